@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(cudalint VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CUDALINT_BUILD_TESTS "Build the tests" ON)
+option(CUDALINT_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+add_subdirectory(lib/model)
+add_subdirectory(lib/gpu)
+add_subdirectory(lib/frontend)
+add_subdirectory(lib/analysis)
+add_subdirectory(checks)
+add_subdirectory(lib/report)
+add_subdirectory(lib/driver)
+add_subdirectory(tools/cudalint)
+
+if(CUDALINT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

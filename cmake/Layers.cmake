@@ -1,0 +1,24 @@
+# Each source folder is one target that holds every .cpp file below it, so a new file needs no CMake edit.
+
+add_library(cudalint_settings INTERFACE)
+target_include_directories(cudalint_settings INTERFACE ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR})
+target_compile_options(cudalint_settings INTERFACE
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+  # libstdc++ 12's own std::stable_sort calls a function that it deprecates.
+  -Wno-deprecated-declarations
+  $<$<BOOL:${CUDALINT_WERROR}>:-Werror>
+  # Without a timestamp in the precompiled header, ccache can reuse what was built with it.
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+
+# cudalint_layer(NAME [USES target...] [PRECOMPILE header...])
+function(cudalint_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;PRECOMPILE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h)
+  add_library(cudalint_${name} STATIC ${sources} ${headers})
+  set_target_properties(cudalint_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(cudalint_${name} PUBLIC cudalint_settings ${layer_USES})
+  if(layer_PRECOMPILE)
+    target_precompile_headers(cudalint_${name} PRIVATE ${layer_PRECOMPILE})
+  endif()
+endfunction()

@@ -1,0 +1,1 @@
+cudalint_layer(headers USES external_llvm)

@@ -1,0 +1,1 @@
+cudalint_layer(setup USES cudalint_model external_clang)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cudalint {
+
+struct Toolkit {
+  std::string root;
+  /// Every directory of its headers, `include/cccl` among them where there is one.
+  std::vector<std::string> includeDirectories;
+  /// As in CUDART_VERSION: 13000 for 13.0.
+  unsigned version = 0;
+};
+
+/// All that is needed to parse one translation unit.
+struct CompileSetup {
+  /// Absolute.
+  std::string file;
+  /// The file's bytes, where they do not come from the disk.
+  std::optional<std::string> contents;
+  /// In Clang's spelling, with absolute paths, each one word: -I, -iquote, -isystem, -idirafter, -D, -U,
+  /// -include and -std= alone.
+  std::vector<std::string> flags;
+  /// 80 for sm_80.
+  unsigned architecture = 0;
+  /// Absent: use the built-in declarations.
+  std::optional<Toolkit> toolkit;
+};
+
+} // namespace cudalint

@@ -1,0 +1,1 @@
+cudalint_layer(model USES external_llvm)

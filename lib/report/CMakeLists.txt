@@ -1,0 +1,1 @@
+cudalint_layer(report USES cudalint_model cudalint_gpu)
