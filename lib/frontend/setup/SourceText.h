@@ -1,0 +1,25 @@
+// Reads text as people really save it. Every position that cudalint reports refers to the decoded text.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+
+#include <string>
+
+namespace cudalint {
+
+/// UTF-8 with LF line ends and the same lines as `bytes`, which may be UTF-8, UTF-16, UTF-32, GBK, Shift-JIS
+/// or Latin-1. A byte order mark and a trailing Ctrl-Z are dropped.
+std::string decodeText(llvm::StringRef bytes);
+
+/// As decodeText; besides, a no-break space that is outside comments and literals becomes a space.
+std::string decodeSource(llvm::StringRef bytes);
+
+/// Whether `bytes` are text in none of the encodings above.
+bool isBinary(llvm::StringRef bytes);
+
+/// These decode a file. They fail, naming it, if it is unreadable or binary.
+llvm::Expected<std::string> readText(llvm::StringRef path);
+llvm::Expected<std::string> readSource(llvm::StringRef path);
+
+} // namespace cudalint
