@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
+#include <string_view>
 
 namespace cudalint::gpu {
 
@@ -21,9 +23,24 @@ struct Limits {
   unsigned sharedBytesPerSm = 0;
   unsigned threadsPerSm = 0;
   unsigned blocksPerSm = 0;
-  /// SMs of the best-known card of this architecture.
+  /// A block's shared memory is this much larger than it asks for, then rounded up to the granularity.
+  unsigned reservedSharedBytes = 0;
+  unsigned sharedGranularity = 256;
+  unsigned registersPerSm = 65536;
+  unsigned registersPerBlock = 65536;
+  unsigned registersPerThread = 255;
+  /// An SM's registers are split evenly among its warp schedulers.
+  unsigned schedulersPerSm = 4;
+
+  /// The best-known card of this architecture, and its SMs.
+  std::string_view typicalCard;
   unsigned typicalSmCount = 0;
+  /// Roughly that card's peak FP32 rate over its memory bandwidth: below it, memory is the bottleneck.
+  unsigned balanceFlopsPerByte = 0;
 };
+
+/// Every known architecture, oldest first.
+std::span<const Limits> allLimits();
 
 /// The limits of that architecture, or of the nearest older one that is known (the oldest, below that).
 const Limits& limitsFor(unsigned architecture);

@@ -14,12 +14,15 @@ struct BlockDemand {
 enum class OccupancyLimiter : uint8_t { Warps, Blocks, SharedMemory, Registers };
 
 struct Occupancy {
+  /// Zero if the block cannot run at all.
   unsigned blocksPerSm = 0;
+  unsigned warpsPerSm = 0;
   /// Resident warps over the most that an SM holds, 0 to 1.
   double share = 0;
   OccupancyLimiter limiter = OccupancyLimiter::Warps;
 };
 
+/// Assumes that a block which needs more shared memory than the default limit has opted in to it.
 Occupancy occupancyOf(const BlockDemand& block, const Limits& limits);
 
 } // namespace cudalint::gpu

@@ -21,7 +21,7 @@ struct WarpRequest {
 
 struct RequestCost {
   unsigned actual = 0;
-  /// What the same lanes would pay for as many distinct elements, laid out in the best way.
+  /// What the same lanes would pay with no bank conflict, or with their bytes packed into whole sectors.
   unsigned ideal = 0;
 };
 
@@ -30,6 +30,9 @@ RequestCost sectorsOf(const WarpRequest& request);
 
 /// Wavefronts of a shared load or store.
 RequestCost wavefrontsOf(const WarpRequest& request, bool isLoad);
+
+/// Shared memory serves a warp in phases of this many consecutive lanes. Only lanes of one phase conflict.
+unsigned lanesPerPhase(const WarpRequest& request, bool isLoad);
 
 /// Constant memory serves one address at a time.
 unsigned distinctAddressesOf(const WarpRequest& request);

@@ -1,0 +1,77 @@
+#include "gpu/Limits.h"
+
+#include <algorithm>
+
+namespace cudalint::gpu {
+namespace {
+
+constexpr unsigned kKiB = 1024;
+
+/// What differs between architectures and follows from no rule.
+struct Row {
+  unsigned architecture;
+  unsigned threadsPerSm;
+  unsigned blocksPerSm;
+  unsigned sharedKiBPerSm;
+  std::string_view card;
+  unsigned smCount;
+  unsigned flopsPerByte;
+};
+
+constexpr std::array kRows{
+    Row{60, 2048, 32, 64, "P100", 56, 14},
+    Row{61, 2048, 32, 96, "GTX 1080 Ti", 28, 23},
+    Row{62, 2048, 32, 64, "Jetson TX2", 2, 11},
+    Row{70, 2048, 32, 96, "V100", 80, 17},
+    Row{72, 2048, 32, 96, "Jetson AGX Xavier", 8, 10},
+    Row{75, 1024, 16, 64, "T4", 40, 25},
+    Row{80, 2048, 32, 164, "A100", 108, 13},
+    Row{86, 1536, 16, 100, "RTX 3090", 82, 38},
+    Row{87, 1536, 16, 164, "Jetson AGX Orin", 16, 26},
+    Row{88, 1536, 16, 100, "RTX 3090", 82, 38}, // No card is sold under this number; it has sm_86's limits.
+    Row{89, 1536, 24, 100, "RTX 4090", 128, 82},
+    Row{90, 2048, 32, 228, "H100", 132, 20},
+    Row{100, 2048, 32, 228, "B200", 148, 10},
+    Row{101, 1536, 24, 228, "Jetson Thor", 20, 29}, // CUDA 13 calls it sm_110.
+    Row{103, 2048, 32, 228, "B300", 148, 10},
+    Row{110, 1536, 24, 228, "Jetson Thor", 20, 29},
+    Row{120, 1536, 24, 100, "RTX 5090", 170, 58},
+    Row{121, 1536, 24, 100, "GB10", 48, 110},
+};
+
+constexpr Limits limitsOf(const Row& row) {
+  Limits limits{.architecture = row.architecture,
+                .sharedBytesPerSm = row.sharedKiBPerSm * kKiB,
+                .threadsPerSm = row.threadsPerSm,
+                .blocksPerSm = row.blocksPerSm,
+                .typicalCard = row.card,
+                .typicalSmCount = row.smCount,
+                .balanceFlopsPerByte = row.flopsPerByte};
+  if (row.architecture >= 80) {
+    limits.reservedSharedBytes = kKiB;
+    limits.sharedGranularity = 128;
+  }
+  limits.sharedBytesPerBlockOptIn = row.architecture >= 70
+                                        ? limits.sharedBytesPerSm - limits.reservedSharedBytes
+                                        : limits.sharedBytesPerBlock;
+  if (row.architecture == 60) limits.schedulersPerSm = 2;
+  if (row.architecture == 62) limits.registersPerBlock = 32 * kKiB;
+  return limits;
+}
+
+constexpr auto kLimits = [] {
+  std::array<Limits, kRows.size()> limits;
+  std::ranges::transform(kRows, limits.begin(), limitsOf);
+  return limits;
+}();
+
+} // namespace
+
+std::span<const Limits> allLimits() { return kLimits; }
+
+const Limits& limitsFor(unsigned architecture) {
+  const auto* newer = std::ranges::upper_bound(kLimits, architecture, {}, &Limits::architecture);
+  return newer == kLimits.begin() ? *newer : *(newer - 1);
+}
+
+} // namespace cudalint::gpu
