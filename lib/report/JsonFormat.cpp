@@ -1,0 +1,153 @@
+#include "report/JsonFormat.h"
+
+#include "report/Wording.h"
+
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/JSON.h>
+
+#include <cmath>
+
+namespace cudalint::report {
+namespace {
+
+constexpr int kVersion = 1;
+
+llvm::StringRef statusName(KernelStatus status) {
+  constexpr std::array<llvm::StringLiteral, 3> kNames{"analyzed", "partial", "skipped"};
+  return kNames[static_cast<unsigned>(status)];
+}
+
+llvm::json::Value stringOf(llvm::StringRef text) {
+  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+}
+
+llvm::json::Value stringOrNull(llvm::StringRef text) { return text.empty() ? nullptr : stringOf(text); }
+
+/// "32.0" or "4.3333", where LLVM would write "32" and seventeen digits.
+std::string decimalOf(std::optional<double> value) {
+  if (!value || !std::isfinite(*value)) return "null";
+  std::string digits = llvm::formatv("{0:f4}", *value);
+  while (digits.ends_with('0') && !digits.ends_with(".0"))
+    digits.pop_back();
+  return digits;
+}
+
+class JsonWriter {
+public:
+  JsonWriter(const OutputOptions& options, llvm::raw_ostream& out) : options_(options), json_(out, 2) {}
+
+  void write(const LintResult& result) {
+    json_.object([&] {
+      json_.attribute("version", kVersion);
+      writeObjects("findings", result.findings);
+      writeObjects("kernels", result.kernels);
+    });
+  }
+
+private:
+  template <typename Item>
+  void writeObjects(llvm::StringRef key, const std::vector<Item>& items) {
+    json_.attributeArray(key, [&] {
+      for (const Item& item : items)
+        json_.object([&] { writeFields(item); });
+    });
+  }
+
+  template <typename Item>
+  void writeObjectOrNull(llvm::StringRef key, const std::optional<Item>& item) {
+    if (item)
+      json_.attributeObject(key, [&] { writeFields(*item); });
+    else
+      json_.attribute(key, nullptr);
+  }
+
+  void writeRaw(llvm::StringRef key, llvm::StringRef value) {
+    json_.attributeBegin(key);
+    json_.rawValue(value);
+    json_.attributeEnd();
+  }
+
+  void writeSize(llvm::StringRef key, const Dim3& size) {
+    writeRaw(key, llvm::formatv("[{0}, {1}, {2}]", size.x, size.y, size.z).str());
+  }
+
+  void writeFields(const Position& position) {
+    json_.attribute("file", stringOf(displayPath(position.file, options_)));
+    json_.attribute("line", std::max(position.line, 1U));
+    json_.attribute("column", std::max(position.column, 1U));
+  }
+
+  void writeFields(const Note& note) {
+    writeFields(note.position);
+    json_.attribute("message", stringOf(note.message));
+  }
+
+  void writeFields(const Finding& finding) {
+    const Range& range = finding.range;
+    json_.attribute("check", stringOf(finding.check));
+    json_.attribute("severity", nameOf(finding.severity));
+    writeFields(range.begin);
+    json_.attribute("end_line", std::max({range.endLine, range.begin.line, 1U}));
+    json_.attribute("end_column", std::max(range.endLine == 0 ? range.begin.column : range.endColumn, 1U));
+    json_.attribute("kernel", stringOrNull(finding.kernel));
+    json_.attribute("message", stringOf(finding.message));
+    json_.attributeArray("details", [&] {
+      for (const std::string& detail : finding.details)
+        json_.value(stringOf(detail));
+    });
+    json_.attribute("help", stringOrNull(finding.help));
+    writeObjects("notes", finding.notes);
+    json_.attribute("fix", nullptr);
+  }
+
+  void writeFields(const AccessReport& access) {
+    writeFields(access.range.begin);
+    json_.attribute("text", stringOf(access.text));
+    json_.attribute("space", stringOf(nameOf(access.space)));
+    json_.attribute("op", stringOf(nameOf(access.op)));
+    json_.attribute("bytes", access.bytes);
+    writeRaw("per_request", decimalOf(access.perRequest));
+    writeRaw("ideal", decimalOf(access.ideal));
+    writeRaw("requests_per_warp", decimalOf(access.requestsPerWarp));
+  }
+
+  void writeFields(const LaunchReport& launch) {
+    writeObjectOrNull("position", launch.position.isValid() ? std::optional(launch.position) : std::nullopt);
+    writeSize("grid", launch.grid);
+    writeSize("block", launch.block);
+    json_.attribute("dynamic_shared_bytes", launch.dynamicSharedBytes);
+    json_.attribute("assumption", stringOrNull(launch.assumption));
+  }
+
+  void writeFields(const KernelResources& resources) {
+    json_.attribute("registers", resources.registers);
+    json_.attribute("stack_bytes", resources.stackBytes);
+    json_.attribute("spill_store_bytes", resources.spillStoreBytes);
+    json_.attribute("spill_load_bytes", resources.spillLoadBytes);
+  }
+
+  void writeFields(const KernelReport& kernel) {
+    json_.attribute("name", stringOf(kernel.name));
+    writeFields(kernel.position);
+    json_.attribute("status", statusName(kernel.status));
+    json_.attribute("reason", stringOrNull(kernel.reason));
+    json_.attribute("arch",
+                    stringOrNull(kernel.architecture ? "sm_" + std::to_string(kernel.architecture) : ""));
+    writeObjectOrNull("launch", kernel.launch);
+    json_.attribute("static_shared_bytes", kernel.staticSharedBytes);
+    writeObjectOrNull("resources", kernel.resources);
+    writeObjects("accesses", kernel.accesses);
+  }
+
+  const OutputOptions& options_;
+  llvm::json::OStream json_;
+};
+
+} // namespace
+
+void printJson(const LintResult& result, const OutputOptions& options, llvm::raw_ostream& out) {
+  JsonWriter(options, out).write(result);
+  out << '\n';
+}
+
+} // namespace cudalint::report

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "model/Position.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace cudalint {
+
+/// The UTF-8 text of a file as it was linted, or nothing if it cannot be read.
+using SourceReader = std::function<std::optional<std::string>(llvm::StringRef path)>;
+
+struct OutputOptions {
+  /// Paths below it are printed relative to it.
+  std::string workingDirectory;
+  bool color = false;
+  SourceReader readSource;
+};
+
+/// Relative to the working directory if it lies below it, else unchanged.
+std::string displayPath(llvm::StringRef path, const OutputOptions& options);
+
+/// "file:line:column", or just the file for an invalid position.
+std::string displayPosition(const Position& position, const OutputOptions& options);
+
+} // namespace cudalint

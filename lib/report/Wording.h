@@ -1,0 +1,24 @@
+// The words and figures that every format spells alike.
+#pragma once
+
+#include "model/Finding.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace cudalint::report {
+
+llvm::StringRef nameOf(Severity severity);
+
+/// "1,048,576".
+std::string grouped(uint64_t value);
+
+/// About three significant digits, with no trailing zero: "32", "4.25", "12.5", "1,024".
+std::string figure(double value);
+
+/// "1 block", "4,096 blocks".
+std::string counted(uint64_t count, llvm::StringRef noun);
+
+/// "96 B", "4.13 KiB".
+std::string byteSize(uint64_t bytes);
+
+} // namespace cudalint::report
