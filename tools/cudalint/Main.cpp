@@ -1,1 +1,124 @@
-int main() { return 2; }
+#include "Catalog.h"
+#include "CommandLine.h"
+#include "Summary.h"
+#include "driver/Discovery.h"
+#include "frontend/setup/SourceText.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Process.h>
+
+#include <cstdlib>
+
+namespace cudalint {
+namespace {
+
+enum ExitStatus : uint8_t { Clean, Findings, Failed };
+
+ExitStatus fail(const llvm::Twine& message) {
+  llvm::errs() << "cudalint: error: " << message << '\n';
+  return Failed;
+}
+
+ExitStatus fail(llvm::Error error) { return fail(llvm::toString(std::move(error))); }
+
+llvm::StringRef environment(const char* name) { return std::getenv(name); }
+
+bool isCapableTerminal(const llvm::raw_ostream& stream) {
+  return stream.is_displayed() && environment("TERM") != "dumb";
+}
+
+bool usesColor(ColorChoice choice) {
+  if (choice != ColorChoice::Auto) return choice == ColorChoice::Always;
+  if (!environment("NO_COLOR").empty()) return false;
+  return !environment("FORCE_COLOR").empty() || isCapableTerminal(llvm::outs());
+}
+
+/// Keeps one line of the terminal up to date, and leaves it empty at the end.
+void showProgress(size_t done, size_t total) {
+  if (total < 2 || !isCapableTerminal(llvm::errs())) return;
+  llvm::errs() << "\r\x1b[K";
+  if (done < total) llvm::errs() << done << " of " << total << " files\r";
+}
+
+llvm::Error addStandardInput(CommandLine& line) {
+  const auto bytes = llvm::MemoryBuffer::getSTDIN();
+  if (!bytes) return llvm::createStringError("cannot read standard input: " + bytes.getError().message());
+  line.request.buffers.push_back({absolutePath(line.stdinFilename.value_or("stdin.cu"), currentDirectory()),
+                                  (*bytes)->getBuffer().str()});
+  return llvm::Error::success();
+}
+
+SourceReader sourceReaderFor(const LintRequest& request) {
+  return [&request](llvm::StringRef path) -> std::optional<std::string> {
+    for (const InputFile& buffer : request.buffers)
+      if (buffer.path == path) return decodeSource(*buffer.contents);
+    return llvm::expectedToOptional(readSource(path));
+  };
+}
+
+ExitStatus runLint(CommandLine& line) {
+  // Before standard input is read, so that a mistyped name does not leave the user waiting.
+  llvm::Expected<std::vector<const Check*>> checks = selectChecks(line.request.checks);
+  if (!checks) return fail(checks.takeError());
+  if (line.readsStandardInput)
+    if (llvm::Error error = addStandardInput(line)) return fail(std::move(error));
+
+  size_t files = 0;
+  const auto progress = [&](size_t done, size_t total) {
+    files = total;
+    showProgress(done, total);
+  };
+  llvm::Expected<LintResult> result = lint(line.request, {lintUnit, progress});
+  if (!result) return fail(result.takeError());
+
+  const OutputOptions output{currentDirectory(), usesColor(line.color), sourceReaderFor(line.request)};
+  printFindings(*result, line.format, output, llvm::outs());
+  llvm::outs().flush();
+
+  for (const std::string& remark : result->remarks)
+    llvm::errs() << "cudalint: remark: " << remark << '\n';
+  for (const std::string& failure : result->failures)
+    fail(failure);
+  printSummary(*result, files, *checks, output.workingDirectory, llvm::errs());
+  if (!result->failures.empty()) return Failed;
+  return result->findings.empty() || line.exitZero ? Clean : Findings;
+}
+
+ExitStatus explain(llvm::StringRef name) {
+  llvm::Expected<const Check&> check = checkNamed(name);
+  if (!check) return fail(check.takeError());
+  printExplanation(*check, llvm::outs());
+  return Clean;
+}
+
+ExitStatus run(llvm::ArrayRef<const char*> words) {
+  llvm::Expected<CommandLine> line = parseCommandLine(words);
+  if (!line) return fail(line.takeError());
+  switch (line->action) {
+  case Action::Lint: return runLint(*line);
+  case Action::Explain: return explain(line->explained);
+  case Action::ListChecks: printCheckList(llvm::outs()); break;
+  case Action::Help: printHelp(llvm::outs()); break;
+  case Action::Version: llvm::outs() << "cudalint " << CUDALINT_VERSION << '\n'; break;
+  }
+  return Clean;
+}
+
+/// Left to LLVM, a failed write would abort the program as it exits.
+ExitStatus flushOutput(ExitStatus status) {
+  llvm::outs().flush();
+  if (llvm::outs().has_error())
+    status = fail("cannot write standard output: " + llvm::outs().error().message());
+  llvm::outs().clear_error();
+  llvm::errs().clear_error();
+  return status;
+}
+
+} // namespace
+} // namespace cudalint
+
+int main(int count, const char** words) {
+  // With a standard stream closed, a worker's pipe would take its number.
+  if (llvm::sys::Process::FixupStandardFileDescriptors()) return cudalint::Failed;
+  return cudalint::flushOutput(cudalint::run({words + 1, words + count}));
+}

@@ -1,0 +1,168 @@
+// A run finds its files, plans the units that cover them, lints each unit in a worker, and merges the results
+// in the plan's order, whatever the order in which the workers ended.
+#include "driver/Lint.h"
+
+#include "driver/Discovery.h"
+#include "driver/Merge.h"
+#include "driver/Resources.h"
+#include "driver/Serialization.h"
+#include "driver/Workers.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Threading.h>
+#include <llvm/Support/xxhash.h>
+
+namespace cudalint {
+namespace {
+
+struct Inputs {
+  std::vector<InputFile> files;
+  std::vector<std::string> failures;
+};
+
+llvm::Expected<std::vector<std::string>> pathsOf(const LintRequest& request) {
+  if (!request.paths.empty() || !request.buffers.empty()) return request.paths;
+  if (!request.plan.database.empty()) return cudaFilesInDatabase(request.plan.database);
+  return std::vector<std::string>{"."};
+}
+
+llvm::Expected<Inputs> inputsOf(const LintRequest& request, llvm::StringRef directory) {
+  llvm::Expected<std::vector<std::string>> paths = pathsOf(request);
+  if (!paths) return paths.takeError();
+  DiscoveredFiles found = discoverFiles(*paths, directory);
+
+  Inputs inputs{.failures = std::move(found.failures)};
+  for (const InputFile& buffer : request.buffers) {
+    inputs.files.push_back({absolutePath(buffer.path, directory), buffer.contents});
+    llvm::erase(found.files, inputs.files.back().path);
+  }
+  for (std::string& file : found.files)
+    inputs.files.push_back({std::move(file)});
+  return inputs;
+}
+
+/// A unit's slice depends on its relative path alone, so neither other files nor the checkout's place move
+/// it.
+void keepShard(Plan& plan, Shard shard, llvm::StringRef directory) {
+  const auto isElsewhere = [&](const PlannedUnit& unit) {
+    return llvm::xxh3_64bits(shortPath(unit.setup.file, directory)) % shard.count != shard.index - 1;
+  };
+  // A fallback goes with the includer whose result tells whether it is needed.
+  llvm::erase_if(plan.fallbacks, [&](const PlannedUnit& fallback) {
+    const auto includer = llvm::find_if(plan.units, [&](const PlannedUnit& unit) {
+      return llvm::is_contained(unit.covers, fallback.setup.file);
+    });
+    return isElsewhere(includer == plan.units.end() ? fallback : *includer);
+  });
+  llvm::erase_if(plan.units, isElsewhere);
+}
+
+void keepNeededFallbacks(Plan& plan, llvm::ArrayRef<LintResult> results) {
+  if (plan.fallbacks.empty()) return;
+  llvm::StringSet<> filesWithKernels;
+  for (const LintResult& result : results)
+    for (const KernelReport& kernel : result.kernels)
+      filesWithKernels.insert(realPath(kernel.position.file));
+  llvm::erase_if(plan.fallbacks, [&](const PlannedUnit& fallback) {
+    return filesWithKernels.contains(realPath(fallback.setup.file));
+  });
+}
+
+class Run {
+public:
+  Run(const LintRequest& request, const LintHooks& hooks, std::vector<const Check*> checks,
+      std::string directory)
+      : request_(request), hooks_(hooks), directory_(std::move(directory)),
+        options_{.checks = std::move(checks), .block = request.block, .grid = request.grid} {}
+
+  LintResult execute(Plan plan) {
+    keepShard(plan, request_.shard, directory_);
+    if (request_.resources) findCompiler(plan.remarks);
+    results_.push_back({.remarks = std::move(plan.remarks), .failures = std::move(plan.failures)});
+    for (const PlannedUnit& unit : plan.units)
+      allFiles_.insert_range(unit.covers);
+    tellProgress();
+
+    lintAll(plan.units);
+    keepNeededFallbacks(plan, results_);
+    lintAll(plan.fallbacks);
+    return mergeResults(std::move(results_));
+  }
+
+private:
+  void findCompiler(std::vector<std::string>& remarks) {
+    llvm::Expected<std::string> nvcc = findNvcc(request_.plan.cudaPath);
+    if (nvcc)
+      nvcc_ = std::move(*nvcc);
+    else
+      remarks.push_back("no registers or spills: " + llvm::toString(nvcc.takeError()));
+  }
+
+  void lintAll(llvm::ArrayRef<PlannedUnit> units) {
+    const size_t first = results_.size();
+    results_.resize(first + units.size());
+    const unsigned jobs =
+        request_.jobs != 0 ? request_.jobs : llvm::hardware_concurrency().compute_thread_count();
+    runInWorkers(
+        units.size(), jobs, [&](size_t index) { return serialize(lintInWorker(units[index])); },
+        [&](size_t index, llvm::Expected<std::string> answer) {
+          results_[first + index] = resultOf(units[index], std::move(answer));
+          doneFiles_.insert_range(units[index].covers);
+          tellProgress();
+        });
+  }
+
+  LintResult lintInWorker(const PlannedUnit& unit) const {
+    UnitOptions options = options_;
+    llvm::Error trouble =
+        nvcc_ ? measureResources(*nvcc_, unit.setup).moveInto(options.resources) : llvm::Error::success();
+    LintResult result = hooks_.lintUnit(unit.setup, options);
+    if (trouble)
+      result.remarks.push_back(nameOf(unit) +
+                               ": no registers or spills: " + llvm::toString(std::move(trouble)));
+    if (unit.isIncluderOnly) restrictTo(result, unit.covers, unit.setup.file);
+    return result;
+  }
+
+  LintResult resultOf(const PlannedUnit& unit, llvm::Expected<std::string> answer) const {
+    llvm::Expected<LintResult> result = answer ? deserialize(*answer) : answer.takeError();
+    if (result) return std::move(*result);
+    return {
+        .failures = {"internal failure on '" + nameOf(unit) + "': " + llvm::toString(result.takeError())}};
+  }
+
+  std::string nameOf(const PlannedUnit& unit) const { return shortPath(unit.setup.file, directory_); }
+
+  void tellProgress() const {
+    if (hooks_.progress) hooks_.progress(doneFiles_.size(), allFiles_.size());
+  }
+
+  const LintRequest& request_;
+  const LintHooks& hooks_;
+  const std::string directory_;
+  const UnitOptions options_;
+  std::optional<std::string> nvcc_;
+  llvm::StringSet<> allFiles_;
+  llvm::StringSet<> doneFiles_;
+  std::vector<LintResult> results_;
+};
+
+} // namespace
+
+llvm::Expected<LintResult> lint(const LintRequest& request, const LintHooks& hooks) {
+  std::string directory = currentDirectory();
+  if (directory.empty()) return llvm::createStringError("the working directory no longer exists");
+  llvm::Expected<std::vector<const Check*>> checks = selectChecks(request.checks);
+  if (!checks) return checks.takeError();
+  llvm::Expected<Inputs> inputs = inputsOf(request, directory);
+  if (!inputs) return inputs.takeError();
+  llvm::Expected<Plan> plan = planUnits(inputs->files, request.plan);
+  if (!plan) return plan.takeError();
+
+  if (inputs->files.empty() && inputs->failures.empty()) plan->remarks.emplace_back("found no CUDA files");
+  llvm::append_range(plan->failures, inputs->failures);
+  return Run(request, hooks, std::move(*checks), std::move(directory)).execute(std::move(*plan));
+}
+
+} // namespace cudalint

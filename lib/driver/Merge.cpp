@@ -1,0 +1,97 @@
+#include "driver/Merge.h"
+
+#include "driver/Discovery.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSet.h>
+
+#include <map>
+#include <set>
+
+namespace cudalint {
+namespace {
+
+using KernelKey = std::pair<Position, std::string>;
+
+KernelKey keyOf(const KernelReport& kernel) { return {kernel.position, kernel.name}; }
+
+/// An instantiation also counts under its template's bare name, which is all that a unit that failed to
+/// instantiate it can give.
+std::set<KernelKey> examinedKernels(const std::vector<LintResult>& units) {
+  std::set<KernelKey> examined;
+  for (const LintResult& unit : units)
+    for (const KernelReport& kernel : unit.kernels) {
+      if (kernel.status == KernelStatus::Skipped) continue;
+      examined.insert(keyOf(kernel));
+      examined.emplace(kernel.position, llvm::StringRef(kernel.name).split('<').first);
+    }
+  return examined;
+}
+
+bool saysNotAnalyzed(const Finding& finding, const KernelReport& kernel) {
+  if (finding.check != "not-analyzed" || kernel.status != KernelStatus::Skipped) return false;
+  const Position& place = finding.range.begin;
+  return finding.kernel == kernel.name ||
+         (place.file == kernel.position.file && place.line == kernel.position.line);
+}
+
+void dropNeedlessSkips(LintResult& unit, const std::set<KernelKey>& examined) {
+  const auto isNeedless = [&](const KernelReport& kernel) {
+    return kernel.status == KernelStatus::Skipped && examined.contains(keyOf(kernel));
+  };
+  llvm::erase_if(unit.findings, [&](const Finding& finding) {
+    const auto subjects = llvm::make_filter_range(
+        unit.kernels, [&](const KernelReport& kernel) { return saysNotAnalyzed(finding, kernel); });
+    return !subjects.empty() && llvm::all_of(subjects, isNeedless);
+  });
+  llvm::erase_if(unit.kernels, isNeedless);
+}
+
+/// The fuller examination is the better one, and then that under a launch from the source.
+bool isBetter(const KernelReport& a, const KernelReport& b) {
+  const auto rank = [](const KernelReport& kernel) {
+    return std::pair{kernel.status, !(kernel.launch && kernel.launch->position.isValid())};
+  };
+  return rank(a) < rank(b);
+}
+
+void dropRepeats(std::vector<std::string>& lines) {
+  llvm::StringSet<> seen;
+  llvm::erase_if(lines, [&](const std::string& line) { return !seen.insert(line).second; });
+}
+
+} // namespace
+
+void restrictTo(LintResult& unit, llvm::ArrayRef<std::string> files, const std::string& includer) {
+  const llvm::StringSet<> wanted(llvm::from_range, llvm::map_range(files, realPath));
+  const auto isWanted = [&](const Position& place) { return wanted.contains(realPath(place.file)); };
+  llvm::erase_if(unit.kernels, [&](const KernelReport& kernel) { return !isWanted(kernel.position); });
+  llvm::erase_if(unit.findings, [&](const Finding& finding) {
+    if (isWanted(finding.range.begin)) return false;
+    return realPath(finding.range.begin.file) == realPath(includer) ||
+           std::ranges::find(unit.kernels, finding.kernel, &KernelReport::name) == unit.kernels.end();
+  });
+}
+
+LintResult mergeResults(std::vector<LintResult> units) {
+  const std::set<KernelKey> examined = examinedKernels(units);
+  std::map<KernelKey, KernelReport> kernels;
+  LintResult merged;
+  for (LintResult& unit : units) {
+    dropNeedlessSkips(unit, examined);
+    for (KernelReport& kernel : unit.kernels) {
+      const auto [slot, isNew] = kernels.try_emplace(keyOf(kernel));
+      if (isNew || isBetter(kernel, slot->second)) slot->second = std::move(kernel);
+    }
+    llvm::move(unit.findings, std::back_inserter(merged.findings));
+    llvm::move(unit.remarks, std::back_inserter(merged.remarks));
+    llvm::move(unit.failures, std::back_inserter(merged.failures));
+  }
+  llvm::move(llvm::make_second_range(kernels), std::back_inserter(merged.kernels));
+  mergeFindings(merged.findings);
+  dropRepeats(merged.remarks);
+  dropRepeats(merged.failures);
+  return merged;
+}
+
+} // namespace cudalint

@@ -1,0 +1,216 @@
+// One table drives both parsing and --help. llvm::cl is not used, since its global registry also holds the
+// thousands of options of the LLVM library.
+#include "CommandLine.h"
+
+#include "driver/Suggestion.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace cudalint {
+namespace {
+
+using llvm::StringRef;
+
+/// What the value should have been; empty if it was accepted.
+using Expectation = StringRef;
+constexpr Expectation kAccepted;
+
+struct Option {
+  StringRef name;
+  /// The value's name in --help; empty if the option takes none.
+  StringRef value;
+  StringRef help;
+  Expectation (*apply)(CommandLine&, StringRef);
+};
+
+template <typename Field, typename Value>
+Expectation set(Field& field, Value value) {
+  field = Field(value);
+  return kAccepted;
+}
+
+template <typename Choice>
+Expectation choose(Choice& field, StringRef word, std::initializer_list<std::pair<StringRef, Choice>> choices,
+                   Expectation expectation) {
+  for (const auto& [name, choice] : choices)
+    if (word == name) return set(field, choice);
+  return expectation;
+}
+
+Expectation appendChecks(std::vector<std::string>& items, StringRef list) {
+  const size_t before = items.size();
+  for (const StringRef item : llvm::split(list, ','))
+    if (!item.trim().empty()) items.push_back(item.trim().str());
+  return items.size() > before ? kAccepted : "a comma-separated list of checks";
+}
+
+bool readPositive(StringRef text, unsigned& number) {
+  return llvm::to_integer(text.trim(), number, /*Base=*/10) && number > 0;
+}
+
+Expectation readSize(std::optional<Dim3>& size, StringRef text) {
+  size.emplace();
+  unsigned axis = 0;
+  for (const StringRef part : llvm::split(text, ',')) {
+    unsigned extent = 0;
+    if (axis >= kAxes || !readPositive(part, extent)) return "one to three positive numbers, such as 32,8";
+    (*size)[axis++] = extent;
+  }
+  return kAccepted;
+}
+
+Expectation readArchitecture(std::optional<unsigned>& architecture, StringRef text) {
+  constexpr unsigned kOldest = 20;
+  constexpr unsigned kNewest = 999;
+  if (!text.consume_front("sm_")) text.consume_front("compute_");
+  if (!text.consume_back("a")) text.consume_back("f");
+  unsigned number = 0;
+  if (!readPositive(text, number) || number < kOldest || number > kNewest) return "a GPU such as sm_80";
+  return set(architecture, number);
+}
+
+Expectation readShard(Shard& shard, StringRef text) {
+  const auto [index, count] = text.split('/');
+  const bool isValid =
+      readPositive(index, shard.index) && readPositive(count, shard.count) && shard.index <= shard.count;
+  return isValid ? kAccepted : "I/N, with I from 1 to N";
+}
+
+// clang-format off
+constexpr Option kOptions[] = {
+    {"-p", "DIR_OR_FILE", "Compilation database. Default: look upward and in build*/.",
+     [](CommandLine& line, StringRef path) { return set(line.request.plan.database, path); }},
+    {"--select", "CHECKS", "Names, globs, groups or 'all'. Default: correctness,performance.",
+     [](CommandLine& line, StringRef list) {
+       auto& select = line.request.checks.select;
+       return appendChecks(select ? *select : select.emplace(), list);
+     }},
+    {"--extend-select", "CHECKS", "Checks to run as well, such as the group 'advice'.",
+     [](CommandLine& line, StringRef list) { return appendChecks(line.request.checks.extendSelect, list); }},
+    {"--ignore", "CHECKS", "Checks not to run.",
+     [](CommandLine& line, StringRef list) { return appendChecks(line.request.checks.ignore, list); }},
+    {"--format", "FORMAT", "text (default), concise or json.",
+     [](CommandLine& line, StringRef word) {
+       return choose(line.format, word,
+                     {{"text", Format::Text}, {"concise", Format::Concise}, {"json", Format::Json}},
+                     "text, concise or json");
+     }},
+    {"--arch", "sm_XX", "Target GPU. Default: the newest in the compile command, else sm_80.",
+     [](CommandLine& line, StringRef gpu) { return readArchitecture(line.request.plan.architecture, gpu); }},
+    {"--block", "X[,Y[,Z]]", "Block size of kernels whose launch is not in the source.",
+     [](CommandLine& line, StringRef size) { return readSize(line.request.block, size); }},
+    {"--grid", "X[,Y[,Z]]", "Grid size of those kernels.",
+     [](CommandLine& line, StringRef size) { return readSize(line.request.grid, size); }},
+    {"--cuda-path", "DIR|none", "The CUDA toolkit; 'none' uses built-in declarations.",
+     [](CommandLine& line, StringRef path) { return set(line.request.plan.cudaPath, path); }},
+    {"--report", "", "Also print each kernel's launch, occupancy and access costs.",
+     [](CommandLine& line, StringRef) { return set(line.costReport, true); }},
+    {"--html", "FILE", "Also write a self-contained page with pictures.",
+     [](CommandLine& line, StringRef path) { return set(line.htmlFile, path); }},
+    {"--resources", "", "Ask the toolkit's nvcc for registers and spills. Slow.",
+     [](CommandLine& line, StringRef) { return set(line.request.resources, true); }},
+    {"-j", "N", "Files to lint at once. Default: one per core.",
+     [](CommandLine& line, StringRef count) {
+       return readPositive(count, line.request.jobs) ? kAccepted : "a positive number";
+     }},
+    {"--shard", "I/N", "Lint only the I-th of N stable slices of the files.",
+     [](CommandLine& line, StringRef slice) { return readShard(line.request.shard, slice); }},
+    {"--stdin-filename", "FILE", "Read standard input as if it were this file.",
+     [](CommandLine& line, StringRef path) { return set(line.stdinFilename, path); }},
+    {"--exit-zero", "", "Exit with 0 even if there are findings.",
+     [](CommandLine& line, StringRef) { return set(line.exitZero, true); }},
+    {"--color", "WHEN", "auto (default; honours NO_COLOR), always or never.",
+     [](CommandLine& line, StringRef word) {
+       return choose(line.color, word,
+                     {{"auto", ColorChoice::Auto}, {"always", ColorChoice::Always}, {"never", ColorChoice::Never}},
+                     "auto, always or never");
+     }},
+    {"--list-checks", "", "List the checks.",
+     [](CommandLine& line, StringRef) { return set(line.action, Action::ListChecks); }},
+    {"--explain", "CHECK", "Explain a check, with examples.",
+     [](CommandLine& line, StringRef name) {
+       line.explained = name;
+       return set(line.action, Action::Explain);
+     }},
+    {"--version", "", "Print the version.",
+     [](CommandLine& line, StringRef) { return set(line.action, Action::Version); }},
+    {"--help", "", "Print this text.",
+     [](CommandLine& line, StringRef) { return set(line.action, Action::Help); }},
+};
+// clang-format on
+
+/// The option's name, and its value if the same word holds it: `--format=json`, `-j4`.
+std::pair<StringRef, std::optional<StringRef>> splitOption(StringRef word) {
+  if (word == "-h") return {"--help", std::nullopt};
+  if (word.contains('=')) return word.split('=');
+  if (word.starts_with("-j") && word.size() > 2 && llvm::isDigit(word[2])) return {"-j", word.drop_front(2)};
+  return {word, std::nullopt};
+}
+
+llvm::Error unknownOption(StringRef name) {
+  std::vector<StringRef> names;
+  for (const Option& option : kOptions)
+    if (option.name.starts_with("--")) names.push_back(option.name);
+  const bool hasOneDash = !name.starts_with("--");
+  const bool isCompilerFlag = hasOneDash && name.size() > 1 && StringRef("IDUO").contains(name[1]);
+  std::string hint = isCompilerFlag ? "" : didYouMean(name, names);
+  if (hint.empty()) hint = hasOneDash ? "; compiler flags go after '--'" : "; --help lists them all";
+  return llvm::createStringError("unknown option '" + name + "'" + hint);
+}
+
+/// Applies the option `word`, taking its value from the front of `rest` if need be.
+llvm::Error applyOption(StringRef word, llvm::ArrayRef<const char*>& rest, CommandLine& line) {
+  auto [name, value] = splitOption(word);
+  const Option* option = std::ranges::find(kOptions, name, &Option::name);
+  if (option == std::end(kOptions)) return unknownOption(name);
+
+  if (option->value.empty()) {
+    if (value) return llvm::createStringError(name + " takes no value");
+  } else {
+    if (!value && !rest.empty() && !StringRef(rest.front()).starts_with("--")) value = rest.consume_front();
+    if (!value || value->empty()) return llvm::createStringError(name + " needs a value: " + option->value);
+  }
+  const Expectation expected = option->apply(line, value.value_or(""));
+  if (expected == kAccepted) return llvm::Error::success();
+  return llvm::createStringError(name + " expects " + expected + ", not '" + *value + "'");
+}
+
+} // namespace
+
+llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char*> words) {
+  CommandLine line;
+  while (!words.empty()) {
+    const StringRef word = words.consume_front();
+    if (word == "--") {
+      line.request.plan.flags.assign(words.begin(), words.end());
+      break;
+    }
+    if (word.empty()) return llvm::createStringError("a PATH is empty");
+    if (word == "-")
+      line.readsStandardInput = true;
+    else if (!word.starts_with("-"))
+      line.request.paths.push_back(word.str());
+    else if (llvm::Error error = applyOption(word, words, line))
+      return error;
+  }
+  if (line.stdinFilename && !line.readsStandardInput && !line.request.paths.empty())
+    return llvm::createStringError("--stdin-filename names standard input, but no PATH is '-'");
+  line.readsStandardInput |= line.stdinFilename.has_value();
+  return line;
+}
+
+void printHelp(llvm::raw_ostream& out) {
+  out << "Finds races, overruns and slow memory accesses in CUDA C++, without a GPU.\n\n"
+         "Usage: cudalint [PATH...] [OPTIONS] [-- COMPILER FLAGS]\n\n"
+         "A PATH is a file, a directory to search, or '-' for standard input. With no PATH: the CUDA\n"
+         "files of the database given by -p, else the current directory. Compiler flags may be in\n"
+         "nvcc's or Clang's spelling.\n\n"
+         "Options:\n";
+  for (const Option& option : kOptions)
+    out << llvm::formatv("  {0,-24} {1}\n", (option.name + " " + option.value).str(), option.help);
+  out << "\nExit status: 0 nothing to report, 1 findings, 2 the job could not be done.\n";
+}
+
+} // namespace cudalint

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "driver/Lint.h"
+#include "report/Format.h"
+
+namespace cudalint {
+
+enum class Action : uint8_t { Lint, ListChecks, Explain, Help, Version };
+enum class ColorChoice : uint8_t { Auto, Always, Never };
+
+struct CommandLine {
+  Action action = Action::Lint;
+  /// The check that --explain names.
+  std::string explained;
+  LintRequest request;
+  bool readsStandardInput = false;
+  std::optional<std::string> stdinFilename;
+  Format format = Format::Text;
+  ColorChoice color = ColorChoice::Auto;
+  bool costReport = false;
+  std::optional<std::string> htmlFile;
+  bool exitZero = false;
+};
+
+/// `words` are the arguments after the program's name.
+llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char*> words);
+
+void printHelp(llvm::raw_ostream& out);
+
+} // namespace cudalint

@@ -1,0 +1,67 @@
+#include "Summary.h"
+
+#include "driver/Discovery.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
+
+namespace cudalint {
+namespace {
+
+std::string counted(size_t count, llvm::StringRef noun) {
+  return std::to_string(count) + " " + noun.str() + (count == 1 ? "" : "s");
+}
+
+std::string kernelTally(llvm::ArrayRef<KernelReport> kernels) {
+  const size_t partial = std::ranges::count(kernels, KernelStatus::Partial, &KernelReport::status);
+  const size_t skipped = std::ranges::count(kernels, KernelStatus::Skipped, &KernelReport::status);
+  std::string tally = counted(kernels.size() - skipped, "kernel") + " examined";
+  if (partial != 0) tally += " (" + std::to_string(partial) + " in part)";
+  if (skipped != 0) tally += ", " + std::to_string(skipped) + " skipped";
+  return tally;
+}
+
+std::string findingTally(llvm::ArrayRef<Finding> findings) {
+  const auto count = [&](Severity severity) {
+    return std::ranges::count(findings, severity, &Finding::severity);
+  };
+  std::vector<std::string> parts;
+  if (const size_t errors = count(Severity::Error)) parts.push_back(counted(errors, "error"));
+  if (const size_t warnings = count(Severity::Warning)) parts.push_back(counted(warnings, "warning"));
+  if (const size_t advice = count(Severity::Advice)) parts.push_back(counted(advice, "piece") + " of advice");
+  return parts.empty() ? "no findings" : llvm::join(parts, ", ");
+}
+
+void printPartialKernels(llvm::ArrayRef<KernelReport> kernels, llvm::StringRef workingDirectory,
+                         llvm::raw_ostream& out) {
+  constexpr size_t kMostShown = 10;
+  size_t count = 0;
+  for (const KernelReport& kernel : kernels) {
+    if (kernel.status != KernelStatus::Partial || ++count > kMostShown) continue;
+    out << shortPath(kernel.position.file, workingDirectory) << ':' << kernel.position.line << ": '"
+        << kernel.name << "' was examined in part: " << kernel.reason << '\n';
+  }
+  if (count > kMostShown) out << "... and " << count - kMostShown << " more; --format json lists them all.\n";
+}
+
+bool leavesAdviceOut(llvm::ArrayRef<const Check*> selected) {
+  const auto isAdvice = [](const Check& check) { return check.group == CheckGroup::Advice; };
+  return llvm::any_of(allChecks(), isAdvice) && llvm::none_of(llvm::make_pointee_range(selected), isAdvice);
+}
+
+} // namespace
+
+void printSummary(const LintResult& result, size_t files, llvm::ArrayRef<const Check*> selected,
+                  llvm::StringRef workingDirectory, llvm::raw_ostream& out) {
+  printPartialKernels(result.kernels, workingDirectory, out);
+  out << counted(files, "file") << ", " << kernelTally(result.kernels) << ": "
+      << findingTally(result.findings);
+  if (!result.failures.empty()) out << "; " << counted(result.failures.size(), "failure");
+  out << ".\n";
+  if (!result.kernels.empty() && leavesAdviceOut(selected))
+    out << "Advice was left out; --select all shows it.\n";
+}
+
+} // namespace cudalint
