@@ -9,3 +9,5 @@ target_precompile_headers(cudalint_frontend PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclTemplate.h> <clang/AST/DynamicRecursiveASTVisitor.h>
   <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h> <clang/Basic/SourceManager.h> <clang/Frontend/CompilerInstance.h>
   <llvm/IR/Module.h> <llvm/Support/FormatVariadic.h>)
+target_compile_definitions(cudalint_frontend PRIVATE CUDALINT_LLVM_LIBRARY_DIR="${LLVM_LIBRARY_DIR}")
+target_link_libraries(cudalint_frontend PRIVATE ${CMAKE_DL_LIBS})

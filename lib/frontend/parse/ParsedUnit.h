@@ -20,6 +20,18 @@ struct CompileError {
   std::string message;
   /// The innermost function being instantiated when the error arose, if any.
   const clang::Decl* instantiation = nullptr;
+  /// The innermost template instantiation of any kind: a function, a class, a variable, an alias.
+  const clang::Decl* entity = nullptr;
+  /// The place outside all templates that asked for those instantiations; `location` if there were none.
+  clang::SourceLocation origin;
+};
+
+/// A `__global__` function with a body, as the tokens show it, whatever the parser made of them.
+struct WrittenKernel {
+  std::string name;
+  clang::SourceLocation nameLocation;
+  /// From `__global__` to the body's opening brace.
+  clang::SourceRange header;
 };
 
 struct MissingHeader {
@@ -28,7 +40,8 @@ struct MissingHeader {
   Position includedAt;
 };
 
-/// One device-side parse, while its Sema is still alive.
+/// One device-side parse, while its Sema is still alive. Host functions of system headers have no bodies,
+/// unless they are constexpr or belong to cuda_runtime.h.
 class ParsedUnit {
 public:
   virtual ~ParsedUnit() = default;
@@ -38,11 +51,14 @@ public:
   /// Grows if templates are instantiated after the parse.
   virtual const std::vector<CompileError>& errors() const = 0;
   virtual const std::vector<MissingHeader>& missingHeaders() const = 0;
+  virtual const std::vector<WrittenKernel>& writtenKernels() const = 0;
 
   /// False for system, toolkit and built-in headers.
   virtual bool isUserCode(clang::SourceLocation location) const = 0;
   /// The same, for a path as debug information gives it.
   virtual bool isUserFile(llvm::StringRef path) const = 0;
+  /// A file's name as Clang opened it, made absolute and free of dots.
+  virtual std::string pathOf(llvm::StringRef openedName) const = 0;
   /// The place that debug information gives to `location`, but unmoved by `#line`.
   virtual Position positionOf(clang::SourceLocation location) const = 0;
 };

@@ -1,0 +1,101 @@
+#include "frontend/parse/FileTracker.h"
+
+#include "frontend/parse/SourceFiles.h"
+
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace cudalint {
+namespace {
+
+std::string cleanPath(llvm::StringRef name) {
+  llvm::SmallString<256> path(name);
+  if (llvm::sys::fs::make_absolute(path)) return name.str();
+  llvm::sys::path::remove_dots(path, /*remove_dot_dot=*/true);
+  // After a symbolic link, `..` does not lead back.
+  llvm::SmallString<256> resolved;
+  if (name.contains("..") && !llvm::sys::fs::equivalent(name, path) &&
+      !llvm::sys::fs::real_path(name, resolved))
+    return resolved.str().str();
+  return path.str().str();
+}
+
+} // namespace
+
+FileTracker::FileTracker(clang::Preprocessor& preprocessor, const CompileSetup& setup)
+    : preprocessor_(preprocessor), foreignPrefixes_{embeddedRoot.str()} {
+  if (setup.toolkit)
+    for (const std::string& directory : setup.toolkit->includeDirectories)
+      foreignPrefixes_.push_back(pathOf(directory) + "/");
+}
+
+bool FileTracker::isUserCode(clang::SourceLocation location) const {
+  const clang::SourceManager& sources = preprocessor_.getSourceManager();
+  return location.isValid() && userFiles_.contains(sources.getFileID(sources.getFileLoc(location)));
+}
+
+const std::string& FileTracker::pathOf(llvm::StringRef openedName) const {
+  const auto [entry, isNew] = paths_.try_emplace(openedName);
+  if (isNew) entry->second = cleanPath(openedName);
+  return entry->second;
+}
+
+Position FileTracker::positionOf(clang::SourceLocation location) const {
+  if (location.isInvalid()) return {};
+  const clang::SourceManager& sources = preprocessor_.getSourceManager();
+  const clang::PresumedLoc place =
+      sources.getPresumedLoc(sources.getFileLoc(location), /*UseLineDirectives=*/false);
+  if (place.isInvalid()) return {};
+  return {pathOf(place.getFilename()), place.getLine(), place.getColumn()};
+}
+
+void FileTracker::LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
+                                   clang::SrcMgr::CharacteristicKind kind, clang::FileID,
+                                   clang::SourceLocation) {
+  if (reason == LexedFileChangeReason::EnterFile) enter(file, kind);
+  showNvccMacros(userFiles_.contains(file), preprocessor_.getSourceManager().getLocForStartOfFile(file));
+}
+
+void FileTracker::enter(clang::FileID file, clang::SrcMgr::CharacteristicKind kind) {
+  const clang::SourceManager& sources = preprocessor_.getSourceManager();
+  const clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+  if (!entry || clang::SrcMgr::isSystem(kind)) return;
+  const llvm::StringRef path = pathOf(entry->getName());
+  const auto isBelow = [&](const std::string& prefix) { return path.starts_with(prefix); };
+  if (file != sources.getMainFileID() && llvm::any_of(foreignPrefixes_, isBelow)) return;
+  userFiles_.insert(file);
+  userPaths_.insert(path);
+}
+
+void FileTracker::showNvccMacros(bool shown, clang::SourceLocation location) {
+  if (std::exchange(nvccMacrosShown_, shown) == shown) return;
+  for (const char* name : {"__NVCC__", "__CUDACC_EXTENDED_LAMBDA__", "__CUDACC_RELAXED_CONSTEXPR__"}) {
+    clang::IdentifierInfo* identifier = preprocessor_.getIdentifierInfo(name);
+    if (!shown) {
+      auto* removal = new (preprocessor_.getPreprocessorAllocator()) clang::UndefMacroDirective(location);
+      preprocessor_.appendMacroDirective(identifier, removal);
+      continue;
+    }
+    clang::Token one;
+    one.startToken();
+    one.setKind(clang::tok::numeric_constant);
+    preprocessor_.CreateString("1", one);
+    clang::MacroInfo* macro = preprocessor_.AllocateMacroInfo(one.getLocation());
+    macro->setTokens(one, preprocessor_.getPreprocessorAllocator());
+    macro->setDefinitionEndLoc(one.getLocation());
+    preprocessor_.appendDefMacroDirective(identifier, macro);
+  }
+}
+
+void FileTracker::InclusionDirective(clang::SourceLocation hash, const clang::Token&, llvm::StringRef name,
+                                     bool, clang::CharSourceRange, clang::OptionalFileEntryRef file,
+                                     llvm::StringRef, llvm::StringRef, const clang::Module*, bool,
+                                     clang::SrcMgr::CharacteristicKind) {
+  const auto isSame = [&](const MissingHeader& known) { return known.name == name; };
+  if (!file && llvm::none_of(missingHeaders_, isSame))
+    missingHeaders_.push_back({name.str(), positionOf(hash)});
+}
+
+} // namespace cudalint

@@ -1,0 +1,135 @@
+#include "frontend/parse/Invocation.h"
+
+#include "frontend/parse/SourceFiles.h"
+
+#include <clang/Basic/OffloadArch.h>
+#include <clang/Basic/Version.h>
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInvocation.h>
+#include <clang/Frontend/TextDiagnosticBuffer.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Path.h>
+
+#include <dlfcn.h>
+
+namespace cudalint {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+constexpr unsigned defaultArchitecture = 80;
+/// The release that the built-in declarations follow.
+constexpr unsigned builtinVersion = 12080;
+
+llvm::Expected<std::string> findResourceDirectory() {
+  std::vector<std::string> libraryDirectories;
+  Dl_info library{};
+  if (dladdr(reinterpret_cast<void*>(&clang::getClangFullVersion), &library) != 0) {
+    const llvm::StringRef directory = llvm::sys::path::parent_path(library.dli_fname);
+    // Debian and Fedora keep the library one folder away from its headers.
+    libraryDirectories = {directory.str(), (directory + "/..").str(), (directory + "/../lib").str()};
+  }
+  libraryDirectories.emplace_back(CUDALINT_LLVM_LIBRARY_DIR);
+  for (const std::string& directory : libraryDirectories) {
+    const std::string candidate = directory + "/clang/" CLANG_VERSION_MAJOR_STRING;
+    llvm::SmallString<128> resolved;
+    if (llvm::sys::fs::exists(candidate + "/include/__clang_cuda_runtime_wrapper.h") &&
+        !llvm::sys::fs::real_path(candidate, resolved))
+      return resolved.str().str();
+  }
+  return llvm::createStringError("Clang's own headers are not in " CUDALINT_LLVM_LIBRARY_DIR
+                                 "/clang/" CLANG_VERSION_MAJOR_STRING
+                                 "; install libclang-common-" CLANG_VERSION_MAJOR_STRING "-dev");
+}
+
+/// The newest architecture that Clang knows, up to the wanted one, with all of its features.
+std::string clangArchitecture(unsigned wanted) {
+  for (unsigned number = wanted == 0 ? defaultArchitecture : wanted; number >= 50; --number)
+    for (const char* suffix : {"a", ""}) {
+      std::string name = llvm::formatv("sm_{0}{1}", number, suffix);
+      if (clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(name))) return name;
+    }
+  return "sm_50";
+}
+
+void addDeviceSide(Arguments& arguments, const CompileSetup& setup) {
+  llvm::append_values(arguments, "-x", "cuda", "--cuda-device-only", "-nocudainc", "-nocudalib",
+                      "--cuda-gpu-arch=" + clangArchitecture(setup.architecture),
+                      // Keeps the driver from looking for a toolkit of its own.
+                      ("--cuda-path=" + embeddedRoot).str(),
+                      // Launches from device code.
+                      "-fgpu-rdc",
+                      // Selects __cudaPushCallConfiguration for `<<<>>>`, and enables every builtin.
+                      "-Xclang", "-target-sdk-version=12.9", "--cuda-feature=+ptx88", "-Xclang",
+                      "-fcuda-allow-variadic-functions");
+}
+
+void addNvccMacros(Arguments& arguments, unsigned version) {
+  for (const char* prefix : {"__CUDACC_VER", "__CUDA_API_VER"}) {
+    arguments.push_back(llvm::formatv("-D{0}_MAJOR__={1}", prefix, version / 1000));
+    arguments.push_back(llvm::formatv("-D{0}_MINOR__={1}", prefix, version % 1000 / 10));
+  }
+  llvm::append_values(arguments, "-D__CUDACC_VER_BUILD__=0", "-DCUDA_DOUBLE_MATH_FUNCTIONS");
+}
+
+/// C++17 accepts older code, given the diagnostics that are off, and CUDA 13's libraries need it.
+bool isOldStandard(llvm::StringRef flag) {
+  return flag.starts_with("-std=") &&
+         llvm::is_contained({"98", "03", "0x", "11", "1y", "14"}, flag.take_back(2));
+}
+
+std::string embedded(llvm::StringRef path) { return (embeddedRoot + path).str(); }
+
+Arguments makeArguments(const CompileSetup& setup, const std::string& resourceDirectory) {
+  Arguments arguments = {"/usr/bin/clang++",    "--no-default-config", "-resource-dir",  resourceDirectory,
+                         "-fsyntax-only",       "-std=c++17",          "-fgnu-keywords", "-Wno-everything",
+                         "-fno-spell-checking", "-ferror-limit=0"};
+  addDeviceSide(arguments, setup);
+  addNvccMacros(arguments, setup.toolkit ? setup.toolkit->version : builtinVersion);
+  llvm::append_values(arguments, "-include",
+                      embedded(setup.toolkit ? "compat/cudalint_toolkit.h" : "builtin/cudalint_prelude.h"),
+                      "-include", embedded("compat/cudalint_dialect.h"));
+  llvm::copy_if(setup.flags, std::back_inserter(arguments), std::not_fn(isOldStandard));
+  // Asserts state facts.
+  arguments.emplace_back("-UNDEBUG");
+  if (setup.toolkit)
+    for (const std::string& directory : setup.toolkit->includeDirectories)
+      llvm::append_values(arguments, "-isystem", directory);
+  else
+    llvm::append_values(arguments, "-isystem", embedded("builtin"));
+  llvm::append_values(arguments, "-idirafter", embedded("fallback"), setup.file);
+  return arguments;
+}
+
+} // namespace
+
+llvm::Expected<Invocation> makeInvocation(const CompileSetup& setup) {
+  auto resourceDirectory = findResourceDirectory();
+  if (!resourceDirectory) return resourceDirectory.takeError();
+  auto files = makeSourceFiles(setup, *resourceDirectory);
+  if (const auto main = files->openFileForRead(setup.file); !main)
+    return llvm::createFileError(setup.file, main.getError());
+
+  const Arguments arguments = makeArguments(setup, *resourceDirectory);
+  const auto words = llvm::map_to_vector(arguments, [](const std::string& word) { return word.c_str(); });
+  clang::DiagnosticOptions diagnosticOptions;
+  clang::TextDiagnosticBuffer messages;
+  clang::CreateInvocationOptions creation;
+  creation.VFS = files;
+  creation.Diags = llvm::makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
+      clang::DiagnosticIDs::create(), diagnosticOptions, &messages, /*ShouldOwnClient=*/false);
+  std::shared_ptr<clang::CompilerInvocation> options = clang::createInvocation(words, creation);
+  if (messages.err_begin() != messages.err_end())
+    return llvm::createStringError("bad compiler flags: " + messages.err_begin()->second);
+  if (!options) return llvm::createStringError("Clang cannot parse " + setup.file + " with these flags");
+
+  options->getFrontendOpts().DisableFree = false;
+  options->getFrontendOpts().SkipFunctionBodies = true;
+  // With carets, Clang prints a count of the errors.
+  options->getDiagnosticOpts().ShowCarets = false;
+  return Invocation{std::move(options), std::move(files)};
+}
+
+} // namespace cudalint

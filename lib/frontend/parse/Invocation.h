@@ -1,0 +1,22 @@
+// What Clang is given for one parse: its options, and the files that it sees.
+#pragma once
+
+#include "frontend/setup/CompileSetup.h"
+
+#include <llvm/Support/Error.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace clang {
+class CompilerInvocation;
+} // namespace clang
+
+namespace cudalint {
+
+struct Invocation {
+  std::shared_ptr<clang::CompilerInvocation> options;
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files;
+};
+
+llvm::Expected<Invocation> makeInvocation(const CompileSetup& setup);
+
+} // namespace cudalint

@@ -1,0 +1,53 @@
+#include "frontend/parse/KernelScanner.h"
+
+#include <clang/Basic/IdentifierTable.h>
+
+namespace cudalint {
+
+namespace tok = clang::tok;
+
+void KernelScanner::see(const clang::Token& token) {
+  const bool inAttribute = attributeTokens_ == 3;
+  if (token.is(tok::kw___attribute))
+    attributeTokens_ = 1;
+  else
+    attributeTokens_ = attributeTokens_ != 0 && token.is(tok::l_paren) ? attributeTokens_ + 1 : 0;
+
+  if (inAttribute && token.is(tok::identifier) && token.getIdentifierInfo()->isStr("global")) {
+    current_ = WrittenKernel{.header = token.getLocation()};
+    word_.reset();
+    parentheses_ = 2;
+    angles_ = 0;
+  } else if (current_) {
+    seeInHeader(token);
+  }
+}
+
+void KernelScanner::seeInHeader(const clang::Token& token) {
+  const bool outermost = parentheses_ <= 0 && angles_ <= 0;
+  switch (token.getKind()) {
+  case tok::semi:
+  case tok::eof: current_.reset(); break;
+  case tok::l_brace:
+    if (parentheses_ > 0) break;
+    current_->header.setEnd(token.getLocation());
+    if (!current_->name.empty()) kernels_.push_back(std::move(*current_));
+    current_.reset();
+    break;
+  case tok::l_paren:
+    if (outermost && word_) {
+      current_->name = word_->getIdentifierInfo()->getName();
+      current_->nameLocation = word_->getLocation();
+    }
+    ++parentheses_;
+    break;
+  case tok::r_paren: --parentheses_; break;
+  case tok::less: angles_ += parentheses_ <= 0 ? 1 : 0; break;
+  case tok::greater: angles_ -= parentheses_ <= 0 ? 1 : 0; break;
+  case tok::greatergreater: angles_ -= parentheses_ <= 0 ? 2 : 0; break;
+  default:
+    if (outermost) word_ = token.is(tok::identifier) ? std::optional(token) : std::nullopt;
+  }
+}
+
+} // namespace cudalint

@@ -1,0 +1,108 @@
+#include "frontend/parse/SourceFiles.h"
+
+#include "frontend/headers/EmbeddedHeaders.h"
+#include "frontend/parse/SourceRepairs.h"
+#include "frontend/setup/SourceText.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace cudalint {
+namespace {
+
+namespace vfs = llvm::vfs;
+
+class RepairedFile final : public vfs::File {
+public:
+  RepairedFile(const vfs::Status& original, std::string text)
+      : status_(vfs::Status::copyWithNewSize(original, text.size())), text_(std::move(text)) {}
+
+  llvm::ErrorOr<vfs::Status> status() override { return status_; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name, int64_t, bool,
+                                                               bool) override {
+    return llvm::MemoryBuffer::getMemBufferCopy(text_, name);
+  }
+  std::error_code close() override { return {}; }
+
+private:
+  vfs::Status status_;
+  std::string text_;
+};
+
+class RepairingFileSystem final : public vfs::ProxyFileSystem {
+public:
+  RepairingFileSystem(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files, std::vector<std::string> cleanPrefixes)
+      : ProxyFileSystem(std::move(files)), cleanPrefixes_(std::move(cleanPrefixes)) {}
+
+  /// Clang rejects a file whose size differs from its status, and decoding changes sizes.
+  llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
+    auto original = ProxyFileSystem::status(path);
+    if (!original || !original->isRegularFile() || isClean(path.str())) return original;
+    auto file = openFileForRead(path);
+    return file ? (*file)->status() : original;
+  }
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    auto file = ProxyFileSystem::openFileForRead(path);
+    if (!file || isClean(path.str())) return file;
+    auto original = (*file)->status();
+    if (!original || !original->isRegularFile()) return file;
+    auto bytes = (*file)->getBuffer(path);
+    if (!bytes) return bytes.getError();
+    std::string text = decodeSource((*bytes)->getBuffer());
+    repairSource(text);
+    return std::make_unique<RepairedFile>(*original, std::move(text));
+  }
+
+private:
+  bool isClean(llvm::StringRef path) const {
+    return llvm::any_of(cleanPrefixes_, [&](const std::string& prefix) { return path.starts_with(prefix); });
+  }
+
+  std::vector<std::string> cleanPrefixes_;
+};
+
+void addFile(vfs::InMemoryFileSystem& files, const llvm::Twine& path, llvm::StringRef text) {
+  files.addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text, path));
+}
+
+/// Clang's wrapper names the toolkit's headers in quotes, so a project's own `cuda.h` would be taken for one.
+/// Files beside the wrapper are found first, and by nothing else.
+void addWrapperNeighbours(vfs::InMemoryFileSystem& files, const Toolkit& toolkit,
+                          const std::string& directory) {
+  for (const char* name : {"cuda.h", "cuda_runtime.h", "driver_types.h", "host_config.h", "host_defines.h"}) {
+    const auto owner = llvm::find_if(toolkit.includeDirectories, [&](const std::string& candidate) {
+      return llvm::sys::fs::exists(candidate + "/" + name);
+    });
+    if (owner != toolkit.includeDirectories.end())
+      addFile(files, directory + name, "#include \"" + *owner + "/" + name + "\"\n");
+  }
+  // Only host-side parses need it early, and small toolkits lack it.
+  addFile(files, directory + "curand_mtgp32_kernel.h", "");
+}
+
+} // namespace
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeSourceFiles(const CompileSetup& setup,
+                                                          llvm::StringRef resourceDirectory) {
+  auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  for (const EmbeddedHeader& header : embeddedHeaders())
+    memory->addFile(embeddedRoot + llvm::StringRef(header.path), 0,
+                    llvm::MemoryBuffer::getMemBuffer(header.text, header.path));
+  if (setup.contents) addFile(*memory, setup.file, *setup.contents);
+
+  const std::string clangHeaders = (resourceDirectory + "/include/").str();
+  std::vector<std::string> cleanPrefixes = {embeddedRoot.str(), clangHeaders, "/usr/include/",
+                                            "/usr/lib/gcc/"};
+  if (setup.toolkit) {
+    addWrapperNeighbours(*memory, *setup.toolkit, clangHeaders);
+    for (const std::string& directory : setup.toolkit->includeDirectories)
+      cleanPrefixes.push_back(directory + "/");
+  }
+
+  auto overlay = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::createPhysicalFileSystem());
+  overlay->pushOverlay(std::move(memory));
+  return llvm::makeIntrusiveRefCnt<RepairingFileSystem>(std::move(overlay), std::move(cleanPrefixes));
+}
+
+} // namespace cudalint
