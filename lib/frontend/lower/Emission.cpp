@@ -62,9 +62,10 @@ Emission emit(ParsedUnit& unit, llvm::LLVMContext& context, llvm::ArrayRef<const
   diagnostics.setSourceManager(&compiler.getSourceManager());
   diagnostics.setIgnoreAllWarnings(true);
   diagnostics.SetArgToStringFn(&clang::FormatASTNodeDiagnosticArgument, &unit.context());
+  const clang::CodeGenOptions options = makeOptions(unit);
   const auto generator =
       clang::CreateLLVMCodeGen(diagnostics, "kernels", compiler.getVirtualFileSystemPtr(),
-                               compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), makeOptions(unit), context);
+                               compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), options, context);
   generator->Initialize(unit.context());
 
   llvm::SetVector<const clang::Decl*> needed;
