@@ -12,11 +12,6 @@ namespace {
 
 constexpr int kVersion = 1;
 
-llvm::StringRef statusName(KernelStatus status) {
-  constexpr std::array<llvm::StringLiteral, 3> kNames{"analyzed", "partial", "skipped"};
-  return kNames[static_cast<unsigned>(status)];
-}
-
 llvm::json::Value stringOf(llvm::StringRef text) {
   return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
@@ -129,7 +124,7 @@ private:
   void writeFields(const KernelReport& kernel) {
     json_.attribute("name", stringOf(kernel.name));
     writeFields(kernel.position);
-    json_.attribute("status", statusName(kernel.status));
+    json_.attribute("status", nameOf(kernel.status));
     json_.attribute("reason", stringOrNull(kernel.reason));
     json_.attribute("arch",
                     stringOrNull(kernel.architecture ? "sm_" + std::to_string(kernel.architecture) : ""));

@@ -74,4 +74,8 @@ std::string abbreviated(llvm::StringRef text, unsigned width) {
   return shown + kEllipsis.str();
 }
 
+std::string padded(llvm::StringRef text, unsigned width) {
+  return printable(text) + std::string(width - std::min(width, displayWidth(text)), ' ');
+}
+
 } // namespace cudalint

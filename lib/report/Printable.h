@@ -29,4 +29,7 @@ unsigned displayWidth(llvm::StringRef text);
 /// `printable(text)`, cut to at most `width` columns with "..." at the end.
 std::string abbreviated(llvm::StringRef text, unsigned width);
 
+/// `printable(text)`, with spaces after it up to `width` columns.
+std::string padded(llvm::StringRef text, unsigned width);
+
 } // namespace cudalint

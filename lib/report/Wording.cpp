@@ -1,5 +1,6 @@
 #include "report/Wording.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
 #include <cmath>
@@ -9,6 +10,11 @@ namespace cudalint::report {
 llvm::StringRef nameOf(Severity severity) {
   constexpr std::array<llvm::StringLiteral, 3> kNames{"advice", "warning", "error"};
   return kNames[static_cast<unsigned>(severity)];
+}
+
+llvm::StringRef nameOf(KernelStatus status) {
+  constexpr std::array<llvm::StringLiteral, 3> kNames{"analyzed", "partial", "skipped"};
+  return kNames[static_cast<unsigned>(status)];
 }
 
 std::string grouped(uint64_t value) { return llvm::formatv("{0:N}", value); }
@@ -21,13 +27,23 @@ std::string figure(double value) {
   return llvm::StringRef(digits).rtrim('0').rtrim('.').str();
 }
 
+std::string plural(llvm::StringRef noun) { return noun.str() + (noun.ends_with("s") ? "es" : "s"); }
+
 std::string counted(uint64_t count, llvm::StringRef noun) {
-  return grouped(count) + " " + noun.str() + (count == 1 ? "" : "s");
+  return grouped(count) + " " + (count == 1 ? noun.str() : plural(noun));
 }
+
+std::string percent(double share) { return std::to_string(std::lround(share * 100)) + "%"; }
 
 std::string byteSize(uint64_t bytes) {
   constexpr double kKiB = 1024;
   return bytes < kKiB ? grouped(bytes) + " B" : figure(bytes / kKiB) + " KiB";
+}
+
+std::string onOneLine(llvm::StringRef text) {
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(text, words);
+  return llvm::join(words, " ");
 }
 
 } // namespace cudalint::report

@@ -1,0 +1,99 @@
+#include "report/KernelFacts.h"
+
+#include "gpu/Transactions.h"
+#include "report/Wording.h"
+
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace cudalint::report {
+namespace {
+
+gpu::BlockDemand demandOf(const KernelReport& kernel, const LaunchReport& launch) {
+  return {.threads = static_cast<unsigned>(std::min<uint64_t>(launch.block.count(), UINT32_MAX)),
+          .sharedBytes = llvm::SaturatingAdd(kernel.staticSharedBytes, launch.dynamicSharedBytes),
+          .registers = kernel.resources ? kernel.resources->registers : 0};
+}
+
+std::string describeLaunch(const LaunchReport& launch, const OutputOptions& options) {
+  std::string text = "grid " + launch.grid.str() + ", block " + launch.block.str();
+  if (launch.dynamicSharedBytes != 0) text += ", " + byteSize(launch.dynamicSharedBytes) + " dynamic shared";
+  if (!launch.position.isValid()) return text + "; not in the source";
+  return text + ", at " + displayPosition(launch.position, options);
+}
+
+std::string describeLimiter(gpu::OccupancyLimiter limiter, const gpu::BlockDemand& demand) {
+  switch (limiter) {
+  case gpu::OccupancyLimiter::Warps: return "block size (" + counted(demand.threads, "thread") + ")";
+  case gpu::OccupancyLimiter::Blocks: return "the cap on blocks per SM";
+  case gpu::OccupancyLimiter::SharedMemory: return "shared memory (" + byteSize(demand.sharedBytes) + ")";
+  case gpu::OccupancyLimiter::Registers: return "registers (" + grouped(demand.registers) + " per thread)";
+  }
+  return "";
+}
+
+std::string describeOccupancy(const KernelReport& kernel, const LaunchReport& launch) {
+  const gpu::Limits& limits = limitsOf(kernel);
+  const gpu::BlockDemand demand = demandOf(kernel, launch);
+  const gpu::Occupancy occupancy = gpu::occupancyOf(demand, limits);
+  const std::string limiter = describeLimiter(occupancy.limiter, demand);
+  if (occupancy.blocksPerSm == 0)
+    return llvm::formatv("none: sm_{0} cannot run this block, because of {1}", limits.architecture, limiter);
+
+  std::string text = llvm::formatv(
+      "{0} on sm_{1}: {2} of {3} warps, in {4}", percent(occupancy.share), limits.architecture,
+      occupancy.warpsPerSm, limits.threadsPerSm / gpu::kWarpSize, counted(occupancy.blocksPerSm, "block"));
+  if (occupancy.share < 1) text += ", limited by " + limiter;
+  return kernel.resources ? text : text + "; registers not counted";
+}
+
+std::string describeResources(const KernelResources& resources) {
+  std::string text = counted(resources.registers, "register") + " per thread";
+  if (resources.stackBytes != 0) text += ", " + byteSize(resources.stackBytes) + " of stack";
+  if (resources.spillStoreBytes == 0 && resources.spillLoadBytes == 0) return text + ", no spills";
+  return text + ", spills: " + byteSize(resources.spillStoreBytes) + " stored and " +
+         byteSize(resources.spillLoadBytes) + " loaded";
+}
+
+std::string describeArithmetic(const KernelReport& kernel) {
+  if (kernel.globalBytesPerThread <= 0)
+    return figure(kernel.flopsPerThread) + " FLOP per thread and no global access: bound by compute";
+  if (kernel.flopsPerThread <= 0)
+    return "no FLOP, and " + figure(kernel.globalBytesPerThread) + " B requested per thread: bound by memory";
+  const gpu::Limits& limits = limitsOf(kernel);
+  return llvm::formatv("{0} FLOP per byte requested, before caches: bound by {1} ({2} balances near {3})",
+                       figure(kernel.flopsPerThread / kernel.globalBytesPerThread), bottleneckOf(kernel),
+                       limits.typicalCard, limits.balanceFlopsPerByte);
+}
+
+} // namespace
+
+const gpu::Limits& limitsOf(const KernelReport& kernel) {
+  return gpu::limitsFor(kernel.architecture != 0 ? kernel.architecture : gpu::kDefaultArchitecture);
+}
+
+std::optional<gpu::Occupancy> occupancyOf(const KernelReport& kernel) {
+  if (!kernel.launch) return std::nullopt;
+  return gpu::occupancyOf(demandOf(kernel, *kernel.launch), limitsOf(kernel));
+}
+
+llvm::StringRef bottleneckOf(const KernelReport& kernel) {
+  if (kernel.flopsPerThread <= 0 && kernel.globalBytesPerThread <= 0) return "";
+  const double balance = limitsOf(kernel).balanceFlopsPerByte * kernel.globalBytesPerThread;
+  return kernel.flopsPerThread < balance ? "memory" : "compute";
+}
+
+std::vector<Fact> factsOf(const KernelReport& kernel, const OutputOptions& options) {
+  std::vector<Fact> facts;
+  if (kernel.status != KernelStatus::Analyzed) facts.push_back({nameOf(kernel.status), kernel.reason});
+  if (kernel.launch) {
+    facts.push_back({"launch", describeLaunch(*kernel.launch, options)});
+    if (!kernel.launch->assumption.empty()) facts.push_back({"assumed", kernel.launch->assumption});
+    facts.push_back({"occupancy", describeOccupancy(kernel, *kernel.launch)});
+  }
+  if (kernel.resources) facts.push_back({"resources", describeResources(*kernel.resources)});
+  if (!bottleneckOf(kernel).empty()) facts.push_back({"arithmetic", describeArithmetic(kernel)});
+  return facts;
+}
+
+} // namespace cudalint::report
