@@ -80,6 +80,13 @@ bool isOldStandard(llvm::StringRef flag) {
          llvm::is_contained({"98", "03", "0x", "11", "1y", "14"}, flag.take_back(2));
 }
 
+/// Builds list the toolkit's directories themselves, which would put them ahead of their wrappers.
+bool namesToolkit(llvm::StringRef flag, const CompileSetup& setup) {
+  if (!setup.toolkit || !(flag.consume_front("-I") || flag.consume_front("-isystem"))) return false;
+  return llvm::any_of(setup.toolkit->includeDirectories,
+                      [&](const std::string& directory) { return llvm::sys::fs::equivalent(flag, directory); });
+}
+
 std::string embedded(llvm::StringRef path) { return (embeddedRoot + path).str(); }
 
 Arguments makeArguments(const CompileSetup& setup, const std::string& resourceDirectory) {
@@ -88,17 +95,17 @@ Arguments makeArguments(const CompileSetup& setup, const std::string& resourceDi
                          "-fno-spell-checking", "-ferror-limit=0"};
   addDeviceSide(arguments, setup);
   addNvccMacros(arguments, setup.toolkit ? setup.toolkit->version : builtinVersion);
-  llvm::append_values(arguments, "-include",
+  llvm::append_values(arguments, "-include", embedded("compat/cudalint_thread_indices.h"), "-include",
                       embedded(setup.toolkit ? "compat/cudalint_toolkit.h" : "builtin/cudalint_prelude.h"),
                       "-include", embedded("compat/cudalint_dialect.h"));
-  llvm::copy_if(setup.flags, std::back_inserter(arguments), std::not_fn(isOldStandard));
+  for (const std::string& flag : setup.flags)
+    if (!isOldStandard(flag) && !namesToolkit(flag, setup)) arguments.push_back(flag);
   // Asserts state facts.
   arguments.emplace_back("-UNDEBUG");
+  llvm::append_values(arguments, "-isystem", embedded(setup.toolkit ? "compat/wrappers" : "builtin"));
   if (setup.toolkit)
     for (const std::string& directory : setup.toolkit->includeDirectories)
       llvm::append_values(arguments, "-isystem", directory);
-  else
-    llvm::append_values(arguments, "-isystem", embedded("builtin"));
   llvm::append_values(arguments, "-idirafter", embedded("fallback"), setup.file);
   return arguments;
 }

@@ -1,6 +1,7 @@
 #include "frontend/parse/ParsedUnit.h"
 
 #include "frontend/parse/FileTracker.h"
+#include "frontend/parse/InheritedSpaces.h"
 #include "frontend/parse/Invocation.h"
 #include "frontend/parse/KernelScanner.h"
 #include "frontend/parse/SecondAttempt.h"
@@ -21,6 +22,8 @@ namespace {
 
 namespace diag = clang::diag;
 
+constexpr unsigned maxAttempts = 3;
+
 /// Whether Clang, after this error, still builds the tree that nvcc would.
 bool leavesTreeIntact(unsigned error, const clang::Sema& sema) {
   switch (error) {
@@ -30,6 +33,8 @@ bool leavesTreeIntact(unsigned error, const clang::Sema& sema) {
   case diag::err_missing_dependent_template_keyword:
   case diag::err_member_extra_qualification:
   case diag::err_template_param_shadow:
+  // `__device__ __shared__` on a local variable.
+  case diag::err_cuda_nonstatic_constdev:
   case diag::err_capture_bad_target: return true;
   // Calls from `__host__ __device__` code to the host's are checked once the whole file is parsed.
   case diag::err_ref_bad_target: return sema.CurContext->isTranslationUnit();
@@ -49,8 +54,8 @@ void attributeToInstantiation(CompileError& error, const clang::Sema& sema) {
 
 class Unit final : public ParsedUnit, public clang::DiagnosticConsumer {
 public:
-  Unit(const CompileSetup& setup, Invocation invocation)
-      : setup_(setup), compiler_(std::move(invocation.options)) {
+  Unit(const CompileSetup& setup, const InheritedSpaces& spaces, Invocation invocation)
+      : setup_(setup), supplier_(*this, spaces), compiler_(std::move(invocation.options)) {
     compiler_.setVirtualFileSystem(std::move(invocation.files));
     compiler_.createDiagnostics(this, /*ShouldOwnClient=*/false);
     // After a fatal error, such as a missing header, Clang would include and instantiate nothing more.
@@ -69,6 +74,8 @@ public:
   std::string pathOf(llvm::StringRef openedName) const override { return files_->pathOf(openedName); }
   Position positionOf(clang::SourceLocation location) const override { return files_->positionOf(location); }
 
+  const InheritedSpaces& omittedSpaces() const { return omittedSpaces_; }
+
   void watchPreprocessor() {
     clang::Preprocessor& preprocessor = compiler_.getPreprocessor();
     auto tracker = std::make_unique<FileTracker>(preprocessor, setup_);
@@ -76,6 +83,7 @@ public:
     preprocessor.addPPCallbacks(std::move(tracker));
     preprocessor.setTokenWatcher([this](const clang::Token& token) {
       scanner_.see(token);
+      supplier_.see(token);
       if (rejectedShared_ != nullptr) std::exchange(rejectedShared_, nullptr)->setInvalidDecl(false);
     });
   }
@@ -88,6 +96,8 @@ public:
         .location = diagnostic.getLocation(), .message = message.str().str(), .origin = diagnostic.getLocation()};
     if (compiler_.hasSema()) attributeToInstantiation(error, compiler_.getSema());
     errors_.push_back(std::move(error));
+    if (auto spaces = spacesToInherit(diagnostic); !spaces.empty() && isUserCode(diagnostic.getLocation()))
+      omittedSpaces_.emplace(positionOf(diagnostic.getLocation()), std::move(spaces));
   }
 
 private:
@@ -103,6 +113,8 @@ private:
   const CompileSetup& setup_;
   std::vector<CompileError> errors_;
   KernelScanner scanner_;
+  SpaceSupplier supplier_;
+  InheritedSpaces omittedSpaces_;
   clang::VarDecl* rejectedShared_ = nullptr;
   /// Owned by the preprocessor.
   FileTracker* files_ = nullptr;
@@ -156,10 +168,10 @@ private:
   llvm::function_ref<void()> finished_;
 };
 
-llvm::Error parseOnce(const CompileSetup& setup, llvm::function_ref<void(ParsedUnit&)> use) {
+llvm::Error parseOnce(const CompileSetup& setup, const InheritedSpaces& spaces, llvm::function_ref<void(Unit&)> use) {
   auto invocation = makeInvocation(setup);
   if (!invocation) return invocation.takeError();
-  Unit unit(setup, std::move(*invocation));
+  Unit unit(setup, spaces, std::move(*invocation));
   bool parsed = false;
   const auto finished = [&] {
     parsed = true;
@@ -175,13 +187,22 @@ llvm::Error parseOnce(const CompileSetup& setup, llvm::function_ref<void(ParsedU
 } // namespace
 
 llvm::Error parseUnit(const CompileSetup& setup, llvm::function_ref<void(ParsedUnit&)> use) {
-  std::optional<CompileSetup> amended;
-  llvm::Error failure = parseOnce(setup, [&](ParsedUnit& unit) {
-    amended = amendSetup(setup, unit.errors());
-    if (!amended) use(unit);
-  });
-  if (failure || !amended) return failure;
-  return parseUnit(*amended, use);
+  std::optional<CompileSetup> next = setup;
+  InheritedSpaces spaces;
+  for (unsigned attempt = 1; next; ++attempt) {
+    const CompileSetup current = *std::exchange(next, std::nullopt);
+    const auto useOrAmend = [&](Unit& unit) {
+      if (attempt < maxAttempts) {
+        next = amendSetup(current, unit.errors());
+        const std::size_t known = spaces.size();
+        spaces.insert(unit.omittedSpaces().begin(), unit.omittedSpaces().end());
+        if (!next && spaces.size() != known) next = current;
+      }
+      if (!next) use(unit);
+    };
+    if (llvm::Error failure = parseOnce(current, spaces, useOrAmend)) return failure;
+  }
+  return llvm::Error::success();
 }
 
 } // namespace cudalint

@@ -63,7 +63,8 @@ public:
   virtual Position positionOf(clang::SourceLocation location) const = 0;
 };
 
-/// Parses once and calls `use`. Fails only if Clang could not be run at all; compile errors are in the unit.
+/// Parses and calls `use` once. The parse is repeated only if its errors show that other settings cure them.
+/// Fails only if Clang could not be run at all; compile errors are in the unit.
 llvm::Error parseUnit(const CompileSetup& setup, llvm::function_ref<void(ParsedUnit&)> use);
 
 } // namespace cudalint

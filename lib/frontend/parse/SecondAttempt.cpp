@@ -24,18 +24,29 @@ constexpr Amendment amendments[] = {
      "-D__CUDALINT_TEXTURE_REFERENCES"},
 };
 
+constexpr unsigned firstWithClusters = 90;
+constexpr const char* clusterSymptom =
+    "'(cluster_dims|this_cluster|cluster_group|__cluster[A-Za-z_]+|cp_async_bulk[a-z_0-9]*|memcpy_async_tx|"
+    "barrier_arrive_tx|cudaGridDependencySynchronize|cudaTriggerProgrammaticLaunchCompletion)'";
+
+bool shows(llvm::ArrayRef<CompileError> errors, const char* pattern) {
+  const llvm::Regex symptom(pattern);
+  return llvm::any_of(errors, [&](const CompileError& error) { return symptom.match(error.message); });
+}
+
 } // namespace
 
 std::optional<CompileSetup> amendSetup(const CompileSetup& setup, llvm::ArrayRef<CompileError> errors) {
   if (errors.empty()) return std::nullopt;
   CompileSetup amended = setup;
   for (const Amendment& amendment : amendments) {
-    const llvm::Regex symptom(amendment.symptom);
     if (llvm::none_of(setup.flags, [&](llvm::StringRef flag) { return flag.starts_with(amendment.settledBy); }) &&
-        llvm::any_of(errors, [&](const CompileError& error) { return symptom.match(error.message); }))
+        shows(errors, amendment.symptom))
       amended.flags.emplace_back(amendment.flag);
   }
-  if (amended.flags == setup.flags) return std::nullopt;
+  if (setup.architecture < firstWithClusters && shows(errors, clusterSymptom))
+    amended.architecture = firstWithClusters;
+  if (amended.flags == setup.flags && amended.architecture == setup.architecture) return std::nullopt;
   return amended;
 }
 

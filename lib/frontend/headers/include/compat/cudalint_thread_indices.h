@@ -1,6 +1,7 @@
 // Takes the place of Clang's __clang_cuda_builtin_vars.h, whose variables cannot be copied as nvcc's can.
-// Clang's wrapper defines the conversions.
+// The prelude that follows defines the conversions.
 #pragma once
+#pragma clang system_header
 #define __CUDA_BUILTIN_VARS_H
 
 struct uint3;

@@ -1,13 +1,30 @@
 // Comes before every file that is parsed with a toolkit: what nvcc declares without being asked.
+//
+// Most additions are templates, so that a declaration of the toolkit's or the user's wins over them.
 #pragma once
 #pragma clang system_header
 
-#include "cudalint_thread_indices.h"
-
+#if __CUDACC_VER_MAJOR__ >= 13
+// Puts back the members that cudaDeviceProp has lost, beside one that it still has.
+#define asyncEngineCount                                                                                     \
+  asyncEngineCount, clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode,        \
+      maxTexture1DLinear, singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch
+#endif
 #include <__clang_cuda_runtime_wrapper.h>
+#undef asyncEngineCount
 
 // nvcc's own prelude brings these in, and programs rely on it.
 #include <assert.h>
+#include <ctype.h>
+#include <limits>
+#include <math.h>
 #include <new>
 #include <stdio.h>
 #include <time.h>
+#include <utility>
+
+#include "cudalint_missing_functions.h"
+#include "cudalint_removed_functions.h"
+#ifdef __CUDALINT_TEXTURE_REFERENCES
+#include "cudalint_texture_references.h"
+#endif
