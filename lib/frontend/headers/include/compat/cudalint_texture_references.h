@@ -27,10 +27,10 @@ struct __attribute__((device_builtin_surface_type)) surface {
 namespace __cudalint {
 // The float vector with as many components as a texel has.
 template <class T>
-auto normalized(T __texel, int) -> decltype(__texel.w, float4());
+__host__ __device__ auto normalized(T __texel, int) -> decltype(__texel.w, float4());
 template <class T>
-auto normalized(T __texel, long) -> decltype(__texel.y, float2());
-float normalized(...);
+__host__ __device__ auto normalized(T __texel, long) -> decltype(__texel.y, float2());
+__host__ __device__ float normalized(...);
 
 template <class T, cudaTextureReadMode Mode>
 using Texel =
