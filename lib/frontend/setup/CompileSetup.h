@@ -8,7 +8,8 @@ namespace cudalint {
 
 struct Toolkit {
   std::string root;
-  /// Every directory of its headers, `include/cccl` among them where there is one.
+  /// Every directory of its headers, `include/cccl` among them where there is one. /usr/include is left out:
+  /// compilers search it anyway, and libstdc++ breaks if it comes earlier.
   std::vector<std::string> includeDirectories;
   /// As in CUDART_VERSION: 13000 for 13.0.
   unsigned version = 0;
@@ -21,7 +22,7 @@ struct CompileSetup {
   /// The file's bytes, where they do not come from the disk.
   std::optional<std::string> contents;
   /// In Clang's spelling, with absolute paths, each one word: -I, -iquote, -isystem, -idirafter, -D, -U,
-  /// -include and -std= alone.
+  /// -include, -std= and --no-system-header-prefix= alone.
   std::vector<std::string> flags;
   /// 80 for sm_80.
   unsigned architecture = 0;

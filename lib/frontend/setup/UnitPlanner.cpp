@@ -1,25 +1,175 @@
+// A file is parsed by itself if it is a program or the build compiles it. Any other is better linted through
+// a file that includes it, which declares what it needs and launches its kernels. Inputs are taken in an
+// order that puts includers first, so each needs a unit only if no earlier one covers it.
 #include "frontend/setup/UnitPlanner.h"
 
-#include <llvm/Support/FileSystem.h>
+#include "frontend/setup/IncluderSearch.h"
+#include "frontend/setup/SourceText.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
 
 namespace cudalint {
+namespace {
+
+/// Clang's own default hides WMMA and barriers.
+constexpr unsigned kDefaultArchitecture = 80;
+
+struct Input {
+  std::string path;
+  std::string canonical;
+  std::optional<std::string> contents;
+  /// Its contents are not those on the disk, which are what an includer would read.
+  bool isUnsaved = false;
+  bool hasOwnUnit = false;
+  /// The unit's main file that includes it most surely.
+  const Compilation* includer = nullptr;
+
+  bool isCovered() const { return hasOwnUnit || includer; }
+  bool isSurelyIncluded() const { return includer && includer->includes.surelyIncludes(canonical); }
+};
+
+class Planner {
+public:
+  explicit Planner(Workspace& workspace) : workspace_(workspace) {}
+
+  Plan run(llvm::ArrayRef<InputFile> files) && {
+    for (const InputFile& file : files)
+      if (llvm::Error error = addInput(file)) plan_.failures.push_back(llvm::toString(std::move(error)));
+
+    for (Input& input : llvm::make_second_range(inputs_)) {
+      if (standsAlone(input.canonical, workspace_))
+        addUnit(workspace_.compilationOf(input.path));
+      else if (input.isUnsaved)
+        addUnsavedUnit(input);
+    }
+    coverRest(/*headers=*/false);
+    coverRest(/*headers=*/true);
+    for (const Input& input : llvm::make_second_range(inputs_))
+      if (mayBeHidden(input)) plan_.fallbacks.push_back(unitApartFrom(*input.includer, input));
+
+    std::ranges::sort(plan_.units, {},
+                      [](const PlannedUnit& unit) -> const auto& { return unit.setup.file; });
+    llvm::append_range(plan_.failures, workspace_.failures());
+    return std::move(plan_);
+  }
+
+private:
+  llvm::Error addInput(const InputFile& file) {
+    Input input{absolutePath(file.path), "", file.contents};
+    input.canonical = canonicalPath(input.path);
+    if (inputs_.contains(input.canonical)) return llvm::Error::success();
+
+    llvm::Expected<std::string> text = readSource(input.path);
+    if (file.contents) {
+      const std::optional<std::string> saved = llvm::expectedToOptional(std::move(text));
+      if (isBinary(*file.contents))
+        return llvm::createStringError(file.path + ": is a binary file, not text");
+      const std::string current = decodeSource(*file.contents);
+      input.isUnsaved = current != saved;
+      workspace_.outlines().set(input.canonical, current);
+    } else {
+      if (!text) return text.takeError();
+      workspace_.outlines().set(input.canonical, *text);
+    }
+    inputs_.emplace(input.canonical, input);
+    return llvm::Error::success();
+  }
+
+  bool mayBeHidden(const Input& input) {
+    if (input.hasOwnUnit) return false;
+    return workspace_.outlines().of(input.canonical).definesKernel ||
+           (!isHeader(input.path) && !input.isSurelyIncluded());
+  }
+
+  void coverRest(bool headers) {
+    std::vector<std::pair<const Compilation*, Input*>> pending;
+    for (Input& input : llvm::make_second_range(inputs_))
+      if (!input.isCovered() && isHeader(input.path) == headers)
+        pending.emplace_back(&workspace_.compilationOf(input.path), &input);
+    // A file reaches more files than any that it includes.
+    llvm::stable_sort(pending, [](const auto& a, const auto& b) {
+      return a.first->includes.size() > b.first->includes.size();
+    });
+
+    for (const auto& [own, input] : pending) {
+      if (input->isCovered()) continue;
+      const Compilation* includer = findIncluder(input->canonical, workspace_);
+      addUnit(includer ? *includer : *own);
+    }
+  }
+
+  void addUnit(const Compilation& compilation) {
+    PlannedUnit unit{setupOf(compilation, compilation.flags), {}, /*isIncluderOnly=*/true};
+    for (llvm::StringRef file : compilation.includes.files()) {
+      const auto known = inputs_.find(file);
+      if (known == inputs_.end()) continue;
+      Input& input = known->second;
+      if (compilation.includes.routeTo(file)->depth == 0) {
+        input.hasOwnUnit = true;
+        unit.isIncluderOnly = false;
+        unit.setup.file = input.path;
+        unit.setup.contents = input.contents;
+      } else if (input.isUnsaved) {
+        continue;
+      } else if (!input.isSurelyIncluded()) {
+        input.includer = &compilation;
+      }
+      unit.covers.push_back(input.path);
+    }
+    plan_.units.push_back(std::move(unit));
+  }
+
+  void addUnsavedUnit(Input& input) {
+    const Compilation* includer = findIncluder(input.canonical, workspace_);
+    if (!includer) return addUnit(workspace_.compilationOf(input.path));
+    input.hasOwnUnit = true;
+    plan_.units.push_back(unitApartFrom(*includer, input));
+  }
+
+  /// Parses an input by itself, but with its includer's flags and after the headers that precede it there.
+  PlannedUnit unitApartFrom(const Compilation& includer, const Input& input) {
+    BuildFlags flags = includer.flags;
+    llvm::erase_if(flags.forcedIncludes,
+                   [&](llvm::StringRef header) { return canonicalPath(header) == input.canonical; });
+    llvm::append_range(flags.forcedIncludes, includer.includes.headersBefore(input.canonical));
+    CompileSetup setup = setupOf(includer, flags);
+    setup.file = input.path;
+    setup.contents = input.contents;
+    return {std::move(setup), {input.path}};
+  }
+
+  CompileSetup setupOf(const Compilation& compilation, const BuildFlags& flags) {
+    for (const std::string& remark :
+         llvm::concat<const std::string>(flags.remarks, compilation.toolkit.remarks))
+      if (!llvm::is_contained(plan_.remarks, remark)) plan_.remarks.push_back(remark);
+    return {compilation.file, std::nullopt, flags.clangFlags(),
+            flags.architecture.value_or(kDefaultArchitecture), compilation.toolkit.toolkit};
+  }
+
+  Workspace& workspace_;
+  /// By canonical path.
+  std::map<std::string, Input, std::less<>> inputs_;
+  Plan plan_;
+};
+
+} // namespace
 
 llvm::Expected<Plan> planUnits(llvm::ArrayRef<InputFile> inputs, const PlanOptions& options) {
-  Plan plan;
-  for (const InputFile& input : inputs) {
-    llvm::SmallString<256> path(input.path);
-    if (const auto error = llvm::sys::fs::make_absolute(path)) return llvm::createFileError(path, error);
-    CompileSetup setup{path.str().str(), input.contents, options.flags, options.architecture.value_or(80)};
-    if (options.cudaPath != "none" && llvm::sys::fs::exists("/usr/local/cuda/include/cccl"))
-      setup.toolkit =
-          Toolkit{"/usr/local/cuda", {"/usr/local/cuda/include", "/usr/local/cuda/include/cccl"}, 13000};
-    plan.units.push_back({setup, {setup.file}});
-  }
-  return plan;
+  auto workspace = Workspace::open(options);
+  if (!workspace) return workspace.takeError();
+  return Planner(**workspace).run(inputs);
 }
 
-llvm::Expected<std::vector<std::string>> cudaFilesInDatabase(llvm::StringRef database) {
-  return llvm::createStringError(database + ": compilation databases are not read yet");
+llvm::Expected<std::vector<std::string>> cudaFilesInDatabase(llvm::StringRef path) {
+  auto database = Database::load(path);
+  if (!database) return database.takeError();
+  std::vector<std::string> files;
+  for (const Database::Entry& entry : database->entries())
+    if (entry.isCuda) files.push_back(entry.file);
+  llvm::sort(files);
+  return files;
 }
 
 } // namespace cudalint

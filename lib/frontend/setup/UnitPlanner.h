@@ -36,8 +36,8 @@ struct PlannedUnit {
 
 struct Plan {
   std::vector<PlannedUnit> units;
-  /// One for each input that defines kernels and is linted only through includers, where an `#if` may hide
-  /// it. Run each of these in whose `setup.file` the `units` met no kernel.
+  /// For inputs that are linted only through includers, where an `#if` may hide their kernels. Run each of
+  /// these in whose `setup.file` the `units` met no kernel.
   std::vector<PlannedUnit> fallbacks;
   std::vector<std::string> remarks;
   /// Unreadable inputs, which get no unit, and broken databases that the search came upon.

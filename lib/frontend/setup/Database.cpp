@@ -1,0 +1,170 @@
+// Clang's JSONCompilationDatabase is not used: its errors name no entry, it rejects keys that it does not
+// know, and it splits commands without regard to `&&`.
+#include "frontend/setup/Database.h"
+
+#include "frontend/setup/Paths.h"
+#include "frontend/setup/SourceText.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/Path.h>
+
+#include <tuple>
+
+namespace cudalint {
+namespace {
+
+namespace fs = llvm::sys::fs;
+namespace json = llvm::json;
+namespace path = llvm::sys::path;
+
+/// The line on which an element of the outermost array starts. The text is valid JSON.
+unsigned lineOfElement(llvm::StringRef text, size_t index) {
+  size_t at = text.find('[') + 1;
+  bool inString = false;
+  for (unsigned depth = 0; index > 0; ++at) {
+    if (text[at] == '\\')
+      ++at;
+    else if (text[at] == '"')
+      inString = !inString;
+    else if (inString)
+      continue;
+    else if (text[at] == '[' || text[at] == '{')
+      ++depth;
+    else if (text[at] == ']' || text[at] == '}')
+      --depth;
+    else if (text[at] == ',' && depth == 0)
+      --index;
+  }
+  return text.take_front(text.find_first_not_of(" \t\n", at)).count('\n') + 1;
+}
+
+/// Rewords LLVM's "[LINE:COLUMN, byte=N]: cause" as compilers give a place.
+llvm::Error syntaxError(llvm::StringRef file, llvm::Error error) {
+  const std::string message = llvm::toString(std::move(error));
+  const auto [place, cause] = llvm::StringRef(message).split("]: ");
+  return llvm::createStringError(file + ":" + place.drop_front().split(',').first +
+                                 ": not valid JSON: " + cause);
+}
+
+llvm::Expected<std::vector<std::string>> wordsOf(const json::Object& entry) {
+  if (const json::Value* arguments = entry.get("arguments")) {
+    std::vector<std::string> words;
+    json::Path::Root root;
+    if (!json::fromJSON(*arguments, words, root))
+      return llvm::createStringError("has \"arguments\" that are not a list of strings");
+    return words;
+  }
+  if (const auto command = entry.getString("command")) return splitShellWords(*command);
+  return llvm::createStringError("has neither a \"command\" string nor an \"arguments\" list");
+}
+
+llvm::Expected<Database::Entry> entryOf(const json::Value& value, llvm::StringRef databaseDirectory) {
+  const json::Object* object = value.getAsObject();
+  if (!object) return llvm::createStringError("is not an object");
+  const auto file = object->getString("file");
+  if (!file || file->empty()) return llvm::createStringError("has no \"file\" string");
+  const auto directory = object->getString("directory");
+  if (!directory) return llvm::createStringError("has no \"directory\" string");
+  auto words = wordsOf(*object);
+  if (!words) return words.takeError();
+
+  const std::string start = resolvePath(databaseDirectory, *directory);
+  Database::Entry entry{resolvePath(start, *file), "", CompileCommand::within(*words, start, *file)};
+  if (entry.command.compiler.empty()) return llvm::createStringError("has an empty command");
+  entry.isCuda = path::extension(*file) == ".cu" || entry.command.selectsCuda();
+  return entry;
+}
+
+/// A project that was configured in a container, or has been moved since.
+struct Move {
+  std::string from;
+  std::string to;
+
+  static std::optional<Move> of(llvm::StringRef file, llvm::StringRef databaseDirectory) {
+    for (size_t at = file.find('/', 1); at != llvm::StringRef::npos; at = file.find('/', at + 1))
+      for (llvm::StringRef root : {path::parent_path(databaseDirectory), databaseDirectory})
+        if (fs::is_regular_file(root + file.substr(at))) return Move{file.take_front(at).str(), root.str()};
+    return std::nullopt;
+  }
+
+  /// The word is a path, or a flag that ends in one.
+  void apply(std::string& word) const {
+    const size_t at = word.find('/');
+    if (at != std::string::npos && isWithin(llvm::StringRef(word).substr(at), from))
+      word.replace(at, from.size(), to);
+  }
+};
+
+void followMove(std::vector<Database::Entry>& entries, llvm::StringRef databaseDirectory) {
+  if (llvm::any_of(entries, [](const Database::Entry& entry) { return fs::exists(entry.file); })) return;
+  std::optional<Move> move;
+  for (auto entry = entries.begin(); !move && entry != entries.end(); ++entry)
+    move = Move::of(entry->file, databaseDirectory);
+  if (!move) return;
+  for (Database::Entry& entry : entries) {
+    move->apply(entry.file);
+    move->apply(entry.command.directory);
+    for (std::string& argument : entry.command.arguments)
+      move->apply(argument);
+  }
+}
+
+} // namespace
+
+llvm::Expected<Database> Database::load(llvm::StringRef place) {
+  const std::string file = fs::is_directory(place) ? (place.rtrim('/') + "/" + kFileName).str() : place.str();
+  auto text = readText(file);
+  if (!text) return text.takeError();
+  auto root = json::parse(*text);
+  if (!root) return syntaxError(file, root.takeError());
+  const json::Array* values = root->getAsArray();
+  if (!values)
+    return llvm::createStringError(file + ":1: not a compilation database, which is a list of entries");
+
+  const std::string directory = path::parent_path(absolutePath(file)).str();
+  std::vector<Entry> entries;
+  for (const json::Value& value : *values) {
+    auto entry = entryOf(value, directory);
+    if (!entry)
+      return llvm::createStringError(llvm::formatv("{0}:{1}: entry {2} {3}", file,
+                                                   lineOfElement(*text, entries.size()), entries.size() + 1,
+                                                   llvm::toString(entry.takeError())));
+    entries.push_back(std::move(*entry));
+  }
+  followMove(entries, directory);
+
+  Database database;
+  for (Entry& entry : entries)
+    database.add(std::move(entry));
+  return database;
+}
+
+void Database::add(Entry entry) {
+  entry.canonicalFile = canonicalPath(entry.file);
+  const auto [known, isNew] = indexOfFile_.try_emplace(entry.canonicalFile, entries_.size());
+  if (isNew) return entries_.push_back(std::move(entry));
+  // A file may be built as C++ too, and tools that watch a build also record the programs that nvcc starts.
+  const auto rank = [](const Entry& each) { return std::tuple(each.isCuda, each.command.isNvcc()); };
+  if (rank(entry) > rank(entries_[known->second])) entries_[known->second] = std::move(entry);
+}
+
+const Database::Entry* Database::find(llvm::StringRef canonicalFile) const {
+  const auto known = indexOfFile_.find(canonicalFile);
+  return known == indexOfFile_.end() ? nullptr : &entries_[known->second];
+}
+
+const Database::Entry* Database::nearest(llvm::StringRef canonicalFile, llvm::StringRef root) const {
+  const auto rank = [&](const Entry& entry) {
+    return std::tuple(entry.isCuda, sharedComponents(entry.canonicalFile, canonicalFile),
+                      path::stem(entry.canonicalFile) == path::stem(canonicalFile),
+                      -llvm::count(entry.canonicalFile, '/'));
+  };
+  const Entry* best = nullptr;
+  for (const Entry& entry : entries_)
+    if (isWithin(entry.canonicalFile, root) && (!best || rank(entry) > rank(*best))) best = &entry;
+  return best;
+}
+
+} // namespace cudalint
