@@ -10,9 +10,6 @@
 namespace cudalint {
 namespace {
 
-/// How closely an item names a check, from the loosest to the closest.
-enum class Match : uint8_t { None, All, Group, Glob, Name };
-
 constexpr std::array<llvm::StringRef, 4> kGroupItems{"all", "correctness", "performance", "advice"};
 
 /// As in a NOLINT comment, a name may carry the tool's prefix.
@@ -31,28 +28,20 @@ llvm::Error unknownCheck(llvm::StringRef name, llvm::ArrayRef<Check> known,
                                  (hint.empty() ? "; --list-checks shows them all" : hint));
 }
 
-bool isGlob(llvm::StringRef item) { return item.find_first_of("*?[") != llvm::StringRef::npos; }
-
-Match matchOf(llvm::StringRef item, const Check& check) {
-  if (item == llvm::StringRef(check.name)) return Match::Name;
-  if (item == "all" || item == "*") return Match::All;
-  if (item == llvm::StringRef(nameOf(check.group))) return Match::Group;
-  if (!isGlob(item)) return Match::None;
+bool matches(llvm::StringRef item, const Check& check) {
+  if (item == "all" || item == llvm::StringRef(nameOf(check.group))) return true;
   const auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(item));
-  return glob && glob->match(check.name) ? Match::Glob : Match::None;
+  return glob && glob->match(check.name);
 }
 
-Match closestMatch(llvm::ArrayRef<std::string> items, const Check& check) {
-  Match closest = Match::None;
-  for (const std::string& item : items)
-    closest = std::max(closest, matchOf(withoutPrefix(item), check));
-  return closest;
+bool anyMatches(llvm::ArrayRef<std::string> items, const Check& check) {
+  return llvm::any_of(items, [&](llvm::StringRef item) { return matches(withoutPrefix(item), check); });
 }
 
 llvm::Error validate(llvm::StringRef item, llvm::ArrayRef<Check> known) {
-  const auto matches = [&](const Check& check) { return matchOf(item, check) != Match::None; };
-  if (llvm::is_contained(kGroupItems, item) || llvm::any_of(known, matches)) return llvm::Error::success();
-  if (isGlob(item))
+  const auto isMatched = [&](const Check& check) { return matches(item, check); };
+  if (llvm::is_contained(kGroupItems, item) || llvm::any_of(known, isMatched)) return llvm::Error::success();
+  if (item.find_first_of("*?[") != llvm::StringRef::npos)
     return llvm::createStringError("no check matches '" + item + "'; --list-checks shows them all");
   return unknownCheck(item, known, kGroupItems);
 }
@@ -68,9 +57,8 @@ llvm::Expected<std::vector<const Check*>> selectChecks(const CheckSelection& sel
 
   std::vector<const Check*> selected;
   for (const Check& check : known) {
-    Match wish = closestMatch(wanted, check);
-    if (check.group == CheckGroup::Always) wish = std::max(wish, Match::All);
-    if (wish > closestMatch(selection.ignore, check)) selected.push_back(&check);
+    const bool isWanted = check.group == CheckGroup::Always || anyMatches(wanted, check);
+    if (isWanted && !anyMatches(selection.ignore, check)) selected.push_back(&check);
   }
   return selected;
 }

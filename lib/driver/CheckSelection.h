@@ -18,8 +18,7 @@ struct CheckSelection {
   std::vector<std::string> ignore;
 };
 
-/// The selected checks and the group `Always`, less the ignored ones, in the order of `known`. As in Ruff,
-/// the more specific item wins: `--select data-race --ignore correctness` keeps `data-race`.
+/// The selected checks and the group `Always`, less the ignored ones, in the order of `known`.
 llvm::Expected<std::vector<const Check*>> selectChecks(const CheckSelection& selection,
                                                        llvm::ArrayRef<Check> known = allChecks());
 

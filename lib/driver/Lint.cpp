@@ -7,6 +7,7 @@
 #include "driver/Resources.h"
 #include "driver/Serialization.h"
 #include "driver/Workers.h"
+#include "frontend/setup/SourceText.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -163,6 +164,15 @@ llvm::Expected<LintResult> lint(const LintRequest& request, const LintHooks& hoo
   if (inputs->files.empty() && inputs->failures.empty()) plan->remarks.emplace_back("found no CUDA files");
   llvm::append_range(plan->failures, inputs->failures);
   return Run(request, hooks, std::move(*checks), std::move(directory)).execute(std::move(*plan));
+}
+
+SourceReader sourceReaderFor(const LintRequest& request) {
+  return [&request](llvm::StringRef path) -> std::optional<std::string> {
+    for (const InputFile& buffer : request.buffers)
+      if (buffer.contents && absolutePath(buffer.path, currentDirectory()) == path)
+        return decodeSource(*buffer.contents);
+    return llvm::expectedToOptional(readSource(path));
+  };
 }
 
 } // namespace cudalint

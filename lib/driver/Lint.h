@@ -3,6 +3,7 @@
 #include "driver/CheckSelection.h"
 #include "driver/LintUnit.h"
 #include "frontend/setup/UnitPlanner.h"
+#include "report/OutputOptions.h"
 
 #include <functional>
 
@@ -43,5 +44,8 @@ struct LintHooks {
 /// Lints each unit in a forked process, so the caller must have no other threads. The result does not depend
 /// on `jobs`. Fails if the request itself is wrong; trouble with one file is among the result's `failures`.
 llvm::Expected<LintResult> lint(const LintRequest& request, const LintHooks& hooks = {lintUnit});
+
+/// Gives each file's text as `lint(request)` saw it. `request` must outlive it.
+SourceReader sourceReaderFor(const LintRequest& request);
 
 } // namespace cudalint

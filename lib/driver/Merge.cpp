@@ -15,6 +15,31 @@ using KernelKey = std::pair<Position, std::string>;
 
 KernelKey keyOf(const KernelReport& kernel) { return {kernel.position, kernel.name}; }
 
+/// Through links, two units can know one header by two paths. The first that is met stands for both.
+void unifyPaths(std::vector<LintResult>& units) {
+  llvm::StringMap<std::string> firstPathOfFile;
+  llvm::StringMap<std::string> unified;
+  const auto unify = [&](Position& position) {
+    const auto [known, isNew] = unified.try_emplace(position.file);
+    if (isNew)
+      known->second = firstPathOfFile.try_emplace(realPath(position.file), position.file).first->second;
+    position.file = known->second;
+  };
+  for (LintResult& unit : units) {
+    for (KernelReport& kernel : unit.kernels) {
+      unify(kernel.position);
+      if (kernel.launch) unify(kernel.launch->position);
+      for (AccessReport& access : kernel.accesses)
+        unify(access.range.begin);
+    }
+    for (Finding& finding : unit.findings) {
+      unify(finding.range.begin);
+      for (Note& note : finding.notes)
+        unify(note.position);
+    }
+  }
+}
+
 /// An instantiation also counts under its template's bare name, which is all that a unit that failed to
 /// instantiate it can give.
 std::set<KernelKey> examinedKernels(const std::vector<LintResult>& units) {
@@ -74,6 +99,7 @@ void restrictTo(LintResult& unit, llvm::ArrayRef<std::string> files, const std::
 }
 
 LintResult mergeResults(std::vector<LintResult> units) {
+  unifyPaths(units);
   const std::set<KernelKey> examined = examinedKernels(units);
   std::map<KernelKey, KernelReport> kernels;
   LintResult merged;

@@ -3,6 +3,8 @@
 // preprocessor reads. That also keeps nvcc from splitting them at commas.
 #include "driver/Resources.h"
 
+#include "frontend/setup/SourceText.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
@@ -50,7 +52,8 @@ NvccInput inputFor(const CompileSetup& setup) {
         if (flag.ends_with(year)) input.standard = "-std=c++" + year;
     }
   }
-  input.source += setup.contents.value_or(includeLine(setup.file));
+  input.source += setup.contents ? "#line 1 " + quotedLine(setup.file) + decodeSource(*setup.contents)
+                                 : includeLine(setup.file);
   return input;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/Check.h"
+#include "driver/CheckSelection.h"
 
 #include <llvm/Support/raw_ostream.h>
 

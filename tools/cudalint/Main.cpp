@@ -2,7 +2,9 @@
 #include "CommandLine.h"
 #include "Summary.h"
 #include "driver/Discovery.h"
-#include "frontend/setup/SourceText.h"
+#include "report/HtmlPage.h"
+#include "report/KernelTable.h"
+#include "report/Printable.h"
 
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Process.h>
@@ -14,8 +16,12 @@ namespace {
 
 enum ExitStatus : uint8_t { Clean, Findings, Failed };
 
-ExitStatus fail(const llvm::Twine& message) {
-  llvm::errs() << "cudalint: error: " << message << '\n';
+void tell(llvm::StringRef kind, llvm::StringRef message) {
+  llvm::errs() << "cudalint: " << kind << ": " << printable(message) << '\n';
+}
+
+ExitStatus fail(llvm::StringRef message) {
+  tell("error", message);
   return Failed;
 }
 
@@ -43,17 +49,29 @@ void showProgress(size_t done, size_t total) {
 llvm::Error addStandardInput(CommandLine& line) {
   const auto bytes = llvm::MemoryBuffer::getSTDIN();
   if (!bytes) return llvm::createStringError("cannot read standard input: " + bytes.getError().message());
-  line.request.buffers.push_back({absolutePath(line.stdinFilename.value_or("stdin.cu"), currentDirectory()),
-                                  (*bytes)->getBuffer().str()});
+  line.request.buffers.push_back({line.stdinFilename.value_or("stdin.cu"), (*bytes)->getBuffer().str()});
   return llvm::Error::success();
 }
 
-SourceReader sourceReaderFor(const LintRequest& request) {
-  return [&request](llvm::StringRef path) -> std::optional<std::string> {
-    for (const InputFile& buffer : request.buffers)
-      if (buffer.path == path) return decodeSource(*buffer.contents);
-    return llvm::expectedToOptional(readSource(path));
-  };
+void printResult(const LintResult& result, const CommandLine& line, const OutputOptions& output) {
+  printFindings(result, line.format, output, llvm::outs());
+  // JSON has standard output to itself.
+  if (line.costReport)
+    printKernelTable(result, output, line.format == Format::Json ? llvm::errs() : llvm::outs());
+  llvm::outs().flush();
+}
+
+llvm::Error writeHtmlPage(llvm::StringRef file, const LintResult& result, const OutputOptions& output) {
+  std::error_code error;
+  llvm::raw_fd_ostream out(file, error);
+  if (!error) {
+    printHtmlPage(result, output, out);
+    out.flush();
+    error = out.error();
+    out.clear_error();
+  }
+  return error ? llvm::createStringError("cannot write '" + file + "': " + error.message())
+               : llvm::Error::success();
 }
 
 ExitStatus runLint(CommandLine& line) {
@@ -72,14 +90,16 @@ ExitStatus runLint(CommandLine& line) {
   if (!result) return fail(result.takeError());
 
   const OutputOptions output{currentDirectory(), usesColor(line.color), sourceReaderFor(line.request)};
-  printFindings(*result, line.format, output, llvm::outs());
-  llvm::outs().flush();
+  printResult(*result, line, output);
+  if (line.htmlFile)
+    if (llvm::Error error = writeHtmlPage(*line.htmlFile, *result, output))
+      result->failures.push_back(llvm::toString(std::move(error)));
 
   for (const std::string& remark : result->remarks)
-    llvm::errs() << "cudalint: remark: " << remark << '\n';
+    tell("remark", remark);
   for (const std::string& failure : result->failures)
     fail(failure);
-  printSummary(*result, files, *checks, output.workingDirectory, llvm::errs());
+  printSummary(*result, files, *checks, output, llvm::errs());
   if (!result->failures.empty()) return Failed;
   return result->findings.empty() || line.exitZero ? Clean : Findings;
 }

@@ -1,6 +1,7 @@
 #include "Summary.h"
 
-#include "driver/Discovery.h"
+#include "report/Printable.h"
+#include "report/Wording.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -10,9 +11,7 @@
 namespace cudalint {
 namespace {
 
-std::string counted(size_t count, llvm::StringRef noun) {
-  return std::to_string(count) + " " + noun.str() + (count == 1 ? "" : "s");
-}
+using report::counted;
 
 std::string kernelTally(llvm::ArrayRef<KernelReport> kernels) {
   const size_t partial = std::ranges::count(kernels, KernelStatus::Partial, &KernelReport::status);
@@ -34,14 +33,15 @@ std::string findingTally(llvm::ArrayRef<Finding> findings) {
   return parts.empty() ? "no findings" : llvm::join(parts, ", ");
 }
 
-void printPartialKernels(llvm::ArrayRef<KernelReport> kernels, llvm::StringRef workingDirectory,
+void printPartialKernels(llvm::ArrayRef<KernelReport> kernels, const OutputOptions& options,
                          llvm::raw_ostream& out) {
   constexpr size_t kMostShown = 10;
   size_t count = 0;
   for (const KernelReport& kernel : kernels) {
     if (kernel.status != KernelStatus::Partial || ++count > kMostShown) continue;
-    out << shortPath(kernel.position.file, workingDirectory) << ':' << kernel.position.line << ": '"
-        << kernel.name << "' was examined in part: " << kernel.reason << '\n';
+    out << printable(displayPosition(kernel.position, options) + ": '" + kernel.name +
+                     "' was examined in part: " + kernel.reason)
+        << '\n';
   }
   if (count > kMostShown) out << "... and " << count - kMostShown << " more; --format json lists them all.\n";
 }
@@ -54,8 +54,8 @@ bool leavesAdviceOut(llvm::ArrayRef<const Check*> selected) {
 } // namespace
 
 void printSummary(const LintResult& result, size_t files, llvm::ArrayRef<const Check*> selected,
-                  llvm::StringRef workingDirectory, llvm::raw_ostream& out) {
-  printPartialKernels(result.kernels, workingDirectory, out);
+                  const OutputOptions& options, llvm::raw_ostream& out) {
+  printPartialKernels(result.kernels, options, out);
   out << counted(files, "file") << ", " << kernelTally(result.kernels) << ": "
       << findingTally(result.findings);
   if (!result.failures.empty()) out << "; " << counted(result.failures.size(), "failure");

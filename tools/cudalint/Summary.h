@@ -1,7 +1,8 @@
 #pragma once
 
-#include "checks/Check.h"
+#include "driver/CheckSelection.h"
 #include "model/LintResult.h"
+#include "report/OutputOptions.h"
 
 #include <llvm/Support/raw_ostream.h>
 
@@ -9,6 +10,6 @@ namespace cudalint {
 
 /// The closing lines of a run over `files` files with the checks `selected`.
 void printSummary(const LintResult& result, size_t files, llvm::ArrayRef<const Check*> selected,
-                  llvm::StringRef workingDirectory, llvm::raw_ostream& out);
+                  const OutputOptions& options, llvm::raw_ostream& out);
 
 } // namespace cudalint
