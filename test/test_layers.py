@@ -1,0 +1,72 @@
+"""Holds each folder to the layers and libraries that it may use."""
+
+import re
+import unittest
+from pathlib import Path
+
+from harness import REPOSITORY
+
+# What a folder may include, besides the standard library and its own headers.
+MAY_USE = {
+    "lib/model": {"llvm-containers"},
+    "lib/gpu": set(),
+    "lib/frontend": {"llvm-containers", "llvm-ir", "clang", "model"},
+    "lib/analysis": {"llvm-containers", "llvm-ir", "z3", "model", "gpu"},
+    "checks": {"llvm-containers", "model", "gpu"},
+    "lib/report": {"llvm-containers", "model", "gpu"},
+    "lib/driver": {"llvm-containers", "llvm-ir", "clang"}
+    | {"model", "gpu", "frontend", "analysis", "checks", "report"},
+    "tools/cudalint": {"llvm-containers", "model", "driver", "report"},
+}
+LAYERS = {Path(folder).name for folder in MAY_USE}
+BUILT_IN_HEADERS = REPOSITORY / "lib/frontend/headers/include"
+INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
+
+
+def provider_of(header: str) -> str | None:
+    """None for the standard library and for a header beside its includer."""
+    top = header.partition("/")[0]
+    if top == "lib":
+        return provider_of(header.removeprefix("lib/"))
+    if top == "llvm":
+        return "llvm-containers" if header.startswith(("llvm/ADT/", "llvm/Support/")) else "llvm-ir"
+    if top.startswith("z3"):
+        return "z3"
+    return top if top in {*LAYERS, "clang", "tools", "test", ".."} else None
+
+
+def sources_in(folder: str) -> list[Path]:
+    files = (REPOSITORY / folder).rglob("*")
+    return sorted(f for f in files if f.suffix in (".h", ".cpp") and not f.is_relative_to(BUILT_IN_HEADERS))
+
+
+class LayersTest(unittest.TestCase):
+    def test_each_folder_includes_only_what_it_may_use(self):
+        for folder, allowed in MAY_USE.items():
+            with self.subTest(folder):
+                self.assertTrue(sources_in(folder))
+                breaches = [
+                    f"{file.relative_to(REPOSITORY)} includes {header}"
+                    for file in sources_in(folder)
+                    for header in INCLUDE.findall(file.read_text(encoding="utf-8"))
+                    if provider_of(header) not in {None, Path(folder).name, *allowed}
+                ]
+                self.assertFalse(breaches, "\n" + "\n".join(breaches))
+
+    def test_every_library_has_a_rule(self):
+        folders = {f"lib/{folder.name}" for folder in (REPOSITORY / "lib").iterdir() if folder.is_dir()}
+        self.assertLessEqual(folders, set(MAY_USE))
+
+    def test_headers_are_traced_to_their_providers(self):
+        providers = {
+            "vector": None,
+            "sys/wait.h": None,
+            "llvm/ADT/ArrayRef.h": "llvm-containers",
+            "llvm/IR/Module.h": "llvm-ir",
+            "clang/AST/Decl.h": "clang",
+            "z3++.h": "z3",
+            "analysis/Budget.h": "analysis",
+            "lib/analysis/Budget.h": "analysis",
+            "../analysis/Budget.h": "..",
+        }
+        self.assertEqual({header: provider_of(header) for header in providers}, providers)
