@@ -3,6 +3,9 @@
 // The analysis inlines these functions and executes them, so whatever touches an index, memory or
 // synchronisation has a real body. A function that only yields a value may be a bare CUDALINT_PURE
 // declaration: its result is then unknown, and it has no other effect.
+//
+// These headers define the include guards of the toolkit's own: projects test those macros, and a stray copy
+// of a real header then adds nothing.
 #pragma once
 #pragma clang system_header
 

@@ -1,5 +1,6 @@
 // threadIdx, blockIdx, blockDim, gridDim and warpSize.
 #pragma once
+#define __DEVICE_LAUNCH_PARAMETERS_H__
 
 #include "vector_types.h"
 

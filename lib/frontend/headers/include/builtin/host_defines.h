@@ -1,14 +1,10 @@
 // CUDA's qualifiers, and the version that these declarations pass for.
 #pragma once
+#define __HOST_DEFINES_H__
 
 #define __CUDACC__ 1
-#define CUDA_VERSION 12090
-#define CUDART_VERSION 12090
-#ifndef __CUDACC_VER_MAJOR__
-#define __CUDACC_VER_MAJOR__ 12
-#define __CUDACC_VER_MINOR__ 9
-#define __CUDACC_VER_BUILD__ 0
-#endif
+#define CUDA_VERSION 12080
+#define CUDART_VERSION 12080
 
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))

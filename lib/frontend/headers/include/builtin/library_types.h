@@ -1,5 +1,6 @@
 // The element types that CUDA's libraries name.
 #pragma once
+#define __LIBRARY_TYPES_H__
 
 // clang-format off
 typedef enum cudaDataType_t {

@@ -1,5 +1,7 @@
 // Descriptions of textures and surfaces: objects, and the references that CUDA 12 removed.
 #pragma once
+#define __SURFACE_TYPES_H__
+#define __TEXTURE_TYPES_H__
 
 #include "driver_types.h"
 

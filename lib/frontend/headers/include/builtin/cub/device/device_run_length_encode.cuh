@@ -1,0 +1,1 @@
+#include "../../cudalint/cub_device.h"

@@ -1,0 +1,2 @@
+// A copy in a system folder would not match the built-in declarations.
+#include "../fallback/cusparse.h"

@@ -1,0 +1,11 @@
+// A stand-in for ATen, so that kernels and their launches parse where PyTorch is not installed.
+#pragma once
+
+#include "../cudalint/torch_dispatch.h"
+#include "../cudalint/torch_tensor.h"
+
+// Extensions count on getting these through PyTorch.
+#include <algorithm>
+#include <iostream>
+#include <memory>
+#include <sstream>

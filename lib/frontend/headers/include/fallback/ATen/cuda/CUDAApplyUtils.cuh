@@ -1,0 +1,2 @@
+#include "Atomic.cuh"
+#include "CUDAContext.h"

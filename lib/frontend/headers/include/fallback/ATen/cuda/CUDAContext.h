@@ -1,0 +1,2 @@
+#include "../../cudalint/torch_cuda.h"
+#include "../ATen.h"

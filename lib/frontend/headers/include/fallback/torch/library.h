@@ -1,0 +1,23 @@
+// Registering operators. The blocks become functions that nothing calls.
+#pragma once
+
+#include "types.h"
+
+namespace torch {
+struct Library {
+  template <class... Arguments>
+  Library& def(Arguments&&...);
+  template <class... Arguments>
+  Library& impl(Arguments&&...);
+};
+} // namespace torch
+
+#define CUDALINT_REGISTRATION_NAMED(number, variable)                                                        \
+  static void __registration##number(::torch::Library& variable)
+#define CUDALINT_REGISTRATION(number, variable) CUDALINT_REGISTRATION_NAMED(number, variable)
+#define TORCH_LIBRARY(name, variable) CUDALINT_REGISTRATION(__COUNTER__, variable)
+#define TORCH_LIBRARY_FRAGMENT TORCH_LIBRARY
+#define TORCH_LIBRARY_IMPL(name, key, variable) TORCH_LIBRARY(name, variable)
+#define TORCH_FN(function) function
+#define TORCH_SELECTIVE_NAME(name) name
+#define TORCH_SELECTIVE_SCHEMA(schema) schema
