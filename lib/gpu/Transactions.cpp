@@ -87,6 +87,8 @@ RequestCost sectorsOf(const WarpRequest& request) {
   if (isWholeWarpWithStride(request, bytes))
     return {unitsTouched(request.addresses[0], bytes * kWarpSize, kSectorBytes),
             bytes * kWarpSize / kSectorBytes};
+  if (isWholeWarpWithStride(request, 0))
+    return {unitsTouched(request.addresses[0], bytes, kSectorBytes), unitsTouched(0, bytes, kSectorBytes)};
 
   std::array<uint64_t, kWarpSize> storage;
   const std::span addresses = sortedAddresses(request, storage);

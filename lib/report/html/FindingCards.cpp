@@ -41,9 +41,14 @@ Html explanationOf(const Finding& finding, const Page& page) {
     items += tag("li", {detail});
   for (const Note& note : finding.notes)
     items += tag("li", {note.message, " ", page.source.linkTo(note.position)});
-  Html html = items.empty() ? Html() : tag("ul.details", {items});
-  if (!finding.help.empty()) html += tag("p.help", {finding.help});
-  return html;
+  return items.empty() ? Html() : tag("ul.details", {items});
+}
+
+/// What follows the first line is laid out for a terminal, and is often code.
+Html helpOf(const Finding& finding) {
+  if (finding.help.empty()) return {};
+  const auto [first, rest] = llvm::StringRef(finding.help).rtrim('\n').split('\n');
+  return tag("div.help", {first, rest.empty() ? Html() : tag("pre", {rest})});
 }
 
 Html diagramOf(const Finding& finding, Page& page) {
@@ -59,7 +64,7 @@ Html findingCards(Page& page) {
   for (const auto& [index, finding] : llvm::enumerate(page.result.findings))
     cards += tag("article.card.finding." + nameOf(finding.severity).str(), {{"id", findingAnchor(index)}},
                  {headerOf(finding, page), page.source.excerptAround(finding), explanationOf(finding, page),
-                  diagramOf(finding, page)});
+                  helpOf(finding), diagramOf(finding, page)});
   return cards;
 }
 
