@@ -59,7 +59,8 @@ std::string describeArithmetic(const KernelReport& kernel) {
   if (kernel.globalBytesPerThread <= 0)
     return figure(kernel.flopsPerThread) + " FLOP per thread and no global access: bound by compute";
   if (kernel.flopsPerThread <= 0)
-    return "no FLOP for " + figure(kernel.globalBytesPerThread) + " B requested per thread: bound by memory, unless by integer work";
+    return "no FLOP for " + figure(kernel.globalBytesPerThread) +
+           " B requested per thread: bound by memory, unless by integer work";
   const gpu::Limits& limits = limitsOf(kernel);
   return llvm::formatv("{0} FLOP per byte requested, before caches: bound by {1} ({2} balances near {3})",
                        figure(kernel.flopsPerThread / kernel.globalBytesPerThread), bottleneckOf(kernel),

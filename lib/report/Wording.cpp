@@ -21,7 +21,7 @@ std::string grouped(uint64_t value) { return llvm::formatv("{0:N}", value); }
 
 std::string figure(double value) {
   constexpr double kTooLargeToSpell = 1e15;
-  if (!(value >= 0 && value < kTooLargeToSpell)) return llvm::formatv("{0:e1}", value);
+  if (std::isnan(value) || value < 0 || value >= kTooLargeToSpell) return llvm::formatv("{0:e1}", value);
   if (value >= 100) return grouped(std::llround(value));
   const std::string digits = llvm::formatv(value >= 10 ? "{0:f1}" : "{0:f2}", value);
   return llvm::StringRef(digits).rtrim('0').rtrim('.').str();
