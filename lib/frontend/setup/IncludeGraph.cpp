@@ -25,8 +25,10 @@ IncludeGraph::IncludeGraph(llvm::StringRef mainFile, llvm::StringRef directory,
       const auto [node, isNew] = nodes_.try_emplace(file, Node{route});
       if (!isNew) continue;
       for (const IncludeDirective& include : outlines.of(file).includes) {
-        const llvm::StringRef target =
-            search.find(include, file == mainFile ? directory : llvm::sys::path::parent_path(file));
+        // A wrapper `blas.h` that includes <blas.h> means some other file.
+        const bool isWrapped = include.isAngled && include.name == llvm::sys::path::filename(file);
+        const llvm::StringRef from = file == mainFile ? directory : llvm::sys::path::parent_path(file);
+        const llvm::StringRef target = isWrapped ? "" : search.find(include, from);
         node->second.edges.push_back({&include, target});
         reach(target, {file, route.depth + 1, route.isConditional || include.isConditional});
       }

@@ -1,5 +1,5 @@
-// A search widens one directory at a time, from the including file up to the project's root. So the nearest
-// match wins, and most searches end before the whole project has been listed.
+// A search widens one directory at a time, from the including file up to the project's root, and ends as soon
+// as no match further out could be nearer. So most searches list only a part of the project.
 #include "frontend/setup/ProjectFiles.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -19,6 +19,7 @@ namespace path = llvm::sys::path;
 
 /// Where one walk stops. It goes breadth first, so what it leaves out lies deepest.
 constexpr size_t kMaxEntries = 200'000;
+constexpr size_t kSidelineSteps = 2;
 
 bool isRepositoryRoot(llvm::StringRef directory) {
   // A submodule is built with the headers and flags of the repository around it.
@@ -67,14 +68,32 @@ bool isSideline(llvm::StringRef name) {
                             name.lower());
 }
 
-/// Orders the matches below `top`; the least is the best.
-auto rankOf(llvm::StringRef match, llvm::StringRef top, llvm::StringRef from) {
-  const llvm::StringRef below = match.drop_front(top.size());
-  const bool isForHeaders = llvm::is_contained({"include", "inc", "common"}, path::filename(match).lower());
-  const auto likeness = std::ranges::mismatch(match, from).in1 - match.begin();
-  return std::tuple(llvm::any_of(llvm::split(below, '/'), isSideline), below.count('/') - isForHeaders + 1,
-                    !isForHeaders, -likeness);
-}
+/// A directory that holds the header sought. The least is the best.
+struct Match {
+  /// Steps up and down the tree. One into `include` is free, and a sideline costs extra.
+  size_t distance = 0;
+  size_t stepsUp = 0;
+  /// Less for a path that is spelled more like the includer's, as `sort-cuda` is like `sort-omp`.
+  ptrdiff_t unlikeness = 0;
+  llvm::StringRef directory;
+
+  static Match of(llvm::StringRef directory, llvm::StringRef from) {
+    const size_t shared = sharedComponents(directory, from);
+    const llvm::SmallVector<llvm::StringRef> down(std::next(path::begin(directory), shared),
+                                                  path::end(directory));
+    const size_t up = sharedComponents(from, from) - shared;
+    const bool endsInHeaders =
+        !down.empty() && llvm::is_contained({"include", "inc", "common"}, down.back().lower());
+    const size_t distance =
+        up + down.size() - endsInHeaders + (llvm::any_of(down, isSideline) ? kSidelineSteps : 0);
+    return {distance, up, directory.begin() - std::ranges::mismatch(directory, from).in1, directory};
+  }
+
+  bool operator<(const Match& other) const {
+    return std::tie(distance, stepsUp, unlikeness) <
+           std::tie(other.distance, other.stepsUp, other.unlikeness);
+  }
+};
 
 } // namespace
 
@@ -146,29 +165,28 @@ const std::vector<std::string>& ProjectFiles::cudaSourcesBelow(llvm::StringRef d
   return treeBelow(directory).cudaSources;
 }
 
-std::optional<std::string> ProjectFiles::searchBelow(llvm::StringRef top, llvm::StringRef name,
-                                                     llvm::StringRef from) {
-  llvm::StringRef suffix = name;
-  size_t climbs = 0;
-  while (suffix.consume_front("./") || (suffix.consume_front("../") && ++climbs))
-    continue;
-
-  const Tree& tree = treeBelow(top);
-  std::optional<llvm::StringRef> best;
-  for (llvm::StringRef holder : tree.holders.lookup(suffix.split('/').first))
-    if (!fileAt(holder, suffix).empty() && (!best || rankOf(holder, top, from) < rankOf(*best, top, from)))
-      best = holder;
-  if (!best) return std::nullopt;
-  // "../a.h" is found from any directory one level below the one that holds a.h.
-  for (llvm::StringRef directory : tree.directories)
-    if (isWithin(directory, *best) && directory.count('/') == best->count('/') + climbs)
-      return directory.str();
-  return std::nullopt;
+std::optional<llvm::StringRef> ProjectFiles::nearestHolderOf(llvm::StringRef name, llvm::StringRef from) {
+  std::optional<Match> best;
+  for (const auto [stepsUp, level] : llvm::enumerate(upToRoot(from))) {
+    if (best && best->distance <= stepsUp) break;
+    for (llvm::StringRef holder : treeBelow(level).holders.lookup(name.split('/').first)) {
+      const Match match = Match::of(holder, from);
+      if ((!best || match < *best) && !fileAt(holder, name).empty()) best = match;
+    }
+  }
+  return best ? std::optional(best->directory) : std::nullopt;
 }
 
 std::optional<std::string> ProjectFiles::searchDirectoryFor(llvm::StringRef name, llvm::StringRef from) {
-  for (llvm::StringRef level : upToRoot(from))
-    if (auto directory = searchBelow(level, name, from)) return directory;
+  size_t climbs = 0;
+  for (; name.starts_with("./") || name.starts_with("../"); name = name.split('/').second)
+    climbs += name.starts_with("../");
+  const std::optional<llvm::StringRef> holder = nearestHolderOf(name, from);
+  if (!holder) return std::nullopt;
+  if (climbs == 0) return holder->str();
+  // "../a.h" is found from any directory one level below the one that holds a.h.
+  for (llvm::StringRef directory : treeBelow(*holder).directories)
+    if (directory.count('/') == holder->count('/') + climbs) return directory.str();
   return std::nullopt;
 }
 

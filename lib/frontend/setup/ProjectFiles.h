@@ -39,7 +39,7 @@ private:
 
   const Tree& treeBelow(llvm::StringRef directory);
   llvm::StringMapEntry<std::vector<DirectoryEntry>>& listing(llvm::StringRef directory);
-  std::optional<std::string> searchBelow(llvm::StringRef top, llvm::StringRef name, llvm::StringRef from);
+  std::optional<llvm::StringRef> nearestHolderOf(llvm::StringRef name, llvm::StringRef from);
 
   llvm::StringMap<std::string> roots_;
   llvm::StringMap<std::vector<DirectoryEntry>> listings_;

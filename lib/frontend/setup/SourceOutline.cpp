@@ -42,11 +42,11 @@ Truth truthOf(Words condition) {
                                           : std::max(truth, truthOf(condition.drop_front(first.size() + 1)));
 }
 
-class IncludeScanner {
+class DirectiveScanner {
 public:
-  explicit IncludeScanner(llvm::StringRef text) : text_(text) {}
+  explicit DirectiveScanner(llvm::StringRef text) : text_(text) {}
 
-  std::vector<IncludeDirective> run() && {
+  SourceOutline run() && {
     llvm::SmallVector<scan::Token> tokens;
     llvm::SmallVector<scan::Directive> directives;
     // What comes before a malformed directive is still of use, and the parse will report that one.
@@ -57,7 +57,7 @@ public:
       else
         read(directives[at]);
     }
-    return std::move(includes_);
+    return std::move(outline_);
   }
 
 private:
@@ -97,6 +97,9 @@ private:
       if (!open_.empty()) open_.pop_back();
       return;
     case scan::pp_include: return addInclude(operandsOf(directive));
+    case scan::pp_define:
+      outline_.definesKernelMacro |= llvm::is_contained(operandsOf(directive), "__global__");
+      return;
     default: return;
     }
   }
@@ -117,13 +120,13 @@ private:
     if (isActive == Truth::No || operands.empty()) return;
     const llvm::StringRef name = operands.front();
     if (name.size() > 2 && (name.front() == '<' || name.front() == '"'))
-      includes_.push_back(
+      outline_.includes.push_back(
           {name.drop_front().drop_back().str(), name.front() == '<', isActive == Truth::Maybe});
   }
 
   llvm::StringRef text_;
   std::vector<Conditional> open_;
-  std::vector<IncludeDirective> includes_;
+  SourceOutline outline_;
 };
 
 /// Whether the text after some occurrence of the word passes the test.
@@ -144,8 +147,11 @@ SourceOutline SourceOutline::of(const std::string& text) {
   const auto isDefinition = [](llvm::StringRef rest) {
     return rest.ltrim().starts_with("(") && bodyFollows(rest);
   };
-  return {IncludeScanner(text).run(), hasWord(text, "main", isDefinition),
-          hasWord(text, "__global__", bodyFollows), llvm::StringRef(text).contains("<<<")};
+  SourceOutline outline = DirectiveScanner(text).run();
+  outline.definesMain = hasWord(text, "main", isDefinition);
+  outline.definesKernel = hasWord(text, "__global__", bodyFollows);
+  outline.launchesKernel = llvm::StringRef(text).contains("<<<");
+  return outline;
 }
 
 const SourceOutline& SourceOutlines::of(llvm::StringRef canonicalFile) {

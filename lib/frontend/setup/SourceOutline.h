@@ -22,6 +22,8 @@ struct SourceOutline {
   std::vector<IncludeDirective> includes;
   bool definesMain = false;
   bool definesKernel = false;
+  /// Has a macro through which other files can define a kernel without spelling `__global__`.
+  bool definesKernelMacro = false;
   bool launchesKernel = false;
 
   static SourceOutline of(const std::string& text);

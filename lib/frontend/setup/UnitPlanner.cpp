@@ -79,8 +79,11 @@ private:
 
   bool mayBeHidden(const Input& input) {
     if (input.hasOwnUnit) return false;
-    return workspace_.outlines().of(input.canonical).definesKernel ||
-           (!isHeader(input.path) && !input.isSurelyIncluded());
+    if (workspace_.outlines().of(input.canonical).definesKernel) return true;
+    if (input.isSurelyIncluded()) return false;
+    return !isHeader(input.path) || llvm::any_of(input.includer->includes.files(), [&](llvm::StringRef file) {
+      return workspace_.outlines().of(file).definesKernelMacro;
+    });
   }
 
   void coverRest(bool headers) {
@@ -137,7 +140,7 @@ private:
     CompileSetup setup = setupOf(includer, flags);
     setup.file = input.path;
     setup.contents = input.contents;
-    return {std::move(setup), {input.path}};
+    return {std::move(setup), {input.path}, /*isIncluderOnly=*/true};
   }
 
   CompileSetup setupOf(const Compilation& compilation, const BuildFlags& flags) {

@@ -30,7 +30,7 @@ struct PlannedUnit {
   CompileSetup setup;
   /// The inputs that this unit lints, as absolute paths: `setup.file` if it is one, and those it includes.
   std::vector<std::string> covers;
-  /// `setup.file` is no input, and is parsed for the sake of `covers`: report on those files alone.
+  /// An includer, or the headers of one, are parsed only for the sake of `covers`: report on those alone.
   bool isIncluderOnly = false;
 };
 

@@ -36,6 +36,19 @@ TEST_F(HeaderSearchTest, TheNearestWins) {
   EXPECT_EQ(flagsOf("p/src/a.cu"), "-I$/p/include");
 }
 
+TEST_F(HeaderSearchTest, ACommonDirectoryBeatsACousinsCopy) {
+  write("samples/basic/one/a.cu", including({"helper.h"}));
+  write("samples/advanced/two/helper.h");
+  write("Common/helper.h");
+  EXPECT_EQ(flagsOf("samples/basic/one/a.cu"), "-I$/Common");
+}
+
+TEST_F(HeaderSearchTest, AWrapperDoesNotIncludeItself) {
+  write("a.cu", including({"vendors/acme.h"}));
+  write("vendors/acme.h", including({"<acme.h>"}));
+  EXPECT_EQ(flagsOf("a.cu"), "");
+}
+
 TEST_F(HeaderSearchTest, OneDirectoryDoesNotHideTheNearerHeaderOfAnother) {
   write("p/src/a.cu", including({"far.h", "config.h"}));
   for (const char* name : {"q/far.h", "q/config.h", "p/include/config.h"})
@@ -104,7 +117,7 @@ TEST_F(HeaderSearchTest, FindsTheRootOfAnArchive) {
 
 class PlannerTest : public ScratchProject {
 protected:
-  /// Each as "main: covered covered", with the main file in parentheses if it is no input.
+  /// Each as "main: covered covered", with the main file in parentheses if only the covered are reported on.
   std::vector<std::string> describe(const std::vector<PlannedUnit>& units) const {
     std::vector<std::string> lines;
     for (const PlannedUnit& unit : units) {
@@ -165,8 +178,14 @@ TEST_F(PlannerTest, AHeaderThatAnIfMayHideHasAFallback) {
   write("types.cuh", "__global__ void declared();");
   write("k.cuh", kKernel);
   const Plan planned = plan({"main.cu", "k.cuh", "types.cuh"});
-  ASSERT_THAT(describe(planned.fallbacks), ElementsAre("$/k.cuh: $/k.cuh"));
+  ASSERT_THAT(describe(planned.fallbacks), ElementsAre("($/k.cuh): $/k.cuh"));
   EXPECT_EQ(flagsOf(planned.fallbacks[0].setup), "-includevector -include$/types.cuh");
+}
+
+TEST_F(PlannerTest, AHiddenHeaderMayDefineKernelsThroughAMacro) {
+  write("main.cu", "#define KERNEL __global__ void\n#if FAST\n" + including({"k.cuh"}) + "#endif\n" + kMain);
+  write("k.cuh", "KERNEL k() {}");
+  EXPECT_THAT(describe(plan({"main.cu", "k.cuh"}).fallbacks), ElementsAre("($/k.cuh): $/k.cuh"));
 }
 
 TEST_F(PlannerTest, ASureIncluderBeatsANearOne) {
@@ -186,7 +205,7 @@ TEST_F(PlannerTest, UnsavedContentsAreWhatIsParsed) {
   };
   EXPECT_THAT(describe(planWith(kKernel).units), ElementsAre("($/main.cu): $/k.cuh"));
   const Plan edited = planWith("// edited\n");
-  ASSERT_THAT(describe(edited.units), ElementsAre("$/k.cuh: $/k.cuh"));
+  ASSERT_THAT(describe(edited.units), ElementsAre("($/k.cuh): $/k.cuh"));
   EXPECT_EQ(edited.units[0].setup.contents, "// edited\n");
   EXPECT_EQ(flagsOf(edited.units[0].setup), "-include$/types.h");
   EXPECT_THAT(edited.fallbacks, IsEmpty());
