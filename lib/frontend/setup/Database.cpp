@@ -5,6 +5,7 @@
 #include "frontend/setup/Paths.h"
 #include "frontend/setup/SourceText.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
@@ -40,12 +41,22 @@ unsigned lineOfElement(llvm::StringRef text, size_t index) {
   return text.take_front(text.find_first_not_of(" \t\n", at)).count('\n') + 1;
 }
 
+/// Names the slips of files that are written by hand or by `sed`. The last character read is at fault.
+std::optional<llvm::StringRef> commonSlipAfter(llvm::StringRef read) {
+  if (read.ends_with("/") || read.ends_with("#")) return "comments are not allowed";
+  if ((read.ends_with("]") || read.ends_with("}")) && read.drop_back().rtrim().ends_with(","))
+    return "a comma stands before the closing bracket";
+  return std::nullopt;
+}
+
 /// Rewords LLVM's "[LINE:COLUMN, byte=N]: cause" as compilers give a place.
-llvm::Error syntaxError(llvm::StringRef file, llvm::Error error) {
+llvm::Error syntaxError(llvm::StringRef file, llvm::StringRef text, llvm::Error error) {
   const std::string message = llvm::toString(std::move(error));
-  const auto [place, cause] = llvm::StringRef(message).split("]: ");
-  return llvm::createStringError(file + ":" + place.drop_front().split(',').first +
-                                 ": not valid JSON: " + cause);
+  const auto [place, cause] = llvm::StringRef(message).drop_front().split("]: ");
+  const auto [lineAndColumn, byte] = place.split(", byte=");
+  size_t offset = 0;
+  const auto slip = llvm::to_integer(byte, offset) ? commonSlipAfter(text.take_front(offset)) : std::nullopt;
+  return llvm::createStringError(file + ":" + lineAndColumn + ": not valid JSON: " + slip.value_or(cause));
 }
 
 llvm::Expected<std::vector<std::string>> wordsOf(const json::Object& entry) {
@@ -117,8 +128,9 @@ llvm::Expected<Database> Database::load(llvm::StringRef place) {
   const std::string file = fs::is_directory(place) ? (place.rtrim('/') + "/" + kFileName).str() : place.str();
   auto text = readText(file);
   if (!text) return text.takeError();
+  if (llvm::StringRef(*text).trim().empty()) return llvm::createStringError(file + ": is empty");
   auto root = json::parse(*text);
-  if (!root) return syntaxError(file, root.takeError());
+  if (!root) return syntaxError(file, *text, root.takeError());
   const json::Array* values = root->getAsArray();
   if (!values)
     return llvm::createStringError(file + ":1: not a compilation database, which is a list of entries");

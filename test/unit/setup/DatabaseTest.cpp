@@ -162,6 +162,9 @@ TEST_F(DatabaseTest, ListsCudaEntriesOnce) {
 
 TEST_F(DatabaseTest, ErrorsNameThePlace) {
   EXPECT_EQ(errorIn("[\n{\"file\" 1}]"), "$/db.json:2:9: not valid JSON: Expected : after object key");
+  EXPECT_EQ(errorIn("[{},\n]"), "$/db.json:2:1: not valid JSON: a comma stands before the closing bracket");
+  EXPECT_EQ(errorIn("// note\n[]"), "$/db.json:1:1: not valid JSON: comments are not allowed");
+  EXPECT_EQ(errorIn("\n"), "$/db.json: is empty");
   EXPECT_EQ(errorIn("{}"), "$/db.json:1: not a compilation database, which is a list of entries");
   EXPECT_EQ(errorIn(R"([{"directory": ".", "file": "a,\"{", "arguments": ["nvcc", "a"]},
 
