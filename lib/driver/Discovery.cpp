@@ -1,6 +1,8 @@
 #include "driver/Discovery.h"
 
 #include "driver/GitIgnore.h"
+#include "frontend/setup/Paths.h"
+#include "report/OutputOptions.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -67,8 +69,6 @@ std::string obstacleToReading(llvm::StringRef file) {
 
 class Search {
 public:
-  explicit Search(llvm::StringRef workingDirectory) : workingDirectory_(workingDirectory) {}
-
   void add(const std::string& fileOrDirectory) {
     if (fs::is_directory(fileOrDirectory))
       addDirectory(fileOrDirectory, inheritedRules(fileOrDirectory));
@@ -82,7 +82,7 @@ public:
     llvm::sort(files);
     std::ranges::stable_partition(files, [](const std::string& file) { return !fs::is_symlink_file(file); });
     llvm::StringSet<> seen;
-    llvm::erase_if(files, [&](const std::string& file) { return !seen.insert(realPath(file)).second; });
+    llvm::erase_if(files, [&](const std::string& file) { return !seen.insert(canonicalPath(file)).second; });
     llvm::sort(files);
     llvm::sort(found_.failures);
     return std::move(found_);
@@ -90,7 +90,7 @@ public:
 
 private:
   void fail(llvm::StringRef place, const std::string& cause) {
-    found_.failures.push_back("cannot read '" + shortPath(place, workingDirectory_) + "': " + cause);
+    found_.failures.push_back("cannot read '" + shortPath(place) + "': " + cause);
   }
 
   void addFile(const std::string& file) {
@@ -118,42 +118,18 @@ private:
     if (error) fail(directory, error.message());
   }
 
-  llvm::StringRef workingDirectory_;
   DiscoveredFiles found_;
 };
 
 } // namespace
 
-DiscoveredFiles discoverFiles(llvm::ArrayRef<std::string> paths, llvm::StringRef workingDirectory) {
-  Search search(workingDirectory);
+DiscoveredFiles discoverFiles(llvm::ArrayRef<std::string> paths) {
+  Search search;
   for (const std::string& each : paths)
-    search.add(absolutePath(each, workingDirectory));
+    search.add(absolutePath(each));
   return search.finish();
 }
 
-std::string currentDirectory() {
-  llvm::SmallString<256> directory;
-  return fs::current_path(directory) ? "" : directory.str().str();
-}
-
-std::string absolutePath(llvm::StringRef path, llvm::StringRef workingDirectory) {
-  llvm::SmallString<256> whole(path);
-  path::make_absolute(workingDirectory, whole);
-  llvm::SmallString<256> tidy(whole);
-  path::remove_dots(tidy, /*remove_dot_dot=*/true);
-  // After a link, `..` leads somewhere else than the text suggests.
-  return fs::exists(whole) && !fs::equivalent(whole, tidy) ? realPath(whole) : tidy.str().str();
-}
-
-std::string realPath(llvm::StringRef path) {
-  llvm::SmallString<256> real;
-  return fs::real_path(path, real) ? path.str() : real.str().str();
-}
-
-std::string shortPath(llvm::StringRef path, llvm::StringRef workingDirectory) {
-  if (path == workingDirectory) return ".";
-  path.consume_front(workingDirectory.rtrim('/').str() + "/");
-  return path.str();
-}
+std::string shortPath(llvm::StringRef absolute) { return displayPath(absolute, {absolutePath(".")}); }
 
 } // namespace cudalint

@@ -7,6 +7,7 @@
 #include "driver/Resources.h"
 #include "driver/Serialization.h"
 #include "driver/Workers.h"
+#include "frontend/setup/Paths.h"
 #include "frontend/setup/SourceText.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -28,14 +29,14 @@ llvm::Expected<std::vector<std::string>> pathsOf(const LintRequest& request) {
   return std::vector<std::string>{"."};
 }
 
-llvm::Expected<Inputs> inputsOf(const LintRequest& request, llvm::StringRef directory) {
+llvm::Expected<Inputs> inputsOf(const LintRequest& request) {
   llvm::Expected<std::vector<std::string>> paths = pathsOf(request);
   if (!paths) return paths.takeError();
-  DiscoveredFiles found = discoverFiles(*paths, directory);
+  DiscoveredFiles found = discoverFiles(*paths);
 
   Inputs inputs{.failures = std::move(found.failures)};
   for (const InputFile& buffer : request.buffers) {
-    inputs.files.push_back({absolutePath(buffer.path, directory), buffer.contents});
+    inputs.files.push_back({absolutePath(buffer.path), buffer.contents});
     llvm::erase(found.files, inputs.files.back().path);
   }
   for (std::string& file : found.files)
@@ -45,9 +46,9 @@ llvm::Expected<Inputs> inputsOf(const LintRequest& request, llvm::StringRef dire
 
 /// A unit's slice depends on its relative path alone, so neither other files nor the checkout's place move
 /// it.
-void keepShard(Plan& plan, Shard shard, llvm::StringRef directory) {
+void keepShard(Plan& plan, Shard shard) {
   const auto isElsewhere = [&](const PlannedUnit& unit) {
-    return llvm::xxh3_64bits(shortPath(unit.setup.file, directory)) % shard.count != shard.index - 1;
+    return llvm::xxh3_64bits(shortPath(unit.setup.file)) % shard.count != shard.index - 1;
   };
   // A fallback goes with the includer whose result tells whether it is needed.
   llvm::erase_if(plan.fallbacks, [&](const PlannedUnit& fallback) {
@@ -64,21 +65,27 @@ void keepNeededFallbacks(Plan& plan, llvm::ArrayRef<LintResult> results) {
   llvm::StringSet<> filesWithKernels;
   for (const LintResult& result : results)
     for (const KernelReport& kernel : result.kernels)
-      filesWithKernels.insert(realPath(kernel.position.file));
+      filesWithKernels.insert(canonicalPath(kernel.position.file));
   llvm::erase_if(plan.fallbacks, [&](const PlannedUnit& fallback) {
-    return filesWithKernels.contains(realPath(fallback.setup.file));
+    return filesWithKernels.contains(canonicalPath(fallback.setup.file));
   });
+}
+
+LintResult resultOf(const PlannedUnit& unit, llvm::Expected<std::string> answer) {
+  llvm::Expected<LintResult> result = answer ? deserialize(*answer) : answer.takeError();
+  if (result) return std::move(*result);
+  return {.failures = {"internal failure on '" + shortPath(unit.setup.file) +
+                       "': " + llvm::toString(result.takeError())}};
 }
 
 class Run {
 public:
-  Run(const LintRequest& request, const LintHooks& hooks, std::vector<const Check*> checks,
-      std::string directory)
-      : request_(request), hooks_(hooks), directory_(std::move(directory)),
+  Run(const LintRequest& request, const LintHooks& hooks, std::vector<const Check*> checks)
+      : request_(request), hooks_(hooks),
         options_{.checks = std::move(checks), .block = request.block, .grid = request.grid} {}
 
   LintResult execute(Plan plan) {
-    keepShard(plan, request_.shard, directory_);
+    keepShard(plan, request_.shard);
     if (request_.resources) findCompiler(plan.remarks);
     results_.push_back({.remarks = std::move(plan.remarks), .failures = std::move(plan.failures)});
     for (const PlannedUnit& unit : plan.units)
@@ -120,20 +127,11 @@ private:
         nvcc_ ? measureResources(*nvcc_, unit.setup).moveInto(options.resources) : llvm::Error::success();
     LintResult result = hooks_.lintUnit(unit.setup, options);
     if (trouble)
-      result.remarks.push_back(nameOf(unit) +
+      result.remarks.push_back(shortPath(unit.setup.file) +
                                ": no registers or spills: " + llvm::toString(std::move(trouble)));
     if (unit.isIncluderOnly) restrictTo(result, unit.covers, unit.setup.file);
     return result;
   }
-
-  LintResult resultOf(const PlannedUnit& unit, llvm::Expected<std::string> answer) const {
-    llvm::Expected<LintResult> result = answer ? deserialize(*answer) : answer.takeError();
-    if (result) return std::move(*result);
-    return {
-        .failures = {"internal failure on '" + nameOf(unit) + "': " + llvm::toString(result.takeError())}};
-  }
-
-  std::string nameOf(const PlannedUnit& unit) const { return shortPath(unit.setup.file, directory_); }
 
   void tellProgress() const {
     if (hooks_.progress) hooks_.progress(doneFiles_.size(), allFiles_.size());
@@ -141,7 +139,6 @@ private:
 
   const LintRequest& request_;
   const LintHooks& hooks_;
-  const std::string directory_;
   const UnitOptions options_;
   std::optional<std::string> nvcc_;
   llvm::StringSet<> allFiles_;
@@ -152,27 +149,25 @@ private:
 } // namespace
 
 llvm::Expected<LintResult> lint(const LintRequest& request, const LintHooks& hooks) {
-  std::string directory = currentDirectory();
-  if (directory.empty()) return llvm::createStringError("the working directory no longer exists");
   llvm::Expected<std::vector<const Check*>> checks = selectChecks(request.checks);
   if (!checks) return checks.takeError();
-  llvm::Expected<Inputs> inputs = inputsOf(request, directory);
+  llvm::Expected<Inputs> inputs = inputsOf(request);
   if (!inputs) return inputs.takeError();
   llvm::Expected<Plan> plan = planUnits(inputs->files, request.plan);
   if (!plan) return plan.takeError();
 
   if (inputs->files.empty() && inputs->failures.empty()) plan->remarks.emplace_back("found no CUDA files");
   llvm::append_range(plan->failures, inputs->failures);
-  return Run(request, hooks, std::move(*checks), std::move(directory)).execute(std::move(*plan));
+  return Run(request, hooks, std::move(*checks)).execute(std::move(*plan));
 }
 
-SourceReader sourceReaderFor(const LintRequest& request) {
-  return [&request](llvm::StringRef path) -> std::optional<std::string> {
+OutputOptions outputOptionsFor(const LintRequest& request) {
+  const auto read = [&request](llvm::StringRef path) -> std::optional<std::string> {
     for (const InputFile& buffer : request.buffers)
-      if (buffer.contents && absolutePath(buffer.path, currentDirectory()) == path)
-        return decodeSource(*buffer.contents);
+      if (buffer.contents && absolutePath(buffer.path) == path) return decodeSource(*buffer.contents);
     return llvm::expectedToOptional(readSource(path));
   };
+  return {.workingDirectory = absolutePath("."), .readSource = read};
 }
 
 } // namespace cudalint

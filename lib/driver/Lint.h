@@ -45,7 +45,7 @@ struct LintHooks {
 /// on `jobs`. Fails if the request itself is wrong; trouble with one file is among the result's `failures`.
 llvm::Expected<LintResult> lint(const LintRequest& request, const LintHooks& hooks = {lintUnit});
 
-/// Gives each file's text as `lint(request)` saw it. `request` must outlive it.
-SourceReader sourceReaderFor(const LintRequest& request);
+/// For printing paths and source text as `lint(request)` saw them. `request` must outlive them.
+OutputOptions outputOptionsFor(const LintRequest& request);
 
 } // namespace cudalint

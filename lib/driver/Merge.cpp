@@ -1,6 +1,6 @@
 #include "driver/Merge.h"
 
-#include "driver/Discovery.h"
+#include "frontend/setup/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -22,7 +22,7 @@ void unifyPaths(std::vector<LintResult>& units) {
   const auto unify = [&](Position& position) {
     const auto [known, isNew] = unified.try_emplace(position.file);
     if (isNew)
-      known->second = firstPathOfFile.try_emplace(realPath(position.file), position.file).first->second;
+      known->second = firstPathOfFile.try_emplace(canonicalPath(position.file), position.file).first->second;
     position.file = known->second;
   };
   for (LintResult& unit : units) {
@@ -88,12 +88,12 @@ void dropRepeats(std::vector<std::string>& lines) {
 } // namespace
 
 void restrictTo(LintResult& unit, llvm::ArrayRef<std::string> files, const std::string& includer) {
-  const llvm::StringSet<> wanted(llvm::from_range, llvm::map_range(files, realPath));
-  const auto isWanted = [&](const Position& place) { return wanted.contains(realPath(place.file)); };
+  const llvm::StringSet<> wanted(llvm::from_range, llvm::map_range(files, canonicalPath));
+  const auto isWanted = [&](const Position& place) { return wanted.contains(canonicalPath(place.file)); };
   llvm::erase_if(unit.kernels, [&](const KernelReport& kernel) { return !isWanted(kernel.position); });
   llvm::erase_if(unit.findings, [&](const Finding& finding) {
     if (isWanted(finding.range.begin)) return false;
-    return realPath(finding.range.begin.file) == realPath(includer) ||
+    return canonicalPath(finding.range.begin.file) == canonicalPath(includer) ||
            std::ranges::find(unit.kernels, finding.kernel, &KernelReport::name) == unit.kernels.end();
   });
 }

@@ -4,6 +4,7 @@
 #include "driver/Resources.h"
 
 #include "frontend/setup/SourceText.h"
+#include "frontend/setup/ToolkitSearch.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
@@ -91,19 +92,14 @@ std::string withPlainNamespaces(llvm::StringRef mangled) {
 } // namespace
 
 llvm::Expected<std::string> findNvcc(llvm::StringRef cudaPath) {
-  if (cudaPath == "none")
-    return llvm::createStringError("--resources needs a toolkit, but --cuda-path is none");
-  const auto nvccOf = [](llvm::StringRef root) { return root.str() + "/bin/nvcc"; };
-  if (!cudaPath.empty()) {
-    if (llvm::sys::fs::can_execute(nvccOf(cudaPath))) return nvccOf(cudaPath);
-    return llvm::createStringError("the toolkit at '" + cudaPath + "' has no bin/nvcc");
-  }
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"})
-    if (const char* root = std::getenv(variable); root && llvm::sys::fs::can_execute(nvccOf(root)))
-      return nvccOf(root);
-  if (const auto onPath = llvm::sys::findProgramByName("nvcc")) return *onPath;
-  if (llvm::sys::fs::can_execute(nvccOf("/usr/local/cuda"))) return nvccOf("/usr/local/cuda");
-  return llvm::createStringError("found no nvcc; name its toolkit with --cuda-path");
+  llvm::Expected<ToolkitChoice> choice =
+      cudaPath.empty() ? searchToolkit(/*buildRoot=*/"") : toolkitNamed(cudaPath);
+  if (!choice) return choice.takeError();
+  if (!choice->toolkit)
+    return llvm::createStringError("--resources needs a toolkit; name one with --cuda-path");
+  const std::string nvcc = choice->toolkit->root + "/bin/nvcc";
+  if (!llvm::sys::fs::can_execute(nvcc)) return llvm::createStringError("the toolkit lacks " + nvcc);
+  return nvcc;
 }
 
 llvm::Expected<ResourceTable> measureResources(llvm::StringRef nvcc, const CompileSetup& setup) {

@@ -87,7 +87,8 @@ class WrittenDatabaseTest(ProjectTest):
     def test_its_compiler_is_never_run(self):
         nvcc = self.write("toolkit/bin/nvcc", f"#!/bin/sh\n: > '{self.root}/ran'\n")
         nvcc.chmod(0o755)
-        self.write("toolkit/include/cuda_runtime.h", "")
+        for header in ("cuda.h", "cuda_runtime.h", "driver_types.h", "crt/host_config.h", "nv/target"):
+            self.write(f"toolkit/include/{header}", "")
         self.write("toolkit/include/cuda_runtime_api.h", "#define CUDART_VERSION 13000\n")
         self.write_database({"a.cu": str(nvcc)})
         bare = {"CUDA_HOME": "", "CUDA_PATH": "", "PATH": str(self.root / "empty")}

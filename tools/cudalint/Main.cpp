@@ -1,7 +1,6 @@
 #include "Catalog.h"
 #include "CommandLine.h"
 #include "Summary.h"
-#include "driver/Discovery.h"
 #include "report/HtmlPage.h"
 #include "report/KernelTable.h"
 #include "report/Printable.h"
@@ -89,7 +88,8 @@ ExitStatus runLint(CommandLine& line) {
   llvm::Expected<LintResult> result = lint(line.request, {lintUnit, progress});
   if (!result) return fail(result.takeError());
 
-  const OutputOptions output{currentDirectory(), usesColor(line.color), sourceReaderFor(line.request)};
+  OutputOptions output = outputOptionsFor(line.request);
+  output.color = usesColor(line.color);
   printResult(*result, line, output);
   if (line.htmlFile)
     if (llvm::Error error = writeHtmlPage(*line.htmlFile, *result, output))

@@ -173,7 +173,7 @@ TEST_F(Lint, ABufferTakesThePlaceOfItsFile) {
     return LintResult{.remarks = {setup.contents.value_or("from the disk")}};
   }});
   EXPECT_THAT(result.remarks, ElementsAre(testing::StartsWith("unsaved")));
-  EXPECT_EQ(sourceReaderFor(request)(scratch.pathOf("a.cu")), "unsaved\n");
+  EXPECT_EQ(outputOptionsFor(request).readSource(scratch.pathOf("a.cu")), "unsaved\n");
 }
 
 TEST_F(Lint, HandsTheOptionsToTheUnit) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/Discovery.h"
+#include "frontend/setup/Paths.h"
 
 #include <llvm/Support/FileSystem.h>
 
@@ -15,7 +15,7 @@ public:
   ScratchDirectory() {
     llvm::SmallString<128> made;
     llvm::cantFail(llvm::errorCodeToError(llvm::sys::fs::createUniqueDirectory("cudalint-test", made)));
-    root_ = realPath(made);
+    root_ = canonicalPath(made);
     std::filesystem::current_path(root_);
     std::filesystem::create_directory(".git");
   }
@@ -28,7 +28,6 @@ public:
     std::filesystem::remove_all(root_, ignored);
   }
 
-  const std::string& root() const { return root_; }
   std::string pathOf(const std::string& name) const { return root_ + "/" + name; }
 
   void write(const std::string& name, std::string_view text = "") const {

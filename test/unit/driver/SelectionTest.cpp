@@ -1,6 +1,7 @@
 // Which checks run, and on which files.
 #include "ScratchDirectory.h"
 #include "driver/CheckSelection.h"
+#include "driver/Discovery.h"
 #include "driver/GitIgnore.h"
 
 #include <gmock/gmock.h>
@@ -128,10 +129,10 @@ protected:
   }
 
   Items find(const Items& paths) {
-    DiscoveredFiles found = discoverFiles(paths, scratch.root());
+    DiscoveredFiles found = discoverFiles(paths);
     failures = found.failures;
     for (std::string& file : found.files)
-      file = shortPath(file, scratch.root());
+      file = shortPath(file);
     return found.files;
   }
 
