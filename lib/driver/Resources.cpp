@@ -9,6 +9,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
@@ -77,18 +78,6 @@ void readNumber(llvm::StringRef line, llvm::StringRef pattern, unsigned& number)
   if (llvm::Regex(pattern).match(line, &groups)) llvm::to_integer(groups[1], number, /*Base=*/10);
 }
 
-/// nvcc names an anonymous namespace after its file; Clang, like the ABI, always calls it `_GLOBAL__N_1`.
-std::string withPlainNamespaces(llvm::StringRef mangled) {
-  std::string plain;
-  llvm::SmallVector<llvm::StringRef, 2> groups;
-  const llvm::Regex anonymous("([1-9][0-9])_GLOBAL__N_");
-  while (anonymous.match(mangled, &groups)) {
-    plain.append(mangled.begin(), groups[1].begin()).append("12_GLOBAL__N_1");
-    mangled = mangled.substr(groups[1].end() - mangled.begin() + std::stoul(groups[1].str()));
-  }
-  return plain + mangled.str();
-}
-
 } // namespace
 
 llvm::Expected<std::string> findNvcc(llvm::StringRef cudaPath) {
@@ -154,7 +143,7 @@ ResourceTable parsePtxasLog(llvm::StringRef log) {
       described = rest.trim();
     if (kernel.empty()) continue;
 
-    KernelResources& resources = table[withPlainNamespaces(kernel)];
+    KernelResources& resources = table[kernel.str()];
     readNumber(line, "Used ([0-9]+) registers", resources.registers);
     if (described != kernel) continue;
     readNumber(line, "([0-9]+) bytes stack frame", resources.stackBytes);
@@ -162,6 +151,15 @@ ResourceTable parsePtxasLog(llvm::StringRef log) {
     readNumber(line, "([0-9]+) bytes spill loads", resources.spillLoadBytes);
   }
   return table;
+}
+
+std::optional<KernelResources> findResources(const ResourceTable& table, llvm::StringRef clangName) {
+  if (table.empty()) return std::nullopt;
+  // Clang makes the name of a kernel with internal linkage unique by this suffix.
+  const std::string wanted = llvm::demangle(clangName.split("__intern__").first);
+  for (const auto& [nvccName, resources] : table)
+    if (llvm::demangle(nvccName) == wanted) return resources;
+  return std::nullopt;
 }
 
 } // namespace cudalint

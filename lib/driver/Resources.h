@@ -23,4 +23,8 @@ llvm::Expected<ResourceTable> measureResources(llvm::StringRef nvcc, const Compi
 /// Reads the output of `ptxas -v`.
 ResourceTable parsePtxasLog(llvm::StringRef log);
 
+/// Looks a kernel up by the name of its IR function. Clang and nvcc mangle a kernel differently if it is
+/// static or in an anonymous namespace.
+std::optional<KernelResources> findResources(const ResourceTable& table, llvm::StringRef clangName);
+
 } // namespace cudalint

@@ -170,6 +170,10 @@ class ResourcesTest(ProjectTest):
         self.assertNotIn("no registers", outcome.err)
         self.assertGreater(outcome.kernels[0]["resources"]["registers"], 0)
 
+    def test_a_static_kernel_gets_them_too(self):
+        [kernel] = self.measure(self.write("a.cu", f"static {CLEAN}")).kernels
+        self.assertIsNotNone(kernel["resources"])
+
     def test_a_file_that_nvcc_refuses_is_still_linted(self):
         outcome = self.measure("-", stdin=f"{CLEAN}int other() {{ return undeclared(); }}\n".encode())
         self.assertEqual((outcome.status, outcome.kernels[0]["resources"]), (0, None))

@@ -109,10 +109,16 @@ ptxas info    : Used 8 registers, used 1 barriers, 128 bytes smem
   EXPECT_THAT(parsePtxasLog("ptxas info    : 0 bytes gmem\n"), IsEmpty());
 }
 
-TEST(PtxasLog, SpellsAnAnonymousNamespaceAsClangDoes) {
-  EXPECT_THAT(
-      parsePtxasLog("Compiling entry function '_ZN36_GLOBAL__N__5e2c1f0a_4_a_cu_9d41b7e21kEPf' for 'sm_80'"),
-      ElementsAre(testing::Key("_ZN12_GLOBAL__N_11kEPf")));
+TEST(Resources, AreFoundByClangsNameForTheKernel) {
+  const ResourceTable table{{"_Z1kPf", {1}},
+                            {"_Z1kPi", {2}},
+                            {"plain", {3}},
+                            {"_ZN36_GLOBAL__N__5e2c1f0a_4_a_cu_9d41b7e21kEPf", {4}}};
+  EXPECT_EQ(findResources(table, "_Z1kPi"), KernelResources{2});
+  EXPECT_EQ(findResources(table, "plain"), KernelResources{3});
+  EXPECT_EQ(findResources(table, "_ZL1kPf__intern__d9f90d613bf4625b"), KernelResources{1});
+  EXPECT_EQ(findResources(table, "_ZN12_GLOBAL__N_11kEPf__intern__d9f90d613bf4625b"), KernelResources{4});
+  EXPECT_EQ(findResources(table, "_Z1kPd"), std::nullopt);
 }
 
 } // namespace
