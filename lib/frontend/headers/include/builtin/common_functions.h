@@ -3,6 +3,8 @@
 
 #include "host_defines.h"
 
+#include <stddef.h>
+
 extern "C" {
 __device__ int printf(const char*, ...);
 __device__ int vprintf(const char*, const char*);
@@ -16,12 +18,3 @@ static CUDALINT_DEVICE __attribute__((noreturn)) void __assert_fail(const char* 
   __assertfail(message, file, line, function, 1);
 }
 }
-
-// A using-declaration sees only the overloads before it, so <cstdlib>'s must be repeated.
-namespace std {
-using ::free;
-using ::malloc;
-} // namespace std
-
-// Clang's wrapper of this header defines the device's operator new with the malloc above.
-#include <new>

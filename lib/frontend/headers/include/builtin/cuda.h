@@ -36,6 +36,7 @@ typedef enum CUdevice_attribute_enum {
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
   CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
   CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102,
+  CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED = 102,
   CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED = 107
 } CUdevice_attribute;
 typedef enum CUfunction_attribute_enum {
@@ -64,6 +65,11 @@ typedef enum CUmemAccess_flags_enum { CU_MEM_ACCESS_FLAGS_PROT_READWRITE = 3 } C
 typedef enum CUmemAllocationGranularity_flags_enum {
   CU_MEM_ALLOC_GRANULARITY_MINIMUM, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED
 } CUmemAllocationGranularity_flags;
+typedef enum CUmemAllocationHandleType_enum {
+  CU_MEM_HANDLE_TYPE_NONE, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR
+} CUmemAllocationHandleType;
+enum { CU_STREAM_DEFAULT, CU_STREAM_NON_BLOCKING };
+enum { CU_EVENT_DEFAULT, CU_EVENT_BLOCKING_SYNC, CU_EVENT_DISABLE_TIMING };
 // clang-format on
 
 struct CUmemLocation {
@@ -76,8 +82,9 @@ struct CUmemAccessDesc {
 };
 struct CUmemAllocationProp {
   CUmemAllocationType type;
-  int requestedHandleTypes;
+  CUmemAllocationHandleType requestedHandleTypes;
   CUmemLocation location;
+  void* win32HandleMetaData;
 };
 
 extern "C" {
@@ -103,9 +110,15 @@ CUresult cuCtxSynchronize();
 CUresult cuStreamCreate(CUstream*, unsigned flags);
 CUresult cuStreamSynchronize(CUstream);
 CUresult cuStreamDestroy(CUstream);
+CUresult cuStreamWaitEvent(CUstream, CUevent, unsigned flags);
+CUresult cuEventCreate(CUevent*, unsigned flags);
+CUresult cuEventRecord(CUevent, CUstream);
+CUresult cuEventSynchronize(CUevent);
+CUresult cuEventDestroy(CUevent);
 CUresult cuModuleLoad(CUmodule*, const char* path);
 CUresult cuModuleLoadData(CUmodule*, const void* image);
 CUresult cuModuleGetFunction(CUfunction*, CUmodule, const char* name);
+CUresult cuModuleGetGlobal(CUdeviceptr*, size_t* bytes, CUmodule, const char* name);
 CUresult cuModuleUnload(CUmodule);
 CUresult cuFuncGetAttribute(int*, CUfunction_attribute, CUfunction);
 CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int);
@@ -123,6 +136,8 @@ CUresult cuMemsetD32(CUdeviceptr, unsigned value, size_t count);
 CUresult cuMemGetAllocationGranularity(size_t*, const CUmemAllocationProp*, CUmemAllocationGranularity_flags);
 CUresult cuMemCreate(CUmemGenericAllocationHandle*, size_t bytes, const CUmemAllocationProp*,
                      unsigned long long flags);
+CUresult cuMemExportToShareableHandle(void*, CUmemGenericAllocationHandle, CUmemAllocationHandleType,
+                                      unsigned long long flags);
 CUresult cuMemRelease(CUmemGenericAllocationHandle);
 CUresult cuMemAddressReserve(CUdeviceptr*, size_t bytes, size_t alignment, CUdeviceptr wanted,
                              unsigned long long flags);

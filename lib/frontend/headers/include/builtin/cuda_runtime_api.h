@@ -4,6 +4,7 @@
 
 #include "cudalint/device_api.h"
 #include "cudalint/graph_api.h"
+#include "cudalint/interop_api.h"
 #include "cudalint/launch_api.h"
 #include "cudalint/memory_api.h"
 #include "cudalint/stream_api.h"

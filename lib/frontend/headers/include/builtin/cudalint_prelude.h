@@ -9,15 +9,15 @@
 #pragma once
 #pragma clang system_header
 
-#include "host_defines.h"
-
-// The device overloads must precede <cmath>, whose constexpr functions would otherwise claim both sides.
+// The device overloads come first: <new> needs malloc, and <cmath>'s constexpr functions would otherwise
+// claim both sides.
+#include "common_functions.h"
 #include <__clang_cuda_math_forward_declares.h>
 
 #include <assert.h>
 #include <limits.h>
 #include <math.h>
-#include <stddef.h>
+#include <new>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,7 +28,6 @@
 #include "device_launch_parameters.h"
 #include "device_functions.h"
 #include "math_functions.h"
-#include "common_functions.h"
 #include "device_atomic_functions.h"
 #include "cudalint/warp_intrinsics.h"
 #include "cudalint/memory_intrinsics.h"

@@ -58,7 +58,9 @@ CUDALINT_DEVICE bool syncthreads_or(bool predicate) { return __syncthreads_or(pr
 CUDALINT_DEVICE void __barrier_sync(unsigned id) { __nvvm_barrier_sync(id); }
 CUDALINT_DEVICE void __barrier_sync_count(unsigned id, unsigned count) { __nvvm_barrier_sync_cnt(id, count); }
 
-// These affect only timing.
+// These affect only timing and profiling.
+#undef __prof_trigger
+CUDALINT_DEVICE void __prof_trigger(int) {}
 CUDALINT_DEVICE void __nanosleep(unsigned) {}
 CUDALINT_DEVICE void cudaGridDependencySynchronize() {}
 CUDALINT_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {}

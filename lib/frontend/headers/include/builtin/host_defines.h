@@ -24,6 +24,7 @@
 #define __cluster_dims__(...)
 #endif
 #define __maxnreg__(count)
+#define __assume(condition) __builtin_assume(condition)
 #define __inline_hint__
 #define __device_builtin__
 #define __cudart_builtin__

@@ -7,9 +7,16 @@
 #include <__clang_cuda_cmath.h>
 #include <__clang_cuda_complex_builtins.h>
 
+// Templates, so that a project's own min and max win and do not clash.
 #define CUDALINT_MIN_MAX(side, minName, maxName, Result, First, Second)                                      \
-  side inline Result minName(First a, Second b) { return (Result)a < (Result)b ? (Result)a : (Result)b; }    \
-  side inline Result maxName(First a, Second b) { return (Result)a > (Result)b ? (Result)a : (Result)b; }
+  template <int = 0>                                                                                         \
+  side inline Result minName(First a, Second b) {                                                            \
+    return (Result)a < (Result)b ? (Result)a : (Result)b;                                                    \
+  }                                                                                                          \
+  template <int = 0>                                                                                         \
+  side inline Result maxName(First a, Second b) {                                                            \
+    return (Result)a > (Result)b ? (Result)a : (Result)b;                                                    \
+  }
 #define CUDALINT_MIXED_MIN_MAX(Wider, Other)                                                                 \
   CUDALINT_MIN_MAX(__host__ __device__, min, max, Wider, Wider, Wider)                                       \
   CUDALINT_MIN_MAX(__host__ __device__, min, max, Wider, Wider, Other)                                       \
@@ -31,8 +38,14 @@ CUDALINT_MIXED_MIN_MAX(unsigned long long, long long)
 
 // Calls, not comparisons, lest a branch on data appear where the GPU has none.
 #define CUDALINT_REAL_MIN_MAX(Result, First, Second, suffix)                                                 \
-  CUDALINT_BOTH Result min(First a, Second b) { return fmin##suffix((Result)a, (Result)b); }                 \
-  CUDALINT_BOTH Result max(First a, Second b) { return fmax##suffix((Result)a, (Result)b); }
+  template <int = 0>                                                                                         \
+  CUDALINT_BOTH Result min(First a, Second b) {                                                              \
+    return fmin##suffix((Result)a, (Result)b);                                                               \
+  }                                                                                                          \
+  template <int = 0>                                                                                         \
+  CUDALINT_BOTH Result max(First a, Second b) {                                                              \
+    return fmax##suffix((Result)a, (Result)b);                                                               \
+  }
 CUDALINT_REAL_MIN_MAX(float, float, float, f)
 CUDALINT_REAL_MIN_MAX(double, double, double, )
 CUDALINT_REAL_MIN_MAX(double, float, double, )

@@ -8,6 +8,8 @@
 #include <cuComplex.h>
 #include <cuda_bf16.h>
 
+#define CUBLAS_VER_MAJOR 12
+#define CUBLAS_VER_MINOR 8
 #define CUBLAS_VERSION 120800
 
 typedef struct cublasContext* cublasHandle_t;

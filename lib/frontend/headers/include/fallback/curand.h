@@ -5,6 +5,8 @@
 #include "cudalint/any_arguments.h"
 
 typedef struct curandGenerator_st* curandGenerator_t;
+typedef unsigned curandDirectionVectors32_t[32];
+typedef unsigned long long curandDirectionVectors64_t[64];
 
 // clang-format off
 typedef enum curandStatus {
@@ -20,6 +22,10 @@ typedef enum curandRngType {
   CURAND_RNG_QUASI_DEFAULT = 200, CURAND_RNG_QUASI_SOBOL32, CURAND_RNG_QUASI_SOBOL64 = 203
 } curandRngType_t;
 // clang-format on
+enum curandDirectionVectorSet_t {
+  CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+  CURAND_DIRECTION_VECTORS_64_JOEKUO6 = 103
+};
 enum curandOrdering_t { CURAND_ORDERING_PSEUDO_DEFAULT = 101, CURAND_ORDERING_QUASI_DEFAULT = 201 };
 
 #define CUDALINT_CALL(name) CUDALINT_LIBRARY_CALL(curandStatus_t, curand##name)
@@ -31,6 +37,8 @@ CUDALINT_CALL(SetPseudoRandomGeneratorSeed);
 CUDALINT_CALL(SetGeneratorOffset);
 CUDALINT_CALL(SetGeneratorOrdering);
 CUDALINT_CALL(SetQuasiRandomGeneratorDimensions);
+CUDALINT_CALL(GetDirectionVectors32);
+CUDALINT_CALL(GetDirectionVectors64);
 CUDALINT_CALL(Generate);
 CUDALINT_CALL(GenerateUniform);
 CUDALINT_CALL(GenerateUniformDouble);

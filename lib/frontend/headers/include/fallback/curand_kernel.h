@@ -22,6 +22,8 @@ struct RandomState {
 CUDALINT_GENERATOR(curandStateXORWOW, 48, 8);
 CUDALINT_GENERATOR(curandStateMRG32k3a, 48, 8);
 CUDALINT_GENERATOR(curandStatePhilox4_32_10, 64, 16);
+CUDALINT_GENERATOR(curandStateSobol32, 140, 4);
+CUDALINT_GENERATOR(curandStateSobol64, 536, 8);
 #undef CUDALINT_GENERATOR
 typedef curandStateXORWOW curandState, curandState_t;
 
@@ -52,6 +54,14 @@ __device__ inline unsigned curand_poisson(__cudalint::RandomState* state, double
 __device__ inline void curand_init(unsigned long long seed, unsigned long long sequence,
                                    unsigned long long offset, __cudalint::RandomState* state) {
   state->__position = __cudalint::randomBits(seed + (sequence << 32) + offset);
+}
+template <class Direction>
+__device__ void curand_init(Direction* directions, unsigned long long offset,
+                            __cudalint::RandomState* state) {
+  curand_init(*directions, 0, offset, state);
+}
+__device__ inline void skipahead_sequence(unsigned long long count, __cudalint::RandomState* state) {
+  state->__position += count;
 }
 __device__ inline void skipahead(unsigned long long count, __cudalint::RandomState* state) {
   state->__position += count;

@@ -1,0 +1,1 @@
+#include "../cudalint/thrust_algorithms.h"
