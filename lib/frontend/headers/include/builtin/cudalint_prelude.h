@@ -23,6 +23,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <utility>
 
 #include "cuda_runtime.h"
 #include "device_launch_parameters.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../cuda/functional"
+#include "../cuda/std/algorithm"
 #include "../cuda/std/limits"
 #include "warp_intrinsics.h"
 

@@ -4,6 +4,9 @@
 #include "../cuda/functional"
 #include "thrust_containers.h"
 
+// Programs count on getting these through Thrust.
+#include <algorithm>
+#include <iostream>
 #include <tuple>
 
 namespace thrust {

@@ -5,7 +5,6 @@
 #include "../cudalint/torch_tensor.h"
 
 // Extensions count on getting these through PyTorch.
-#include <algorithm>
 #include <iostream>
 #include <memory>
 #include <sstream>

@@ -1,1 +1,3 @@
+#include <ATen/cuda/DeviceUtils.cuh>
+
 #include "THC.h"

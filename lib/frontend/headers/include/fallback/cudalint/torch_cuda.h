@@ -16,7 +16,8 @@ struct CUDAStream {
 };
 CUDAStream getCurrentCUDAStream(DeviceIndex = -1), getDefaultCUDAStream(DeviceIndex = -1),
     getStreamFromPool(bool urgent = false, DeviceIndex = -1);
-void setCurrentCUDAStream(CUDAStream), set_device(DeviceIndex), device_synchronize();
+void setCurrentCUDAStream(CUDAStream), set_device(DeviceIndex), MaybeSetDevice(DeviceIndex),
+    device_synchronize();
 DeviceIndex current_device(), device_count();
 
 struct CUDAGuard {

@@ -18,7 +18,8 @@
   X(add_) X(addmm_) X(clamp_) X(copy_) X(cpu) X(cuda) X(detach) X(div_) X(expand) X(expand_as) X(fill_) \
   X(index) X(index_put_) X(masked_fill_) X(mul_) X(new_empty) X(new_full) X(new_ones) X(new_zeros) \
   X(normal_) X(pin_memory) X(repeat) X(reshape_as) X(resize_) X(resize_as_) X(squeeze_) X(sub_) X(to) \
-  X(toType) X(transpose_) X(type_as) X(uniform_) X(unsqueeze_) X(view) X(view_as) X(zero_)
+  X(toType) X(transpose_) X(true_divide_) X(type_as) X(uniform_) X(unsqueeze_) X(view) X(view_as) \
+  X(zero_)
 // clang-format on
 
 namespace at {
@@ -86,7 +87,8 @@ public:
 using TensorBase = Tensor;
 using TensorList = ArrayRef<Tensor>;
 
-#define CUDALINT_FUNCTION(name) Tensor name(const Tensor&, CUDALINT_ANY_ARGUMENTS);
+#define CUDALINT_FUNCTION(name)                                                                              \
+  Tensor name(const Tensor&, CUDALINT_ANY_ARGUMENTS), name##_out(const Tensor&, CUDALINT_ANY_ARGUMENTS);
 CUDALINT_TENSOR_FUNCTIONS(CUDALINT_FUNCTION)
 #undef CUDALINT_FUNCTION
 #undef CUDALINT_TENSOR_FUNCTIONS
@@ -121,8 +123,19 @@ Tensor full(IntArrayRef sizes, Scalar, TensorOptions options = {}),
 Tensor arange(CUDALINT_ANY_ARGUMENTS), eye(CUDALINT_ANY_ARGUMENTS), tensor(CUDALINT_ANY_ARGUMENTS),
     randint(CUDALINT_ANY_ARGUMENTS), from_blob(CUDALINT_ANY_ARGUMENTS), empty_strided(CUDALINT_ANY_ARGUMENTS);
 Tensor cat(TensorList, int64_t dimension = 0), stack(TensorList, int64_t dimension = 0);
+Tensor min(const Tensor&), max(const Tensor&), min(const Tensor&, const Tensor&),
+    max(const Tensor&, const Tensor&);
+std::tuple<Tensor, Tensor> min(const Tensor&, int64_t, bool = false),
+    max(const Tensor&, int64_t, bool = false), sort(const Tensor&, CUDALINT_ANY_ARGUMENTS);
 bool allclose(const Tensor&, CUDALINT_ANY_ARGUMENTS);
 optional<Device> device_of(const Tensor&);
+
+namespace indexing {
+constexpr std::nullopt_t None = std::nullopt;
+struct Slice {
+  Slice(CUDALINT_ANY_ARGUMENTS);
+};
+} // namespace indexing
 
 struct TensorArg {
   TensorArg(const Tensor&, const char* name, int position);

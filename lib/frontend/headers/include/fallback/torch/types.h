@@ -21,11 +21,4 @@ bool is_available();
 void synchronize(int64_t device = -1);
 } // namespace cuda
 
-namespace indexing {
-constexpr std::nullopt_t None = std::nullopt;
-struct Slice {
-  Slice(CUDALINT_ANY_ARGUMENTS);
-};
-} // namespace indexing
-
 } // namespace torch
