@@ -7,6 +7,7 @@
 // Programs count on getting these through Thrust.
 #include <algorithm>
 #include <iostream>
+#include <system_error>
 #include <tuple>
 
 namespace thrust {
@@ -31,6 +32,7 @@ using std::negate;
 using std::not_equal_to;
 using std::pair;
 using std::plus;
+using std::system_error;
 using std::tie;
 using std::tuple;
 
