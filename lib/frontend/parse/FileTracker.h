@@ -38,6 +38,7 @@ private:
   void showNvccMacros(bool shown, clang::SourceLocation location);
 
   clang::Preprocessor& preprocessor_;
+  std::string mainPath_;
   /// Headers below these are not the user's, however they were reached.
   std::vector<std::string> foreignPrefixes_;
   llvm::DenseSet<clang::FileID> userFiles_;

@@ -1,6 +1,7 @@
 #include "frontend/parse/ParsedUnit.h"
 
 #include "frontend/parse/FileTracker.h"
+#include "frontend/parse/HalfAssignment.h"
 #include "frontend/parse/InheritedSpaces.h"
 #include "frontend/parse/Invocation.h"
 #include "frontend/parse/KernelScanner.h"
@@ -127,7 +128,10 @@ public:
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     for (clang::Decl* declaration : group)
-      if (unit_.isUserCode(declaration->getLocation())) adjustSharedObjects(*declaration);
+      if (unit_.isUserCode(declaration->getLocation()))
+        adjustSharedObjects(*declaration);
+      else
+        hideRawHalfAssignment(*declaration);
     return true;
   }
 

@@ -53,7 +53,7 @@ public:
   virtual const std::vector<MissingHeader>& missingHeaders() const = 0;
   virtual const std::vector<WrittenKernel>& writtenKernels() const = 0;
 
-  /// False for system, toolkit and built-in headers.
+  /// False for system, toolkit and built-in headers, and for a project's copy of CUB, Thrust or CUTLASS.
   virtual bool isUserCode(clang::SourceLocation location) const = 0;
   /// The same, for a path as debug information gives it.
   virtual bool isUserFile(llvm::StringRef path) const = 0;
