@@ -34,6 +34,13 @@ const clang::Decl& patternOf(const clang::Decl& declaration) {
   return pattern != nullptr ? *pattern : declaration;
 }
 
+/// With the template header, if there is one.
+clang::SourceRange textOf(const clang::Decl& declaration) {
+  const clang::Decl& pattern = patternOf(declaration);
+  const clang::Decl* generic = pattern.getDescribedTemplate();
+  return (generic != nullptr ? *generic : pattern).getSourceRange();
+}
+
 /// An error in a method, say, leaves its class usable.
 bool isInSeparateMember(const clang::Decl& declaration, clang::SourceLocation location) {
   const auto* record = dyn_cast<clang::RecordDecl>(&declaration);
@@ -157,7 +164,7 @@ Reach Dependencies::reachOf(const clang::Decl& root) {
     if (node.isBroken) broken = &declaration;
     reached.insert_range(node.uses);
   }
-  if (broken != nullptr) return {.error = likeliestError(patternOf(*broken).getSourceRange())};
+  if (broken != nullptr) return {.error = likeliestError(textOf(*broken))};
   return {.declarations = {reached.begin(), reached.end()}};
 }
 
@@ -171,15 +178,25 @@ CompileError Dependencies::likeliestError(clang::SourceRange range) {
 
 const Dependencies::Node& Dependencies::nodeOf(const clang::Decl& declaration) {
   const auto [entry, isNew] = nodes_.try_emplace(&declaration);
-  if (isNew) entry->second = UseCollector().collect(declaration);
-  return entry->second;
+  Node& node = entry->second;
+  if (!isNew) return node;
+  node = UseCollector().collect(declaration);
+  // In a template, or a function not yet instantiated, names have no meaning yet.
+  const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
+  const bool isResolved = function != nullptr ? function->hasBody() : llvm::isa<clang::VarDecl>(declaration);
+  if (isResolved && !declaration.isTemplated())
+    if (const clang::Decl* dropped = droppedUses_.findIn(declaration, patternOf(declaration).getSourceRange())) {
+      node.uses.push_back(dropped);
+      node.isBroken = true;
+    }
+  return node;
 }
 
 const CompileError* Dependencies::errorIn(const clang::Decl& declaration) const {
   const std::vector<CompileError>& errors = unit_.errors();
   if (errors.empty()) return nullptr;
   const clang::Decl& pattern = patternOf(declaration);
-  for (const std::size_t index : errorsWithin(pattern.getSourceRange()))
+  for (const std::size_t index : errorsWithin(textOf(declaration)))
     if (!isInSeparateMember(pattern, errors[index].origin)) return &errors[index];
   const auto own = errorOfInstantiation_.find(declaration.getCanonicalDecl());
   return own != errorOfInstantiation_.end() ? &errors[own->second] : nullptr;

@@ -5,6 +5,7 @@
 // instantiation, and uses only declarations that are trusted in turn.
 #pragma once
 
+#include "frontend/lower/DroppedUses.h"
 #include "frontend/parse/ParsedUnit.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -22,7 +23,7 @@ struct Reach {
 
 class Dependencies {
 public:
-  explicit Dependencies(ParsedUnit& unit) : unit_(unit) {}
+  explicit Dependencies(ParsedUnit& unit) : unit_(unit), droppedUses_(unit) {}
 
   Reach reachOf(const clang::Decl& root);
   /// The first error in `range`; else the last one before it; else one that says nothing more is known.
@@ -40,6 +41,7 @@ private:
   void indexNewErrors();
 
   ParsedUnit& unit_;
+  DroppedUses droppedUses_;
   std::unordered_map<const clang::Decl*, Node> nodes_;
   // These hold indices into the unit's errors.
   std::size_t indexedErrors_ = 0;

@@ -66,6 +66,9 @@ Emission emit(ParsedUnit& unit, llvm::LLVMContext& context, llvm::ArrayRef<const
   const auto generator =
       clang::CreateLLVMCodeGen(diagnostics, "kernels", compiler.getVirtualFileSystemPtr(),
                                compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), options, context);
+  // The generator would emit these unasked, errors and all.
+  unit.context().CUDADeviceVarODRUsedByHost.clear();
+  unit.context().CUDAExternalDeviceDeclODRUsedByHost.clear();
   generator->Initialize(unit.context());
 
   llvm::SetVector<const clang::Decl*> needed;

@@ -39,6 +39,8 @@ public:
       if (type->hasDefaultArgument() || type->isParameterPack()) add({});
       addTypes(type->getName());
     } else if (const auto* value = dyn_cast<clang::NonTypeTemplateParmDecl>(&parameter)) {
+      // Guesses would only distract the search from a value that the program states.
+      if (!candidates_.empty()) return std::move(candidates_);
       if (value->hasDefaultArgument() || value->isParameterPack()) add({});
       addValues(*value);
     } else {

@@ -70,6 +70,7 @@ public:
   }
 
   bool VisitOverloadExpr(const clang::OverloadExpr* name) override {
+    if (hasErrors() && llvm::any_of(name->template_arguments(), isGuessedArgument)) return true;
     for (const clang::NamedDecl* candidate : name->decls())
       if (const auto* generic = dyn_cast<clang::FunctionTemplateDecl>(candidate->getUnderlyingDecl()))
         survey_.mentions[generic->getCanonicalDecl()].push_back({name, function_});

@@ -3,6 +3,7 @@
 #include "frontend/parse/SourceFiles.h"
 
 #include <clang/Basic/SourceManager.h>
+#include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -34,10 +35,19 @@ std::optional<llvm::StringRef> libraryFolder(llvm::StringRef path) {
   return std::nullopt;
 }
 
+/// Clang takes the headers of an `-idirafter` directory for the system's, but a project's own are put there
+/// when they could hide one of those.
+void claimLateDirectories(clang::HeaderSearch& search, llvm::ArrayRef<std::string> flags) {
+  for (clang::DirectoryLookup& lookup : search.search_dir_range())
+    if (lookup.isNormalDir() && llvm::is_contained(flags, ("-idirafter" + lookup.getName()).str()))
+      lookup = clang::DirectoryLookup(*lookup.getDirRef(), clang::SrcMgr::C_User, /*isFramework=*/false);
+}
+
 } // namespace
 
 FileTracker::FileTracker(clang::Preprocessor& preprocessor, const CompileSetup& setup)
-    : preprocessor_(preprocessor), mainPath_(cleanPath(setup.file)), foreignPrefixes_{embeddedRoot.str()} {
+    : preprocessor_(preprocessor), mainPath_(cleanPath(setup.file)), foreignPrefixes_{embeddedRoot.str(), "/usr/include/"} {
+  claimLateDirectories(preprocessor.getHeaderSearchInfo(), setup.flags);
   if (setup.toolkit)
     for (const std::string& directory : setup.toolkit->includeDirectories)
       foreignPrefixes_.push_back(pathOf(directory) + "/");

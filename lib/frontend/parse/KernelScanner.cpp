@@ -23,22 +23,30 @@ void KernelScanner::see(const clang::Token& token) {
   }
 }
 
+void KernelScanner::finish(const clang::Token& last) {
+  current_->header.setEnd(last.getLocation());
+  if (!current_->name.empty()) kernels_.push_back(std::move(*current_));
+  current_.reset();
+}
+
 void KernelScanner::seeInHeader(const clang::Token& token) {
   const bool outermost = parentheses_ <= 0 && angles_ <= 0;
   switch (token.getKind()) {
   case tok::semi:
-  case tok::eof: current_.reset(); break;
-  case tok::l_brace:
-    if (parentheses_ > 0) break;
-    current_->header.setEnd(token.getLocation());
-    if (!current_->name.empty()) kernels_.push_back(std::move(*current_));
+  case tok::eof:
+    // Anything but a prototype is taken for a definition with a syntax error.
+    if (parentheses_ > 0 || word_) finish(token);
     current_.reset();
+    break;
+  case tok::l_brace:
+    if (parentheses_ <= 0) finish(token);
     break;
   case tok::l_paren:
     if (outermost && word_) {
       current_->name = word_->getIdentifierInfo()->getName();
       current_->nameLocation = word_->getLocation();
     }
+    if (outermost) word_.reset();
     ++parentheses_;
     break;
   case tok::r_paren: --parentheses_; break;

@@ -15,6 +15,7 @@ public:
 
 private:
   void seeInHeader(const clang::Token& token);
+  void finish(const clang::Token& last);
 
   std::vector<WrittenKernel> kernels_;
   /// The declaration being read, if it is a kernel's.

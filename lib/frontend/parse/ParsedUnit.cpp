@@ -70,6 +70,7 @@ public:
   const std::vector<CompileError>& errors() const override { return errors_; }
   const std::vector<MissingHeader>& missingHeaders() const override { return files_->missingHeaders(); }
   const std::vector<WrittenKernel>& writtenKernels() const override { return scanner_.kernels(); }
+  const std::vector<WrittenName>& writtenNames() const override { return names_; }
   bool isUserCode(clang::SourceLocation location) const override { return files_->isUserCode(location); }
   bool isUserFile(llvm::StringRef path) const override { return files_->isUserFile(path); }
   std::string pathOf(llvm::StringRef openedName) const override { return files_->pathOf(openedName); }
@@ -83,6 +84,7 @@ public:
     files_ = tracker.get();
     preprocessor.addPPCallbacks(std::move(tracker));
     preprocessor.setTokenWatcher([this](const clang::Token& token) {
+      if (token.is(clang::tok::identifier)) names_.push_back({token.getIdentifierInfo(), token.getLocation()});
       scanner_.see(token);
       supplier_.see(token);
       if (rejectedShared_ != nullptr) std::exchange(rejectedShared_, nullptr)->setInvalidDecl(false);
@@ -113,6 +115,7 @@ private:
 
   const CompileSetup& setup_;
   std::vector<CompileError> errors_;
+  std::vector<WrittenName> names_;
   KernelScanner scanner_;
   SpaceSupplier supplier_;
   InheritedSpaces omittedSpaces_;

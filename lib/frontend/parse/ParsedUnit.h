@@ -11,6 +11,7 @@ namespace clang {
 class ASTContext;
 class CompilerInstance;
 class Decl;
+class IdentifierInfo;
 } // namespace clang
 
 namespace cudalint {
@@ -34,6 +35,12 @@ struct WrittenKernel {
   clang::SourceRange header;
 };
 
+/// An identifier among the preprocessed tokens.
+struct WrittenName {
+  const clang::IdentifierInfo* identifier = nullptr;
+  clang::SourceLocation location;
+};
+
 struct MissingHeader {
   /// As written between the quotes or angle brackets.
   std::string name;
@@ -52,6 +59,7 @@ public:
   virtual const std::vector<CompileError>& errors() const = 0;
   virtual const std::vector<MissingHeader>& missingHeaders() const = 0;
   virtual const std::vector<WrittenKernel>& writtenKernels() const = 0;
+  virtual const std::vector<WrittenName>& writtenNames() const = 0;
 
   /// False for system, toolkit and built-in headers, and for a project's copy of CUB, Thrust or CUTLASS.
   virtual bool isUserCode(clang::SourceLocation location) const = 0;
