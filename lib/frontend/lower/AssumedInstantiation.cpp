@@ -49,7 +49,8 @@ private:
     llvm::SetVector<clang::FunctionTemplateDecl*, std::vector<clang::FunctionTemplateDecl*>> launchers;
     for (const TemplateMention& mention : survey_.mentions.lookup(kernel.getCanonicalDecl())) {
       auto* launcher = mention.function ? mention.function->getDescribedFunctionTemplate() : nullptr;
-      if (launcher == nullptr || launcher->isInvalidDecl() || launcher->getDeclContext()->isDependentContext())
+      if (launcher == nullptr || launcher->isInvalidDecl() ||
+          launcher->getDeclContext()->isDependentContext())
         continue;
       const auto isDefined = [](const clang::FunctionDecl* instance) { return instance->hasBody(); };
       if (launchers.size() < maxLaunchers && llvm::none_of(launcher->specializations(), isDefined))
@@ -105,7 +106,8 @@ private:
                       llvm::ArrayRef<std::vector<clang::TemplateArgument>> candidates, const Choice& choice) {
     const std::size_t before = unit_.errors().size();
     std::vector<clang::TemplateArgument> arguments;
-    for (const auto& [options, chosen] : llvm::zip_equal(candidates, choice)) arguments.push_back(options[chosen]);
+    for (const auto& [options, chosen] : llvm::zip_equal(candidates, choice))
+      arguments.push_back(options[chosen]);
     clang::FunctionDecl* instance = declare(generic, std::move(arguments));
     if (instance == nullptr) return unusable;
     define(*instance);
@@ -115,7 +117,8 @@ private:
 
   clang::FunctionDecl* declare(clang::FunctionTemplateDecl& generic,
                                std::vector<clang::TemplateArgument> arguments) {
-    while (!arguments.empty() && arguments.back().isNull()) arguments.pop_back();
+    while (!arguments.empty() && arguments.back().isNull())
+      arguments.pop_back();
     clang::TemplateArgumentListInfo written(point_, point_);
     for (const auto& [index, argument] : llvm::enumerate(arguments)) {
       if (argument.isNull()) argument = defaultArgument(generic, llvm::ArrayRef(arguments).take_front(index));

@@ -18,7 +18,8 @@ const clang::Decl* definitionOf(const clang::Decl* declaration) {
   if (const auto* function = dyn_cast<clang::FunctionDecl>(declaration))
     definition = function->getDefinition();
   else if (const auto* variable = dyn_cast<clang::VarDecl>(declaration))
-    definition = variable->getDefinition() ? variable->getDefinition() : variable->getInitializingDeclaration();
+    definition =
+        variable->getDefinition() ? variable->getDefinition() : variable->getInitializingDeclaration();
   else if (const auto* tag = dyn_cast<clang::TagDecl>(declaration))
     definition = tag->getDefinition();
   return definition != nullptr ? definition : declaration;
@@ -80,9 +81,13 @@ public:
   }
   bool VisitTypedefType(const clang::TypedefType* type) override { return use(type->getDecl()); }
   bool VisitUsingType(const clang::UsingType* type) override { return use(type->getDecl()->getTargetDecl()); }
-  bool VisitDeclRefExpr(const clang::DeclRefExpr* reference) override { return useValue(reference->getDecl()); }
+  bool VisitDeclRefExpr(const clang::DeclRefExpr* reference) override {
+    return useValue(reference->getDecl());
+  }
   bool VisitMemberExpr(const clang::MemberExpr* member) override { return useValue(member->getMemberDecl()); }
-  bool VisitCXXConstructExpr(const clang::CXXConstructExpr* call) override { return use(call->getConstructor()); }
+  bool VisitCXXConstructExpr(const clang::CXXConstructExpr* call) override {
+    return use(call->getConstructor());
+  }
   bool VisitCXXInheritedCtorInitExpr(const clang::CXXInheritedCtorInitExpr* call) override {
     return use(call->getConstructor());
   }
@@ -108,7 +113,8 @@ private:
     }
     for (const clang::FieldDecl* field : record.fields()) {
       useType(field->getType());
-      if (const clang::TypeSourceInfo* written = field->getTypeSourceInfo()) TraverseTypeLoc(written->getTypeLoc());
+      if (const clang::TypeSourceInfo* written = field->getTypeSourceInfo())
+        TraverseTypeLoc(written->getTypeLoc());
     }
     // These are called without being named.
     for (const clang::CXXMethodDecl* method : record.methods())
@@ -120,7 +126,8 @@ private:
   /// Traversal would pass over an instantiation of a variable template.
   void collectVariable(const clang::VarDecl& variable) {
     useType(variable.getType());
-    if (const clang::TypeSourceInfo* written = variable.getTypeSourceInfo()) TraverseTypeLoc(written->getTypeLoc());
+    if (const clang::TypeSourceInfo* written = variable.getTypeSourceInfo())
+      TraverseTypeLoc(written->getTypeLoc());
     TraverseStmt(variable.getInit());
   }
 
@@ -185,7 +192,8 @@ const Dependencies::Node& Dependencies::nodeOf(const clang::Decl& declaration) {
   const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
   const bool isResolved = function != nullptr ? function->hasBody() : llvm::isa<clang::VarDecl>(declaration);
   if (isResolved && !declaration.isTemplated())
-    if (const clang::Decl* dropped = droppedUses_.findIn(declaration, patternOf(declaration).getSourceRange())) {
+    if (const clang::Decl* dropped =
+            droppedUses_.findIn(declaration, patternOf(declaration).getSourceRange())) {
       node.uses.push_back(dropped);
       node.isBroken = true;
     }

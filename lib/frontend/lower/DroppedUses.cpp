@@ -12,7 +12,8 @@ namespace {
 
 const clang::Decl& withoutTemplate(const clang::Decl& declaration) {
   const auto* generic = llvm::dyn_cast<clang::TemplateDecl>(&declaration);
-  return generic != nullptr && generic->getTemplatedDecl() != nullptr ? *generic->getTemplatedDecl() : declaration;
+  return generic != nullptr && generic->getTemplatedDecl() != nullptr ? *generic->getTemplatedDecl()
+                                                                      : declaration;
 }
 
 bool mayServeDevice(const clang::Decl& declaration) {
@@ -24,11 +25,15 @@ bool mayServeDevice(const clang::Decl& declaration) {
 /// What each name in a declaration declares or refers to.
 struct Meanings final : clang::ConstDynamicRecursiveASTVisitor {
   bool VisitNamedDecl(const clang::NamedDecl* named) override { return note(named->getLocation(), named); }
-  bool VisitDeclRefExpr(const clang::DeclRefExpr* name) override { return note(name->getLocation(), name->getDecl()); }
+  bool VisitDeclRefExpr(const clang::DeclRefExpr* name) override {
+    return note(name->getLocation(), name->getDecl());
+  }
   bool VisitMemberExpr(const clang::MemberExpr* name) override {
     return note(name->getMemberLoc(), name->getMemberDecl());
   }
-  bool VisitTypedefTypeLoc(clang::TypedefTypeLoc name) override { return note(name.getNameLoc(), name.getDecl()); }
+  bool VisitTypedefTypeLoc(clang::TypedefTypeLoc name) override {
+    return note(name.getNameLoc(), name.getDecl());
+  }
   bool VisitTagTypeLoc(clang::TagTypeLoc name) override { return note(name.getNameLoc(), name.getDecl()); }
 
   bool note(clang::SourceLocation location, const clang::NamedDecl* meaning) {
@@ -71,9 +76,10 @@ const clang::NamedDecl* DroppedUses::findIn(const clang::Decl& declaration, clan
   const auto first = llvm::partition_point(suspects_, [&](const WrittenName& name) {
     return sources.isBeforeInTranslationUnit(name.location, text.getBegin());
   });
-  const auto names = llvm::make_range(first, std::find_if(first, suspects_.end(), [&](const WrittenName& name) {
-    return sources.isBeforeInTranslationUnit(text.getEnd(), name.location);
-  }));
+  const auto names =
+      llvm::make_range(first, std::find_if(first, suspects_.end(), [&](const WrittenName& name) {
+                         return sources.isBeforeInTranslationUnit(text.getEnd(), name.location);
+                       }));
   if (names.empty()) return nullptr;
   Meanings meanings;
   meanings.TraverseDecl(&declaration);

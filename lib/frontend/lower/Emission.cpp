@@ -63,17 +63,19 @@ Emission emit(ParsedUnit& unit, llvm::LLVMContext& context, llvm::ArrayRef<const
   diagnostics.setIgnoreAllWarnings(true);
   diagnostics.SetArgToStringFn(&clang::FormatASTNodeDiagnosticArgument, &unit.context());
   const clang::CodeGenOptions options = makeOptions(unit);
-  const auto generator =
-      clang::CreateLLVMCodeGen(diagnostics, "kernels", compiler.getVirtualFileSystemPtr(),
-                               compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(), options, context);
+  const auto generator = clang::CreateLLVMCodeGen(diagnostics, "kernels", compiler.getVirtualFileSystemPtr(),
+                                                  compiler.getHeaderSearchOpts(),
+                                                  compiler.getPreprocessorOpts(), options, context);
   // The generator would emit these unasked, errors and all.
   unit.context().CUDADeviceVarODRUsedByHost.clear();
   unit.context().CUDAExternalDeviceDeclODRUsedByHost.clear();
   generator->Initialize(unit.context());
 
   llvm::SetVector<const clang::Decl*> needed;
-  for (const Reach* kernel : kernels) needed.insert_range(kernel->declarations);
-  for (const clang::Decl* declaration : needed) handOver(*generator, *declaration);
+  for (const Reach* kernel : kernels)
+    needed.insert_range(kernel->declarations);
+  for (const clang::Decl* declaration : needed)
+    handOver(*generator, *declaration);
   std::vector<std::string> symbols;
   for (const Reach* kernel : kernels) {
     const clang::GlobalDecl global(llvm::cast<clang::FunctionDecl>(kernel->declarations.front()),

@@ -27,7 +27,8 @@ std::string describeArguments(const clang::FunctionDecl& instance) {
   llvm::raw_string_ostream stream(text);
   llvm::ListSeparator comma;
   const auto& parameters = *instance.getPrimaryTemplate()->getTemplateParameters();
-  for (const auto& [parameter, argument] : llvm::zip(parameters, instance.getTemplateSpecializationArgs()->asArray())) {
+  for (const auto& [parameter, argument] :
+       llvm::zip(parameters, instance.getTemplateSpecializationArgs()->asArray())) {
     stream << comma;
     if (!parameter->getName().empty()) stream << parameter->getName() << " = ";
     argument.print(instance.getASTContext().getPrintingPolicy(), stream, /*IncludeType=*/false);
@@ -43,11 +44,12 @@ std::string cureFor(const CompileError& error, llvm::ArrayRef<MissingHeader> mis
   if (!missing.empty()) {
     const auto names = llvm::map_range(missing.take_front(maxNamed),
                                        [](const MissingHeader& header) { return "'" + header.name + "'"; });
-    return llvm::formatv("{0}{1} could not be found; add the directory with '-- -I DIR'", llvm::join(names, ", "),
-                         missing.size() > maxNamed ? " and more" : "");
+    return llvm::formatv("{0}{1} could not be found; add the directory with '-- -I DIR'",
+                         llvm::join(names, ", "), missing.size() > maxNamed ? " and more" : "");
   }
   if (message.starts_with("use of undeclared identifier") || message.starts_with("unknown type name"))
-    return "if the build supplies the name, pass '-- -D NAME=VALUE' or '-- -include HEADER', or its database with -p";
+    return "if the build supplies the name, pass '-- -D NAME=VALUE' or '-- -include HEADER', or its database "
+           "with -p";
   return "fix the error, or pass the build's flags after '--' or its database with -p";
 }
 
@@ -60,7 +62,8 @@ public:
     for (const clang::FunctionDecl* definition : survey_.kernels)
       if (!addDefinition(*definition)) idle.push_back(definition);
     // Last, so that no assumed instantiation is mistaken for one of the file's own.
-    for (const clang::FunctionDecl* pattern : idle) addAssumed(*pattern);
+    for (const clang::FunctionDecl* pattern : idle)
+      addAssumed(*pattern);
     addLostKernels();
     traceEntries();
     const clang::SourceManager& sources = unit_.context().getSourceManager();
@@ -68,7 +71,8 @@ public:
       return sources.isBeforeInTranslationUnit(left.location, right.location);
     });
     KernelCode code{.module = emitAll(context)};
-    for (Entry& entry : entries_) code.kernels.push_back(std::move(entry.kernel));
+    for (Entry& entry : entries_)
+      code.kernels.push_back(std::move(entry.kernel));
     return code;
   }
 
@@ -86,7 +90,8 @@ private:
       return true;
     }
     const std::vector<const clang::FunctionDecl*> instances = instancesOf(definition);
-    for (const clang::FunctionDecl* instance : instances) add(*instance, definition);
+    for (const clang::FunctionDecl* instance : instances)
+      add(*instance, definition);
     return !instances.empty();
   }
 
@@ -107,7 +112,9 @@ private:
       obstruct(add(pattern, pattern), *written.error);
       return;
     }
-    const auto isSound = [&](const clang::FunctionDecl* instance) { return !dependencies_.reachOf(*instance).error; };
+    const auto isSound = [&](const clang::FunctionDecl* instance) {
+      return !dependencies_.reachOf(*instance).error;
+    };
     const auto isDone = [&] { return llvm::any_of(instancesOf(pattern), isSound); };
     if (generic != nullptr && !generic->getDeclContext()->isDependentContext())
       instantiatePlausibly(unit_, survey_, *generic, isDone);
@@ -141,7 +148,8 @@ private:
       if (!unit_.isUserCode(written.nameLocation) || bodies.contains(written.nameLocation) ||
           bodies.contains(written.header.getEnd()))
         continue;
-      entries_.push_back({{.name = written.name, .range = rangeOf(written.nameLocation)}, written.nameLocation});
+      entries_.push_back(
+          {{.name = written.name, .range = rangeOf(written.nameLocation)}, written.nameLocation});
       obstruct(entries_.back(), dependencies_.likeliestError(written.header));
     }
   }
@@ -160,14 +168,16 @@ private:
     const clang::ASTContext& context = unit_.context();
     const clang::SourceManager& sources = context.getSourceManager();
     const Position begin = unit_.positionOf(name);
-    const unsigned length = clang::Lexer::MeasureTokenLength(sources.getFileLoc(name), sources, context.getLangOpts());
+    const unsigned length =
+        clang::Lexer::MeasureTokenLength(sources.getFileLoc(name), sources, context.getLangOpts());
     return {begin, begin.line, begin.column + length};
   }
 
   void obstruct(Entry& entry, const CompileError& error) const {
     entry.kernel.obstacle = error.message;
     entry.kernel.cure = cureFor(error, unit_.missingHeaders());
-    entry.kernel.obstaclePosition = unit_.positionOf(error.location.isValid() ? error.location : entry.location);
+    entry.kernel.obstaclePosition =
+        unit_.positionOf(error.location.isValid() ? error.location : entry.location);
   }
 
   void traceEntries() {
@@ -188,7 +198,8 @@ private:
 
   Emission emitEntries(llvm::LLVMContext& context, llvm::ArrayRef<Entry*> entries) {
     std::vector<const Reach*> reaches;
-    for (const Entry* entry : entries) reaches.push_back(&entry->reach);
+    for (const Entry* entry : entries)
+      reaches.push_back(&entry->reach);
     return emit(unit_, context, reaches);
   }
 
@@ -203,7 +214,8 @@ private:
     for (const auto& [index, entry] : llvm::enumerate(soundEntries())) {
       entry->kernel.function = emission.module ? emission.functions[index] : nullptr;
       if (entry->kernel.function == nullptr)
-        obstruct(*entry, emission.module ? CompileError{.message = "Clang emits no code for it"} : emission.error);
+        obstruct(*entry,
+                 emission.module ? CompileError{.message = "Clang emits no code for it"} : emission.error);
     }
     return emission.module ? std::move(emission.module) : std::make_unique<llvm::Module>("kernels", context);
   }
@@ -216,6 +228,8 @@ private:
 
 } // namespace
 
-KernelCode emitKernels(ParsedUnit& unit, llvm::LLVMContext& context) { return KernelLister(unit).run(context); }
+KernelCode emitKernels(ParsedUnit& unit, llvm::LLVMContext& context) {
+  return KernelLister(unit).run(context);
+}
 
 } // namespace cudalint

@@ -52,7 +52,9 @@ public:
 
 private:
   void add(const clang::TemplateArgument& argument) {
-    const auto isSame = [&](const clang::TemplateArgument& known) { return known.structurallyEquals(argument); };
+    const auto isSame = [&](const clang::TemplateArgument& known) {
+      return known.structurallyEquals(argument);
+    };
     if (llvm::none_of(candidates_, isSame)) candidates_.push_back(argument);
   }
 
@@ -70,12 +72,14 @@ private:
   }
 
   void addTypes(llvm::StringRef name) {
-    if (matches(name, "^(f|fn|op)[0-9]?$|func|op(erator)?(_?t|_?type)?$|lambda|pred|comp(are|arator)|callable"))
+    if (matches(name,
+                "^(f|fn|op)[0-9]?$|func|op(erator)?(_?t|_?type)?$|lambda|pred|comp(are|arator)|callable"))
       addFunctors();
     if (matches(name, "index|idx|^u?int|size|offset|count|^i$|^id(_?t|_?type)?$")) addType(context_.IntTy);
     addType(context_.FloatTy);
     addType(context_.IntTy);
-    for (const char* vector : {"float4", "__half"}) addNamedClass(vector);
+    for (const char* vector : {"float4", "__half"})
+      addNamedClass(vector);
     addFunctors();
     addClasses([](const clang::CXXRecordDecl& record) { return !isFunctor(record); });
     addType(context_.DoubleTy);
@@ -87,7 +91,8 @@ private:
   }
 
   void addNamedClass(llvm::StringRef name) {
-    for (const clang::NamedDecl* found : context_.getTranslationUnitDecl()->lookup(&context_.Idents.get(name)))
+    for (const clang::NamedDecl* found :
+         context_.getTranslationUnitDecl()->lookup(&context_.Idents.get(name)))
       if (const auto* record = dyn_cast<clang::CXXRecordDecl>(found))
         addType(context_.getCanonicalTagType(record));
   }

@@ -30,7 +30,8 @@ bool isGuessedArgument(const clang::TemplateArgumentLoc& written) {
 bool hasIntArgument(const clang::FunctionDecl& instantiation) {
   return llvm::any_of(instantiation.getTemplateSpecializationArgs()->asArray(), [](const auto& argument) {
     return argument.getKind() == clang::TemplateArgument::Type &&
-           argument.getAsType()->getPointeeOrArrayElementType()->isSpecificBuiltinType(clang::BuiltinType::Int);
+           argument.getAsType()->getPointeeOrArrayElementType()->isSpecificBuiltinType(
+               clang::BuiltinType::Int);
   });
 }
 
@@ -49,7 +50,8 @@ public:
     const bool mayHoldUserCode =
         llvm::isa<clang::TranslationUnitDecl, clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration);
     if (!mayHoldUserCode && !unit_.isUserCode(declaration->getLocation())) return true;
-    const llvm::SaveAndRestore scope(function_, function_ ? function_ : dyn_cast<clang::FunctionDecl>(declaration));
+    const llvm::SaveAndRestore scope(function_,
+                                     function_ ? function_ : dyn_cast<clang::FunctionDecl>(declaration));
     return clang::ConstDynamicRecursiveASTVisitor::TraverseDecl(declaration);
   }
 
@@ -87,11 +89,13 @@ public:
 
   bool VisitDeclRefExpr(const clang::DeclRefExpr* name) override {
     const auto* callee = dyn_cast<clang::FunctionDecl>(name->getDecl());
-    if (!hasErrors() || callee == nullptr || callee->getPrimaryTemplate() == nullptr || !hasIntArgument(*callee))
+    if (!hasErrors() || callee == nullptr || callee->getPrimaryTemplate() == nullptr ||
+        !hasIntArgument(*callee))
       return true;
     const bool guessed =
         guessedCallees_.contains(name) || llvm::any_of(name->template_arguments(), isGuessedArgument);
-    requests_[callee->getCanonicalDecl()].push_back({function_ ? function_->getCanonicalDecl() : nullptr, guessed});
+    requests_[callee->getCanonicalDecl()].push_back(
+        {function_ ? function_->getCanonicalDecl() : nullptr, guessed});
     return true;
   }
 

@@ -26,7 +26,10 @@ std::string cleanPath(llvm::StringRef name) {
 /// The folder of the well-known library that holds `path`, with its final slash. Projects often carry a copy.
 std::optional<llvm::StringRef> libraryFolder(llvm::StringRef path) {
   static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> landmarks[] = {
-      {"/cub/", "cub.cuh"}, {"/thrust/", "device_vector.h"}, {"/cutlass/", "cutlass.h"}, {"/cute/", "tensor.hpp"}};
+      {"/cub/", "cub.cuh"},
+      {"/thrust/", "device_vector.h"},
+      {"/cutlass/", "cutlass.h"},
+      {"/cute/", "tensor.hpp"}};
   for (const auto& [name, landmark] : landmarks)
     for (std::size_t at = path.find(name); at != llvm::StringRef::npos; at = path.find(name, at + 1)) {
       const llvm::StringRef folder = path.take_front(at + name.size());
@@ -46,7 +49,8 @@ void claimLateDirectories(clang::HeaderSearch& search, llvm::ArrayRef<std::strin
 } // namespace
 
 FileTracker::FileTracker(clang::Preprocessor& preprocessor, const CompileSetup& setup)
-    : preprocessor_(preprocessor), mainPath_(cleanPath(setup.file)), foreignPrefixes_{embeddedRoot.str(), "/usr/include/"} {
+    : preprocessor_(preprocessor), mainPath_(cleanPath(setup.file)),
+      foreignPrefixes_{embeddedRoot.str(), "/usr/include/"} {
   claimLateDirectories(preprocessor.getHeaderSearchInfo(), setup.flags);
   if (setup.toolkit)
     for (const std::string& directory : setup.toolkit->includeDirectories)
@@ -87,7 +91,8 @@ void FileTracker::enter(clang::FileID file, clang::SrcMgr::CharacteristicKind ki
   const llvm::StringRef path = pathOf(entry->getName());
   const auto isBelow = [&](const std::string& prefix) { return path.starts_with(prefix); };
   if (file != sources.getMainFileID() && llvm::any_of(foreignPrefixes_, isBelow)) return;
-  if (const auto library = libraryFolder(path); library && !llvm::StringRef(mainPath_).starts_with(*library)) return;
+  if (const auto library = libraryFolder(path); library && !llvm::StringRef(mainPath_).starts_with(*library))
+    return;
   userFiles_.insert(file);
   userPaths_.insert(path);
 }

@@ -39,7 +39,8 @@ std::vector<llvm::StringRef> spacesToInherit(const clang::Diagnostic& error) {
   const auto* scope = reinterpret_cast<const clang::DeclContext*>(rawArgument(error, Engine::ak_declcontext));
   // NOLINTEND(performance-no-int-to-ptr)
   if (scope == nullptr) return {};
-  const auto name = clang::DeclarationName::getFromOpaqueInteger(rawArgument(error, Engine::ak_declarationname));
+  const auto name =
+      clang::DeclarationName::getFromOpaqueInteger(rawArgument(error, Engine::ak_declarationname));
   for (const clang::NamedDecl* member : scope->lookup(name))
     if (auto spaces = spacesOf(*member); !spaces.empty()) return spaces;
   return {};
@@ -60,8 +61,8 @@ void SpaceSupplier::see(const clang::Token& token) {
   if (wanted == spaces_.end()) return;
   sema.PragmaAttributeStack.push_back({location, nullptr, {}});
   for (const llvm::StringRef space : wanted->second) {
-    clang::ParsedAttr* attribute = attributes_.create(sema.PP.getIdentifierInfo(space), location, {}, nullptr, 0,
-                                                      clang::ParsedAttr::Form::GNU());
+    clang::ParsedAttr* attribute = attributes_.create(sema.PP.getIdentifierInfo(space), location, {}, nullptr,
+                                                      0, clang::ParsedAttr::Form::GNU());
     attribute->setIsPragmaClangAttribute();
     sema.PragmaAttributeStack.back().Entries.push_back(
         {location, attribute, {clang::attr::SubjectMatchRule_function}, /*IsUsed=*/true});

@@ -83,8 +83,9 @@ bool isOldStandard(llvm::StringRef flag) {
 /// Builds list the toolkit's directories themselves, which would put them ahead of their wrappers.
 bool namesToolkit(llvm::StringRef flag, const CompileSetup& setup) {
   if (!setup.toolkit || !(flag.consume_front("-I") || flag.consume_front("-isystem"))) return false;
-  return llvm::any_of(setup.toolkit->includeDirectories,
-                      [&](const std::string& directory) { return llvm::sys::fs::equivalent(flag, directory); });
+  return llvm::any_of(setup.toolkit->includeDirectories, [&](const std::string& directory) {
+    return llvm::sys::fs::equivalent(flag, directory);
+  });
 }
 
 std::string embedded(llvm::StringRef path) { return (embeddedRoot + path).str(); }

@@ -48,8 +48,10 @@ void attributeToInstantiation(CompileError& error, const clang::Sema& sema) {
   for (const Step& step : sema.CodeSynthesisContexts) {
     if (error.entity == nullptr) error.origin = step.PointOfInstantiation;
     if (step.Entity != nullptr) error.entity = step.Entity;
-    const bool definesBody = step.Kind == Step::TemplateInstantiation || step.Kind == Step::DefiningSynthesizedFunction;
-    if (definesBody && llvm::isa_and_nonnull<clang::FunctionDecl>(step.Entity)) error.instantiation = step.Entity;
+    const bool definesBody =
+        step.Kind == Step::TemplateInstantiation || step.Kind == Step::DefiningSynthesizedFunction;
+    if (definesBody && llvm::isa_and_nonnull<clang::FunctionDecl>(step.Entity))
+      error.instantiation = step.Entity;
   }
 }
 
@@ -84,7 +86,8 @@ public:
     files_ = tracker.get();
     preprocessor.addPPCallbacks(std::move(tracker));
     preprocessor.setTokenWatcher([this](const clang::Token& token) {
-      if (token.is(clang::tok::identifier)) names_.push_back({token.getIdentifierInfo(), token.getLocation()});
+      if (token.is(clang::tok::identifier))
+        names_.push_back({token.getIdentifierInfo(), token.getLocation()});
       scanner_.see(token);
       supplier_.see(token);
       if (rejectedShared_ != nullptr) std::exchange(rejectedShared_, nullptr)->setInvalidDecl(false);
@@ -95,8 +98,9 @@ public:
     if (level < clang::DiagnosticsEngine::Error || forgive(diagnostic)) return;
     llvm::SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
-    CompileError error{
-        .location = diagnostic.getLocation(), .message = message.str().str(), .origin = diagnostic.getLocation()};
+    CompileError error{.location = diagnostic.getLocation(),
+                       .message = message.str().str(),
+                       .origin = diagnostic.getLocation()};
     if (compiler_.hasSema()) attributeToInstantiation(error, compiler_.getSema());
     errors_.push_back(std::move(error));
     if (auto spaces = spacesToInherit(diagnostic); !spaces.empty() && isUserCode(diagnostic.getLocation()))
@@ -175,7 +179,8 @@ private:
   llvm::function_ref<void()> finished_;
 };
 
-llvm::Error parseOnce(const CompileSetup& setup, const InheritedSpaces& spaces, llvm::function_ref<void(Unit&)> use) {
+llvm::Error parseOnce(const CompileSetup& setup, const InheritedSpaces& spaces,
+                      llvm::function_ref<void(Unit&)> use) {
   auto invocation = makeInvocation(setup);
   if (!invocation) return invocation.takeError();
   Unit unit(setup, spaces, std::move(*invocation));

@@ -40,7 +40,8 @@ std::optional<CompileSetup> amendSetup(const CompileSetup& setup, llvm::ArrayRef
   if (errors.empty()) return std::nullopt;
   CompileSetup amended = setup;
   for (const Amendment& amendment : amendments) {
-    if (llvm::none_of(setup.flags, [&](llvm::StringRef flag) { return flag.starts_with(amendment.settledBy); }) &&
+    if (llvm::none_of(setup.flags,
+                      [&](llvm::StringRef flag) { return flag.starts_with(amendment.settledBy); }) &&
         shows(errors, amendment.symptom))
       amended.flags.emplace_back(amendment.flag);
   }

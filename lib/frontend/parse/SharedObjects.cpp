@@ -46,7 +46,8 @@ void adjustSharedObjects(clang::Decl& declaration) {
   } else if (auto* generic = llvm::dyn_cast<clang::TemplateDecl>(&declaration)) {
     if (clang::Decl* pattern = generic->getTemplatedDecl()) adjustSharedObjects(*pattern);
   } else if (auto* scope = llvm::dyn_cast<clang::DeclContext>(&declaration)) {
-    for (clang::Decl* member : scope->decls()) adjustSharedObjects(*member);
+    for (clang::Decl* member : scope->decls())
+      adjustSharedObjects(*member);
   }
 }
 

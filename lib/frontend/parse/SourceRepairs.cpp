@@ -76,7 +76,8 @@ private:
     return {text_.data() + at(first).offset, text_.data() + at(end - 1).offset + at(end - 1).length};
   }
   std::size_t nextLine(std::size_t i) const {
-    do ++i;
+    do
+      ++i;
     while (!at(i).startsLine);
     return i;
   }
@@ -93,7 +94,8 @@ private:
   }
 
   bool mayStartLoop(std::size_t i) const {
-    while (startsDirective(i)) i = nextLine(i);
+    while (startsDirective(i))
+      i = nextLine(i);
     if (llvm::is_contained({"for", "while", "do"}, spelling(i))) return true;
     // A macro may hide a loop.
     return is(i, tok::raw_identifier) && is(i + 1, tok::l_paren) &&
@@ -102,7 +104,8 @@ private:
 
   /// The end of the run of tokens from `i` that are made of `bracket` alone.
   std::size_t endOfRun(std::size_t i, char bracket) const {
-    while (!is(i, tok::eof) && spelling(i).find_first_not_of(bracket) == llvm::StringRef::npos) ++i;
+    while (!is(i, tok::eof) && spelling(i).find_first_not_of(bracket) == llvm::StringRef::npos)
+      ++i;
     return i;
   }
 
@@ -128,10 +131,12 @@ private:
 
   void repairAsm(std::size_t keyword) {
     std::size_t first = keyword + 1;
-    while (is(first, tok::raw_identifier)) ++first;
+    while (is(first, tok::raw_identifier))
+      ++first;
     if (!is(first++, tok::l_paren)) return;
     std::size_t end = first;
-    while (is(end, tok::string_literal) || is(end, tok::raw_identifier) || is(end, tok::hash)) ++end;
+    while (is(end, tok::string_literal) || is(end, tok::raw_identifier) || is(end, tok::hash))
+      ++end;
     // Without operands, a percent sign has no meaning of its own.
     if (!is(end, tok::colon) && !is(end, tok::coloncolon)) return;
     for (std::size_t i = first; i < end; ++i)

@@ -37,7 +37,8 @@ TEST_F(ParsedSource, EmitsAllThatKernelsUseAndNothingElse) {
   EXPECT_THAT(skipped(), IsEmpty());
   for (const llvm::Function& function : *code.module)
     EXPECT_EQ(function.isDeclaration(), function.isIntrinsic()) << function.getName().str();
-  for (const char* present : {"sides", "[i32 41, i32 42]", "llvm.assume", "\"nvvm.maxntid\"=\"128\"", "%holder"})
+  for (const char* present :
+       {"sides", "[i32 41, i32 42]", "llvm.assume", "\"nvvm.maxntid\"=\"128\"", "%holder"})
     EXPECT_THAT(ir(), HasSubstr(present));
   for (const char* absent : {"unused", "optnone", "tbaa", "llvm.lifetime"})
     EXPECT_THAT(ir(), Not(HasSubstr(absent)));

@@ -20,7 +20,8 @@ std::string repaired(std::string text) {
 TEST(SourceRepairs, RewriteAtTheSameLength) {
   EXPECT_EQ(repaired("k << <g, b >> > (p);"), "k <<< g, b >>>  (p);");
   EXPECT_EQ(repaired("k<T> < < < f(1 >> 2), b > > >();"), "k<T> <<<   f(1 >> 2), b >>>  ();");
-  EXPECT_EQ(repaired(R"(asm("mov.u32 %0, %laneid;" : "=r"(l));)"), R"(asm("mov.u32 %0,%%laneid;" : "=r"(l));)");
+  EXPECT_EQ(repaired(R"(asm("mov.u32 %0, %laneid;" : "=r"(l));)"),
+            R"(asm("mov.u32 %0,%%laneid;" : "=r"(l));)");
   EXPECT_EQ(repaired(R"(asm volatile("@%p bra L;" :: "r"(l));)"), R"(asm volatile("@_p bra L;" :: "r"(l));)");
   EXPECT_EQ(repaired("#pragma unroll\nint i;"), "              \nint i;");
   EXPECT_EQ(repaired("#line 9\n# 3 \"a\"\nx"), "       \n       \nx");
@@ -74,7 +75,8 @@ void host(long n) {
 )cu";
 
 void expectDialect(const std::vector<std::string>& emitted, const std::string& ir) {
-  EXPECT_THAT(emitted, ElementsAre("child", "parent", "objects", "generic<Zeroed>", "copies", "declared", "old"));
+  EXPECT_THAT(emitted,
+              ElementsAre("child", "parent", "objects", "generic<Zeroed>", "copies", "declared", "old"));
   EXPECT_THAT(ir, HasSubstr("cudalint_managed"));
   EXPECT_THAT(ir, testing::ContainsRegex("plain = [a-z_ ]*addrspace\\(3\\)"));
   EXPECT_THAT(ir, testing::ContainsRegex("typed = [a-z_ ]*addrspace\\(3\\)"));
@@ -139,11 +141,12 @@ TEST_F(ParsedSource, KeepsAssertsInReleaseBuilds) {
 
 TEST_F(ParsedSource, CarriesOnPastMissingHeaders) {
   write("present.h", "template <class T> __global__ void k(T* p) { *p = 1; }");
-  parse("#include <absent.h>\n#include \"present.h\"\nvoid f(int* p) { k<<<1, 1>>>(p); }", [&](ParsedUnit& unit) {
-    ASSERT_EQ(unit.missingHeaders().size(), 1U);
-    EXPECT_EQ(unit.missingHeaders()[0].name, "absent.h");
-    EXPECT_EQ(unit.missingHeaders()[0].includedAt, (Position{setup.file, 1, 1}));
-  });
+  parse("#include <absent.h>\n#include \"present.h\"\nvoid f(int* p) { k<<<1, 1>>>(p); }",
+        [&](ParsedUnit& unit) {
+          ASSERT_EQ(unit.missingHeaders().size(), 1U);
+          EXPECT_EQ(unit.missingHeaders()[0].name, "absent.h");
+          EXPECT_EQ(unit.missingHeaders()[0].includedAt, (Position{setup.file, 1, 1}));
+        });
   EXPECT_THAT(emitted(), ElementsAre("k<int>"));
 }
 
@@ -153,16 +156,18 @@ TEST_F(ParsedSource, TellsTheUsersCodeFromLibraries) {
   write("cub/own.h", "__global__ void own() {}");
   write("late/late.h", "__global__ void late() {}");
   setup.flags = {"-isystem" + path("system"), "-idirafter" + path("late")};
-  parse("#include <late.h>\n#include <library.h>\n#include \"vendor/cub/cub.cuh\"\n#include \"cub/own.h\"\n", [&](ParsedUnit& unit) {
-    EXPECT_TRUE(unit.isUserFile(path("cub/own.h")));
-    EXPECT_FALSE(unit.isUserFile(path("system/library.h")));
-  });
+  parse("#include <late.h>\n#include <library.h>\n#include \"vendor/cub/cub.cuh\"\n#include \"cub/own.h\"\n",
+        [&](ParsedUnit& unit) {
+          EXPECT_TRUE(unit.isUserFile(path("cub/own.h")));
+          EXPECT_FALSE(unit.isUserFile(path("system/library.h")));
+        });
   EXPECT_THAT(emitted(), ElementsAre("late", "own"));
 }
 
 TEST_F(ParsedSource, GivesTheSamePositionsAsDebugInformation) {
   write("a/empty.h", "");
-  write("k.h", "#define SAME(x) x\n#line 90 \"other\"\n__global__ void SAME(\n k)(int* p) {\n  SAME(\n *p = 1);\n}");
+  write("k.h",
+        "#define SAME(x) x\n#line 90 \"other\"\n__global__ void SAME(\n k)(int* p) {\n  SAME(\n *p = 1);\n}");
   parse("#include \"a/../k.h\"");
   EXPECT_EQ(kernel("k").range, (Range{{path("k.h"), 4, 2}, 4, 3}));
   std::vector<Position> positions;
@@ -174,7 +179,8 @@ TEST_F(ParsedSource, GivesTheSamePositionsAsDebugInformation) {
 
 TEST_F(ParsedSource, DecodesFilesAndUnsavedContents) {
   std::string utf16 = "\xFF\xFE";
-  for (const char c : llvm::StringRef("\r\n__global__ void wide() {}\r\n")) utf16 += {c, '\0'};
+  for (const char c : llvm::StringRef("\r\n__global__ void wide() {}\r\n"))
+    utf16 += {c, '\0'};
   write("wide.h", utf16);
   setup.contents = "\xEF\xBB\xBF#include \"wide.h\"\n__global__ void unsaved() {}";
   parse("__global__ void saved() {}");

@@ -34,7 +34,8 @@ protected:
     write("main.cu", text);
     llvm::cantFail(parseUnit(setup, [&](ParsedUnit& unit) {
       errors.clear();
-      for (const CompileError& error : unit.errors()) errors.push_back(error.message);
+      for (const CompileError& error : unit.errors())
+        errors.push_back(error.message);
       code = emitKernels(unit, context);
       if (inspect) inspect(unit);
     }));

@@ -60,14 +60,14 @@ enum { __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUS
 enum { __NV_THREAD_SCOPE_DEVICE = __NV_THREAD_SCOPE_CLUSTER + 1, __NV_THREAD_SCOPE_SYSTEM };
 #define __CUDALINT_ATOMIC(operation)                                                                         \
   template <class T>                                                                                         \
-  __device__ inline T __nv_atomic_fetch##operation(T* __address, typename std::remove_cv<T>::type __value,  \
-                                                    int, int = 0) {                                          \
-    return __atomic_fetch##operation(__address, __value, __ATOMIC_RELAXED);                                 \
+  __device__ inline T __nv_atomic_fetch##operation(T* __address, typename std::remove_cv<T>::type __value,   \
+                                                   int, int = 0) {                                           \
+    return __atomic_fetch##operation(__address, __value, __ATOMIC_RELAXED);                                  \
   }                                                                                                          \
   template <class T>                                                                                         \
-  __device__ inline void __nv_atomic##operation(T* __address, typename std::remove_cv<T>::type __value,     \
-                                                 int, int = 0) {                                             \
-    __atomic_fetch##operation(__address, __value, __ATOMIC_RELAXED);                                        \
+  __device__ inline void __nv_atomic##operation(T* __address, typename std::remove_cv<T>::type __value, int, \
+                                                int = 0) {                                                   \
+    __atomic_fetch##operation(__address, __value, __ATOMIC_RELAXED);                                         \
   }
 __CUDALINT_ATOMIC(_add)
 __CUDALINT_ATOMIC(_sub)

@@ -18,7 +18,8 @@ __CUDALINT_SPARE cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, int __devi
 __CUDALINT_SPARE cudaMemPrefetchAsync(const void*, size_t, int __device, cudaStream_t = 0);
 __CUDALINT_SPARE cudaStreamGetCaptureInfo(cudaStream_t, cudaStreamCaptureStatus*, unsigned long long*,
                                           cudaGraph_t*, const cudaGraphNode_t**, size_t*);
-__CUDALINT_SPARE cudaGraphAddDependencies(cudaGraph_t, const cudaGraphNode_t*, const cudaGraphNode_t*, size_t);
+__CUDALINT_SPARE cudaGraphAddDependencies(cudaGraph_t, const cudaGraphNode_t*, const cudaGraphNode_t*,
+                                          size_t);
 #else
 #if CUDART_VERSION < 12020
 constexpr cudaMemLocationType cudaMemLocationTypeHost = cudaMemLocationType(2);
