@@ -94,7 +94,7 @@ struct Reader {
 
   void read(Flat auto& value) {
     if (!has(sizeof value)) return;
-    std::memcpy(&value, bytes.data(), sizeof value);
+    std::memcpy(&value, bytes.begin(), sizeof value);
     bytes = bytes.drop_front(sizeof value);
   }
 
