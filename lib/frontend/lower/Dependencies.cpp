@@ -32,7 +32,7 @@ const clang::Decl& patternOf(const clang::Decl& declaration) {
     pattern = function->getTemplateInstantiationPattern();
   else if (const auto* record = dyn_cast<clang::CXXRecordDecl>(&declaration))
     pattern = record->getTemplateInstantiationPattern();
-  return pattern != nullptr ? *pattern : declaration;
+  return *(pattern != nullptr ? pattern : &declaration);
 }
 
 /// With the template header, if there is one.

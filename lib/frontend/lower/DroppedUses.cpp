@@ -12,8 +12,8 @@ namespace {
 
 const clang::Decl& withoutTemplate(const clang::Decl& declaration) {
   const auto* generic = llvm::dyn_cast<clang::TemplateDecl>(&declaration);
-  return generic != nullptr && generic->getTemplatedDecl() != nullptr ? *generic->getTemplatedDecl()
-                                                                      : declaration;
+  const clang::Decl* templated = generic != nullptr ? generic->getTemplatedDecl() : nullptr;
+  return *(templated != nullptr ? templated : &declaration);
 }
 
 bool mayServeDevice(const clang::Decl& declaration) {

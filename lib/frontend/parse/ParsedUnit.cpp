@@ -142,12 +142,15 @@ public:
     return true;
   }
 
-  /// No kernel can call a library's host functions, and they take much of a parse.
+  /// Called before each body is parsed.
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
-    const clang::FunctionDecl* function = declaration->getAsFunction();
-    if (function == nullptr || function->hasAttr<clang::CUDADeviceAttr>() ||
-        unit_.isUserCode(function->getLocation()))
-      return false;
+    clang::FunctionDecl* function = declaration->getAsFunction();
+    if (function == nullptr) return false;
+    const bool runsOnDevice = function->hasAttr<clang::CUDADeviceAttr>();
+    // nvcc only warns if such a function calls the host's. Clang drops the call, unless the caller is inline.
+    if (runsOnDevice && function->hasAttr<clang::CUDAHostAttr>()) function->setImplicitlyInline();
+    // No kernel can call a library's host functions, and they take much of a parse.
+    if (runsOnDevice || unit_.isUserCode(function->getLocation())) return false;
     const clang::SourceManager& sources = unit_.compiler().getSourceManager();
     const llvm::StringRef file = sources.getFilename(sources.getFileLoc(function->getLocation()));
     return !file.starts_with(embeddedRoot) && !file.ends_with("/cuda_runtime.h");

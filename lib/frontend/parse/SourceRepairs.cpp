@@ -141,6 +141,16 @@ private:
     if (!is(end, tok::colon) && !is(end, tok::coloncolon)) return;
     for (std::size_t i = first; i < end; ++i)
       if (is(i, tok::string_literal)) repairPercents(characters(i, i + 1));
+    repairOperandCommas(end);
+  }
+
+  /// nvcc does not insist on the comma in `"r"(a), "l"(b)`.
+  void repairOperandCommas(std::size_t i) {
+    for (int depth = 1; depth > 0 && !is(i, tok::eof) && !is(i, tok::semi); ++i) {
+      if (is(i, tok::l_paren)) ++depth;
+      if (!is(i, tok::r_paren) || --depth != 1 || !is(i + 1, tok::string_literal)) continue;
+      if (char& gap = text_[at(i + 1).offset - 1]; clang::isHorizontalWhitespace(gap)) gap = ',';
+    }
   }
 
   /// `%laneid` becomes `%%laneid` at the cost of a space; a register of the user's own is renamed.

@@ -24,6 +24,7 @@ TEST(SourceRepairs, RewriteAtTheSameLength) {
             R"(asm("mov.u32 %0,%%laneid;" : "=r"(l));)");
   EXPECT_EQ(repaired(R"(asm volatile("@%p bra L;" :: "r"(l));)"), R"(asm volatile("@_p bra L;" :: "r"(l));)");
   EXPECT_EQ(repaired("#pragma unroll\nint i;"), "              \nint i;");
+  EXPECT_EQ(repaired(R"(asm("" :: "r"(f(a)) "l"(b));)"), R"(asm("" :: "r"(f(a)),"l"(b));)");
   EXPECT_EQ(repaired("#line 9\n# 3 \"a\"\nx"), "       \n       \nx");
   EXPECT_EQ(repaired(R"(#include "..\inc\a.h")"), R"(#include "../inc/a.h")");
 }
@@ -49,6 +50,7 @@ int Split::get() const { return value; }
 int hostOnly();
 template <class T> __host__ __device__ T either(T x) { return x > 9 ? hostOnly() : x; }
 constexpr int twice(int x) { return 2 * x; }
+__host__ __device__ int careless(int x) { return x > 9 ? hostOnly() : x; }
 __managed__ int counter;
 
 __global__ void child(int* p) { *p = counter; }
@@ -57,7 +59,7 @@ __global__ void objects(float* p) { __shared__ Zeroed plain[32]; *p = plain[thre
 template <class T> __global__ void generic(float* p) { __shared__ T typed[32]; *p = typed[threadIdx.x].x; }
 __global__ void copies(int* p) { auto t = threadIdx; dim3 d = blockDim; p[t.x] = d.x; }
 __global__ void declared(int* p);
-void declared(int* p) { *p = Split().get() + either(twice(*p)); }
+void declared(int* p) { *p = Split().get() + either(twice(careless(*p))); }
 __global__ void old(int* p) {
   register int lane;
   __device__ __shared__ int both[2];

@@ -21,9 +21,6 @@ __CUDALINT_SPARE cudaStreamGetCaptureInfo(cudaStream_t, cudaStreamCaptureStatus*
 __CUDALINT_SPARE cudaGraphAddDependencies(cudaGraph_t, const cudaGraphNode_t*, const cudaGraphNode_t*,
                                           size_t);
 #else
-#if CUDART_VERSION < 12020
-constexpr cudaMemLocationType cudaMemLocationTypeHost = cudaMemLocationType(2);
-#endif
 __CUDALINT_SPARE cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation);
 __CUDALINT_SPARE cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned __flags,
                                       cudaStream_t = 0);

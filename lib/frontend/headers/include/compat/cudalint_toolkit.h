@@ -13,6 +13,12 @@
 #include <__clang_cuda_runtime_wrapper.h>
 #undef asyncEngineCount
 
+// A keyword in Clang. As CUDA 12's macro it would break `__attribute__((__noinline__))`.
+#undef __noinline__
+#ifndef __maxnreg__
+#define __maxnreg__(registers)
+#endif
+
 // nvcc's own prelude brings these in, and programs rely on it.
 #include <assert.h>
 #include <ctype.h>
