@@ -1,0 +1,252 @@
+#include "frontend/normalize/Calls.h"
+
+#include "frontend/normalize/InlinePtx.h"
+#include "frontend/normalize/LibraryMath.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace cudalint {
+namespace {
+
+using llvm::StringRef;
+using llvm::Value;
+
+/// `a::b::f` for a mangled name.
+std::string qualifiedNameOf(const llvm::Function& function) {
+  const std::string mangled = function.getName().str();
+  llvm::ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(mangled.c_str())) return mangled;
+  const std::unique_ptr<char, decltype(&std::free)> name(demangler.getFunctionName(nullptr, nullptr), std::free);
+  return name ? name.get() : mangled;
+}
+
+bool isGridBarrier(const llvm::Function& function) {
+  return function.getName().contains("cooperative_groups") && function.getName().contains("10grid_group4sync");
+}
+
+bool isMatrixFunction(const llvm::Function& function) { return function.getName().starts_with("_ZN6nvcuda4wmma"); }
+
+bool isLocal(const Value* pointer) {
+  const Value* object = llvm::getUnderlyingObject(pointer, 0);
+  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(object);
+  return llvm::isa<llvm::AllocaInst, llvm::ConstantPointerNull>(object) || (global && global->isConstant());
+}
+
+class CallTranslator {
+public:
+  CallTranslator(llvm::CallInst& call, std::vector<Gap>& gaps) : call_(call), builder_(&call), gaps_(gaps) {}
+
+  void run() {
+    const llvm::Function* callee = call_.getCalledFunction();
+    StringRef name = callee ? callee->getName() : StringRef();
+    if (name.consume_front("llvm.nvvm.")) {
+      if (!translateWarpIntrinsic(name) && !translateBarrierIntrinsic(name) && !translateMemoryIntrinsic(name))
+        translateValueIntrinsic(name);
+    } else if (callee && callee->isIntrinsic()) {
+      if (!translateGenericIntrinsic()) return;
+    } else if (name.consume_front("__nv_")) {
+      result_ = exactMath(name, call_, builder_);
+      if (!result_) approximate(name);
+    } else {
+      translateFunction(callee);
+    }
+    if (!call_.getType()->isVoidTy())
+      call_.replaceAllUsesWith(result_ ? result_ : builder_.call(Primitive::Unknown, call_.getType(), {}));
+    call_.eraseFromParent();
+  }
+
+private:
+  Value* argument(unsigned index) const { return call_.getArgOperand(index); }
+
+  Value* pairOf(Value* first, Value* second) {
+    return builder_.CreateInsertValue(builder_.CreateInsertValue(llvm::PoisonValue::get(call_.getType()), first, 0),
+                                      second, 1);
+  }
+
+  void clobberPointers() {
+    for (Value* each : call_.args())
+      if (each->getType()->isPointerTy()) builder_.call(Primitive::Clobber, each);
+  }
+
+  void approximate(StringRef operation) {
+    clobberPointers();
+    if (!call_.getType()->isVoidTy())
+      result_ = builder_.approximate(operation, call_.getType(), llvm::SmallVector<Value*>(call_.args()));
+  }
+
+  /// False if the call stays as it is.
+  bool translateGenericIntrinsic() {
+    if (call_.getIntrinsicID() == llvm::Intrinsic::assume) {
+      builder_.call(Primitive::Assume, argument(0));
+      return true;
+    }
+    if (call_.getIntrinsicID() == llvm::Intrinsic::expect) result_ = argument(0);
+    if (call_.getIntrinsicID() == llvm::Intrinsic::is_constant) result_ = builder_.getFalse();
+    const auto& intrinsic = llvm::cast<llvm::IntrinsicInst>(call_);
+    return result_ != nullptr || (intrinsic.isAssumeLikeIntrinsic() && call_.use_empty());
+  }
+
+  bool translateWarpIntrinsic(StringRef name) {
+    const bool hasMask = name.contains(".sync");
+    const auto [family, rest] = name.split('.');
+    StringRef kind = rest;
+    kind.consume_front("sync.");
+    kind = kind.split('.').first;
+    const auto mask = [&](unsigned index) { return hasMask ? argument(index) : builder_.getInt32(kLanesPresent); };
+    const unsigned first = hasMask ? 1 : 0;
+    if (family == "shfl") {
+      const auto [value, inRange] =
+          builder_.shuffle(kind, mask(0), argument(first), argument(first + 1), argument(first + 2));
+      result_ = call_.getType()->isStructTy() ? pairOf(value, inRange) : value;
+    } else if (family == "vote") {
+      result_ = builder_.vote(kind, mask(0), argument(first));
+    } else if (family == "match") {
+      result_ = builder_.call(Primitive::Match, builder_.getInt32Ty(),
+                              {mask(0), builder_.CreateZExt(argument(1), builder_.getInt64Ty())});
+      if (kind != "all") return true;
+      Value* agree = builder_.CreateICmpEQ(result_, builder_.vote("ballot", mask(0), builder_.getTrue()));
+      result_ = pairOf(builder_.CreateSelect(agree, result_, builder_.getInt32(0)), agree);
+    } else if (family == "redux" && call_.getType()->isIntegerTy()) {
+      result_ = builder_.reduce(kind, mask(1), argument(0));
+    } else if (family == "activemask") {
+      result_ = builder_.call(Primitive::ActiveMask, builder_.getInt32Ty(), {});
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool translateBarrierIntrinsic(StringRef name) {
+    if (name == "bar.warp.sync") {
+      builder_.call(Primitive::WarpBarrier, argument(0));
+    } else if (name.starts_with("membar") || name.starts_with("fence")) {
+      builder_.call(Primitive::Fence);
+    } else if (name.consume_front("barrier.cta.")) {
+      Value* threads = name.ends_with("count") ? argument(1) : nullptr;
+      if (name.consume_front("red."))
+        result_ = builder_.votingBarrier(name.split('.').first, argument(0), threads, argument(call_.arg_size() - 1));
+      else
+        builder_.barrier(argument(0), threads, name.starts_with("sync"));
+    } else if (name.consume_front("mbarrier.")) {
+      result_ = builder_.memoryBarrier(name, argument(0), call_.arg_size() > 1 ? argument(1) : nullptr);
+      if (!result_) noteUnmodelled("mbarrier." + name.str());
+      if (result_ && !call_.getType()->isVoidTy()) result_ = builder_.reinterpret(result_, call_.getType());
+    } else if (name.starts_with("barrier.cluster") || name.starts_with("mapa")) {
+      gaps_.push_back({"thread block clusters are not modelled", true});
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool translateMemoryIntrinsic(StringRef name) {
+    if (name.consume_front("atomic.")) {
+      const llvm::SmallVector<Value*> values(llvm::drop_begin(call_.args()));
+      result_ = builder_.atomic(name.split('.').first, argument(0), values, false);
+    } else if (name.starts_with("ldu.") || name.starts_with("ldg.")) {
+      result_ = builder_.CreateLoad(call_.getType(), argument(0));
+    } else if (name.starts_with("cp.async.ca") || name.starts_with("cp.async.cg")) {
+      const unsigned bytes = name.contains(".16") ? 16 : name.contains(".8") ? 8 : 4;
+      builder_.asyncCopy(argument(0), argument(1), bytes, call_.arg_size() > 2 ? argument(2) : nullptr);
+    } else if (name.starts_with("cp.async.mbarrier")) {
+      if (name.contains("noinc")) builder_.memoryBarrier("arrive", argument(0), nullptr);
+    } else if (name.starts_with("cp.async.bulk") && !name.contains("group")) {
+      noteUnmodelled(name);
+    } else if (name.starts_with("wmma.") || name.starts_with("ldmatrix")) {
+      builder_.call(Primitive::WarpBarrier, builder_.getInt32(kLanesPresent));
+      if (name.contains("store")) clobberPointers();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void translateValueIntrinsic(StringRef name) {
+    if (name.consume_front("read.ptx.sreg.")) {
+      result_ = builder_.specialRegister(name);
+      if (!result_ && !name.contains("clock") && !name.contains("timer")) approximate(name);
+    } else if (name.consume_front("isspacep.")) {
+      const Value* object = llvm::getUnderlyingObject(argument(0), 0);
+      const bool isShared = object->getType()->getPointerAddressSpace() == kSharedAddressSpace;
+      const bool isStack = llvm::isa<llvm::AllocaInst>(object);
+      result_ = builder_.getInt1(name == "global" ? !isShared && !isStack
+                                                  : (name.starts_with("shared") && isShared) || (name == "local" && isStack));
+    } else if (name == "exit") {
+      builder_.CreateIntrinsic(llvm::Intrinsic::trap, {});
+    } else {
+      approximate(name);
+    }
+  }
+
+  void noteUnmodelled(StringRef name) { gaps_.push_back({"'" + name.str() + "' is not modelled", true}); }
+
+  void translateFunction(const llvm::Function* callee) {
+    if (callee && isGridBarrier(*callee)) {
+      builder_.call(Primitive::GridBarrier);
+      return;
+    }
+    if (callee && isMatrixFunction(*callee)) {
+      builder_.call(Primitive::WarpBarrier, builder_.getInt32(kLanesPresent));
+      if (call_.arg_size() > 0) builder_.call(Primitive::Clobber, argument(0));
+      return;
+    }
+    const std::string name = callee ? qualifiedNameOf(*callee) : "";
+    if (name == "__assertfail" || call_.doesNotReturn()) {
+      builder_.CreateIntrinsic(llvm::Intrinsic::trap, {});
+      return;
+    }
+    if (name == "vprintf" || name == "printf" || name == "malloc" || name == "free" ||
+        StringRef(name).starts_with("operator new") || StringRef(name).starts_with("operator delete"))
+      return;
+    if (call_.doesNotAccessMemory() && call_.arg_size() > 0) return approximate(name);
+    clobberPointers();
+    noteUnfollowed(callee, name);
+  }
+
+  void noteUnfollowed(const llvm::Function* callee, StringRef name) {
+    const bool isLibrary = llvm::any_of(std::initializer_list<StringRef>{"cuda", "curand", "tex", "surf", "__"},
+                                        [&](StringRef prefix) { return name.starts_with(prefix); });
+    const bool reachesSharedData = llvm::any_of(
+        call_.args(), [](const Value* each) { return each->getType()->isPointerTy() && !isLocal(each); });
+    const bool onlyComputes = !reachesSharedData && (!call_.getType()->isVoidTy() || call_.arg_size() > 0);
+    if (isLibrary || onlyComputes) return;
+    if (!callee)
+      gaps_.push_back({"it calls through a function pointer", false});
+    else if (callee->isDeclaration())
+      gaps_.push_back({"the body of '" + name.str() + "' is not in this file", true});
+    else
+      gaps_.push_back({"'" + name.str() + "' is recursive", false});
+  }
+
+  llvm::CallInst& call_;
+  PrimitiveBuilder builder_;
+  std::vector<Gap>& gaps_;
+  Value* result_ = nullptr;
+};
+
+} // namespace
+
+bool isKnownByName(const llvm::Function& function) {
+  const StringRef name = function.getName();
+  return isGridBarrier(function) || (isMatrixFunction(function) && name.contains("_sync"));
+}
+
+void translateCalls(llvm::Function& kernel, std::vector<Gap>& gaps) {
+  llvm::SmallVector<llvm::CallInst*> calls;
+  for (llvm::Instruction& instruction : llvm::instructions(kernel)) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    const llvm::Function* callee = call ? call->getCalledFunction() : nullptr;
+    if (call && (!callee || !primitiveNamed(callee->getName()))) calls.push_back(call);
+  }
+  for (llvm::CallInst* call : calls) {
+    if (call->isInlineAsm())
+      translateInlinePtx(*call, gaps);
+    else
+      CallTranslator(*call, gaps).run();
+  }
+}
+
+} // namespace cudalint

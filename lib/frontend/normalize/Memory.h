@@ -1,0 +1,22 @@
+// Rewrites that leave a kernel with nothing but plain loads and stores.
+#pragma once
+
+#include "model/LoweredKernel.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace cudalint {
+
+/// Replaces the arguments with Parameter calls, one per scalar, and returns their unnamed slots.
+std::vector<Slot> splitParameters(llvm::Function& kernel);
+
+/// SROA would turn `float r[4]; r[4] = x` into nothing. Keeps such arrays in memory, where the fault shows.
+void keepOverrunArrays(llvm::Function& function);
+
+/// Keeps the user's loads whose value is never used, since they can still race or overrun.
+void keepUnusedLoads(llvm::Function& kernel);
+
+/// Splits memcpy and memset into the widest pieces that their alignment allows, as the compiler does.
+void expandMemoryIntrinsics(llvm::Function& kernel);
+
+} // namespace cudalint

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "model/Primitive.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace cudalint {
+
+inline constexpr unsigned kSharedAddressSpace = 3;
+
+/// Emits the vocabulary of Primitive.h before an instruction, at its source position.
+class PrimitiveBuilder : public llvm::IRBuilder<> {
+public:
+  explicit PrimitiveBuilder(llvm::Instruction* before) : llvm::IRBuilder<>(before) {}
+
+  llvm::CallInst* call(Primitive primitive, llvm::Type* result, llvm::ArrayRef<llvm::Value*> arguments);
+  llvm::CallInst* call(Primitive primitive, llvm::ArrayRef<llvm::Value*> arguments = {}) {
+    return call(primitive, getVoidTy(), arguments);
+  }
+
+  /// A special register by its PTX name (`tid.x`, `lanemask_lt`); null if it is not modelled.
+  llvm::Value* specialRegister(llvm::StringRef name);
+  llvm::Value* lane();
+  llvm::Value* approximate(llvm::StringRef operation, llvm::Type* result, llvm::ArrayRef<llvm::Value*> inputs);
+
+  /// `threads` is null for the whole block. Yields how many threads voted true.
+  llvm::Value* barrier(llvm::Value* id, llvm::Value* threads, bool waits, llvm::Value* vote = nullptr);
+  /// `kind` is popc, and or or.
+  llvm::Value* votingBarrier(llvm::StringRef kind, llvm::Value* id, llvm::Value* threads, llvm::Value* vote);
+  /// `mode` is idx, up, down or bfly. Yields the value and whether its source lane was in range.
+  std::pair<llvm::Value*, llvm::Value*> shuffle(llvm::StringRef mode, llvm::Value* mask, llvm::Value* value,
+                                                llvm::Value* source, llvm::Value* clamp);
+  /// `kind` is ballot, any, all or uni.
+  llvm::Value* vote(llvm::StringRef kind, llvm::Value* mask, llvm::Value* predicate);
+  /// `operation` is as in PTX's atom, with umin and umax for the unsigned ones. Null if it is unknown.
+  llvm::Value* atomic(llvm::StringRef operation, llvm::Value* pointer, llvm::ArrayRef<llvm::Value*> values,
+                      bool ordersMemory);
+  llvm::Value* reduce(llvm::StringRef operation, llvm::Value* mask, llvm::Value* value);
+  /// `operation` is what follows `mbarrier.` in PTX. Null if it is not modelled.
+  llvm::Value* memoryBarrier(llvm::StringRef operation, llvm::Value* pointer, llvm::Value* argument);
+  /// Reads nothing where `sourceBytes` is zero.
+  void asyncCopy(llvm::Value* to, llvm::Value* from, unsigned bytes, llvm::Value* sourceBytes);
+
+  /// Runs `body` only where `condition` holds. Yields its results there, and `otherwise` elsewhere.
+  llvm::SmallVector<llvm::Value*> when(llvm::Value* condition, llvm::ArrayRef<llvm::Value*> otherwise,
+                                       llvm::function_ref<llvm::SmallVector<llvm::Value*>()> body);
+
+  /// The same bits in another scalar type, cut or zero-extended.
+  llvm::Value* reinterpret(llvm::Value* value, llvm::Type* type);
+  /// A type that is loaded or stored in one piece of that size.
+  llvm::Type* chunkType(unsigned bytes);
+  void tag(llvm::Value* instruction, llvm::StringRef name);
+};
+
+} // namespace cudalint

@@ -1,0 +1,46 @@
+// What the front end hands to the analysis for one kernel.
+#pragma once
+
+#include "model/Position.h"
+
+#include <vector>
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace cudalint {
+
+/// One scalar of a kernel's arguments: a parameter, or a field of a struct passed by value.
+struct Slot {
+  enum class Kind : uint8_t { Integer, Real, Pointer };
+
+  unsigned parameter = 0;
+  unsigned offset = 0;
+  Kind kind = Kind::Integer;
+  unsigned bits = 32;
+  /// As the kernel spells it: `n`, `image.width`.
+  std::string name;
+  /// For a pointer, the size of what it points to; zero if that has none.
+  unsigned elementBytes = 0;
+  bool isRestrict = false;
+};
+
+/// Something in a kernel that the analysis cannot follow.
+struct Gap {
+  std::string reason;
+  /// It may order threads, so that no race or missing barrier can be trusted.
+  bool maySynchronize = false;
+};
+
+struct LoweredKernel {
+  /// Fully inlined, in loop-closed form, in the vocabulary of Primitive.h. Debug locations are those of user
+  /// code alone.
+  llvm::Function* function = nullptr;
+  std::vector<Slot> slots;
+  /// From `__launch_bounds__`; zero without.
+  unsigned maxThreads = 0;
+  std::vector<Gap> gaps;
+};
+
+} // namespace cudalint

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/Kernel.h"
+#include "model/SourceIndex.h"
+
+namespace cudalint {
+
+/// A copy or fill that leaves its buffer.
+struct CopyOverrun : Fault {
+  unsigned trace = 0;
+  unsigned event = 0;
+  BufferId buffer = 0;
+  int64_t offset = 0;
+  int64_t bytes = 0;
+  int64_t bufferBytes = 0;
+  std::string values;
+};
+
+/// The model of one translation unit.
+struct Unit {
+  /// 80 for sm_80.
+  unsigned architecture = 0;
+  /// As in CUDART_VERSION.
+  unsigned runtimeVersion = 0;
+  SourceIndex source;
+  HostModel host;
+  std::vector<Kernel> kernels;
+  std::vector<CopyOverrun> copyOverruns;
+};
+
+} // namespace cudalint
