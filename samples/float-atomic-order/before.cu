@@ -1,0 +1,24 @@
+// Sums an array of floats. Blocks add their parts in whatever order they finish.
+__device__ float sumOverBlock(float value) {
+  __shared__ float partial[256];
+  partial[threadIdx.x] = value;
+  __syncthreads();
+  for (int step = 128; step > 0; step /= 2) {
+    if (threadIdx.x < step) partial[threadIdx.x] += partial[threadIdx.x + step];
+    __syncthreads();
+  }
+  return partial[0];
+}
+
+__global__ void sum(const float* in, float* total, int n) {
+  float value = 0;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x)
+    value += in[i];
+  value = sumOverBlock(value);
+  if (threadIdx.x == 0) atomicAdd(total, value);
+}
+
+void launch(const float* in, float* total, int n) {
+  cudaMemsetAsync(total, 0, sizeof(float));
+  sum<<<1024, 256>>>(in, total, n);
+}

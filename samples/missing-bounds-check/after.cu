@@ -1,0 +1,10 @@
+// Adds x to y.
+__global__ void add(const float* x, float* y, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  y[i] += x[i];
+}
+
+void launch(const float* x, float* y, int n) {
+  add<<<(n + 255) / 256, 256>>>(x, y, n);
+}

@@ -1,0 +1,17 @@
+// Applies a filter of 32 taps. The input is 31 samples longer than the output.
+constexpr int TAPS = 32;
+__constant__ float table[TAPS];
+
+__global__ void filter(const float* in, float* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  float sum = 0;
+  for (int k = 0; k < TAPS; k++)
+    sum += table[k] * in[i + k];
+  out[i] = sum;
+}
+
+void launch(const float* in, const float* taps, float* out, int n) {
+  cudaMemcpyToSymbolAsync(table, taps, sizeof(table), 0, cudaMemcpyDeviceToDevice);
+  filter<<<(n + 255) / 256, 256>>>(in, out, n);
+}

@@ -1,0 +1,18 @@
+// The threads that work are neighbours, but their elements crowd into few banks.
+__global__ void sum(const int* in, int* total, int n) {
+  __shared__ int partial[256];
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  partial[threadIdx.x] = i < n ? in[i] : 0;
+  __syncthreads();
+  for (int step = 1; step < blockDim.x; step *= 2) {
+    int j = 2 * step * threadIdx.x;
+    if (j < blockDim.x) partial[j] += partial[j + step];
+    __syncthreads();
+  }
+  if (threadIdx.x == 0) atomicAdd(total, partial[0]);
+}
+
+void launch(const int* in, int* total, int n) {
+  cudaMemsetAsync(total, 0, sizeof(int));
+  sum<<<(n + 255) / 256, 256>>>(in, total, n);
+}
