@@ -65,8 +65,10 @@ class Builder:
         """With no `arch`, for nvcc's default target."""
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             objects = list(pool.map(self._object, ("PairMain", "Trial", "Timing")))
-            common = [*objects, *([f"-arch={arch}"] if arch else [])]
-            return list(pool.map(lambda i: self._pair_program(pairs[i], f"pair{i}", common), range(len(pairs))))
+            common: list[Path | str] = [*objects, *([f"-arch={arch}"] if arch else [])]
+            return list(
+                pool.map(lambda i: self._pair_program(pairs[i], f"pair{i}", common), range(len(pairs)))
+            )
 
     def _object(self, stem: str) -> Path:
         return self._nvcc("the harness", f"{stem}.o", "-c", HARNESS / f"{stem}.cpp")
