@@ -6,7 +6,7 @@ namespace cudalint {
 
 bool mayBothHold(llvm::ArrayRef<Term> first, llvm::ArrayRef<Term> second) {
   return llvm::none_of(first, [&](const Term& fact) {
-    const Term negation = !fact;
+    const Term negation = ~fact;
     return llvm::any_of(second, [&](const Term& other) { return other.sameAs(negation); });
   });
 }

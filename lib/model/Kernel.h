@@ -40,6 +40,7 @@ struct Access {
   bool isUpdate = false;
   bool accumulatesInLoop = false;
   bool hasRuntimeIndex = false;
+  bool hasLoadedIndex = false;
   bool isResultUsed = false;
   bool isFloatingPointSum = false;
   bool isVolatile = false;
@@ -59,6 +60,7 @@ struct Operation {
   Site site;
   /// A branch on a remainder of the thread index whose divisor changes in a loop with a barrier.
   bool thinsOutByRemainder = false;
+  bool isInLibrary = false;
 };
 
 struct Kernel {

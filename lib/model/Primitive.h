@@ -53,8 +53,9 @@ inline constexpr uint32_t kLanesPresent = 0;
 inline constexpr llvm::StringLiteral kOrdersMemoryTag = "cudalint.orders";
 /// An access that stands for a bulk or matrix operation, whose cost the lane rules do not give.
 inline constexpr llvm::StringLiteral kBulkTag = "cudalint.bulk";
-/// The allocation that holds a struct parameter.
-inline constexpr llvm::StringLiteral kParameterCopyTag = "cudalint.parameter";
+
+/// In the name of the alloca that holds a parameter, and so of the pieces that SROA makes of it.
+inline constexpr llvm::StringLiteral kParameterCopySuffix = ".parameter";
 
 /// The function's name up to the suffix that tells its overloads apart.
 std::string functionNameOf(Primitive primitive);

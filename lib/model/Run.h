@@ -99,6 +99,8 @@ struct MissedMeeting : Fault {
   enum class Kind : uint8_t {
     /// `absent` goes past it, to `other`.
     Skips,
+    /// `absent` takes a way out of the kernel that writes at `other`.
+    LeavesEarly,
     /// `absent` waits at `other` instead.
     WaitsElsewhere,
     /// A shuffle's value comes from `absent`, which takes no part.
@@ -152,9 +154,6 @@ struct AccessCost {
   /// Sectors, wavefronts or constant addresses.
   double transactions = 0;
   double idealTransactions = 0;
-  /// Shared memory: the same, were each lane's neighbouring accesses merged into the widest one possible.
-  double mergedTransactions = 0;
-  double mergedIdealTransactions = 0;
   /// Requests whose address depends on data, and those of them in which it differs between lanes.
   double dataRequests = 0;
   double scatteredRequests = 0;
@@ -162,10 +161,14 @@ struct AccessCost {
   /// Bytes between neighbouring lanes in the costliest request, and between one lane's successive requests.
   int64_t laneStride = 0;
   int64_t turnStride = 0;
+  /// Bytes between the places of one thread and the next along y, in its block or in the next.
+  int64_t rowStride = 0;
   /// Of the bytes in the sectors that it fetches, the share that its warp uses in any access of its kind.
   double usedShare = 1;
   /// Shared memory: the aligned bytes around it that each lane also touches, up to 16.
   unsigned mergeableBytes = 0;
+  /// Wavefronts over the ideal, were the costliest request merged with those neighbours; zero if it has none.
+  double mergedConflict = 0;
   /// How often one block asks for each byte that this load reads.
   double reuse = 1;
   int64_t lowestOffset = 0;
@@ -228,6 +231,8 @@ struct Run {
   Firmness blockFirmness = Firmness::Chosen;
   Firmness sharedFirmness = Firmness::Chosen;
   std::array<std::optional<Cover>, kAxes> covers;
+  /// The block's size is the rounded-up quotient, and the grid's is its divisor.
+  bool isSwapped = false;
   /// The values chosen for what the source leaves open: "n = 257, rows = 3".
   std::string values;
 

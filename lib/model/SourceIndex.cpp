@@ -12,8 +12,8 @@ Expression SourceIndex::expressionAt(const Position& point, ExpressionRole role)
 }
 
 const Record* SourceIndex::findRecord(const std::string& name, unsigned bytes) const {
-  const auto found =
-      llvm::find_if(records, [&](const Record& record) { return record.name == name && record.bytes == bytes; });
+  const auto found = llvm::find_if(
+      records, [&](const Record& record) { return record.name == name && record.bytes == bytes; });
   return found == records.end() ? nullptr : &*found;
 }
 

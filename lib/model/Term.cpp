@@ -97,7 +97,7 @@ std::optional<Term> foldLogic(TermOp op, const Term& left, const Term& right) {
   if (left.value()) return left.value() == decisive ? left : right;
   if (right.value()) return right.value() == decisive ? right : left;
   if (left.sameAs(right)) return left;
-  if (left.sameAs(!right)) return Term::boolean(op == TermOp::Or);
+  if (left.sameAs(~right)) return Term::boolean(op == TermOp::Or);
   return std::nullopt;
 }
 
@@ -106,7 +106,8 @@ std::optional<Term> foldLogic(TermOp op, const Term& left, const Term& right) {
 Term Term::constant(uint64_t value, unsigned bits) {
   Term term;
   value = truncated(value, bits);
-  term.node_ = std::make_shared<Node>(Node{.bits = bits, .value = value, .hash = hashOfConstant(value, bits)});
+  term.node_ =
+      std::make_shared<Node>(Node{.bits = bits, .value = value, .hash = hashOfConstant(value, bits)});
   return term;
 }
 
@@ -127,7 +128,8 @@ Term Term::make(TermOp op, unsigned bits, llvm::ArrayRef<Term> operands) {
     node.hash = llvm::stable_hash_combine(node.hash, operand.hash());
   }
   if (llvm::all_of(operands, [](const Term& operand) { return operand.value().has_value(); })) {
-    const uint64_t result = apply(op, operands[0].bits(), *operands.front().value(), *operands.back().value());
+    const uint64_t result =
+        apply(op, operands[0].bits(), *operands.front().value(), *operands.back().value());
     if (bits == 1 || node.depth > kDeepestConstantShape) return constant(result, bits);
     node.value = truncated(result, bits);
     node.hash = hashOfConstant(*node.value, bits);
@@ -140,7 +142,8 @@ Term Term::make(TermOp op, unsigned bits, llvm::ArrayRef<Term> operands) {
 Term Term::binary(TermOp op, const Term& left, const Term& right) {
   if (left.bits() == 1)
     if (std::optional<Term> folded = foldLogic(op, left, right)) return *folded;
-  const bool compares = llvm::is_contained({TermOp::Equal, TermOp::SLess, TermOp::ULess, TermOp::RealLess}, op);
+  const bool compares =
+      llvm::is_contained({TermOp::Equal, TermOp::SLess, TermOp::ULess, TermOp::RealLess}, op);
   if (compares && left.sameAs(right)) return boolean(op == TermOp::Equal);
   if ((op == TermOp::Add || op == TermOp::Sub) && right.op() == TermOp::Constant && right.value() == 0)
     return left;
@@ -153,7 +156,7 @@ Term Term::unary(TermOp op, const Term& operand, unsigned bits) { return make(op
 Term Term::select(const Term& condition, const Term& ifTrue, const Term& ifFalse) {
   if (condition.value()) return condition.value() == 1 ? ifTrue : ifFalse;
   if (ifTrue.sameAs(ifFalse)) return ifTrue;
-  if (ifTrue.bits() == 1) return (condition & ifTrue) | ((!condition) & ifFalse);
+  if (ifTrue.bits() == 1) return (condition & ifTrue) | (~condition & ifFalse);
   return make(TermOp::Select, ifTrue.bits(), {condition, ifTrue, ifFalse});
 }
 
@@ -179,7 +182,7 @@ Term Term::resized(unsigned newBits, bool isSigned) const {
 Term Term::isNonZero() const {
   if (bits() == 1) return *this;
   if (op() == TermOp::ZExt || op() == TermOp::SExt || op() == TermOp::Named) return operands()[0].isNonZero();
-  return !binary(TermOp::Equal, *this, constant(0, bits()));
+  return ~binary(TermOp::Equal, *this, constant(0, bits()));
 }
 
 TermOp Term::op() const { return node_->op; }
@@ -220,9 +223,18 @@ void Term::collectSymbols(SymbolSet& symbols) const {
   });
 }
 
+SymbolSet Term::symbols() const {
+  SymbolSet found;
+  collectSymbols(found);
+  return found;
+}
+
 uint64_t TermEvaluator::operator()(const Term& term) {
   if (const std::optional<uint64_t> value = term.value()) return *value;
-  if (term.op() == TermOp::Symbol) return truncated(symbolValues_[term.symbolId()], term.bits());
+  if (term.op() == TermOp::Symbol) {
+    const auto given = symbolValues_.find(term.symbolId());
+    return given == symbolValues_.end() ? 1 : truncated(given->second, term.bits());
+  }
   if (const auto found = known_.find(term.identity()); found != known_.end()) return found->second.second;
 
   const llvm::ArrayRef<Term> operands = term.operands();

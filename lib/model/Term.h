@@ -6,6 +6,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -15,6 +16,7 @@ namespace cudalint {
 
 using SymbolId = unsigned;
 using SymbolSet = std::set<SymbolId>;
+using SymbolValues = std::map<SymbolId, int64_t>;
 
 enum class TermOp : uint8_t {
   Constant,
@@ -72,7 +74,7 @@ public:
   Term named(std::string name) const;
   Term resized(unsigned bits, bool isSigned) const;
   Term isNonZero() const;
-  Term operator!() const { return binary(TermOp::Xor, *this, boolean(true)); }
+  Term operator~() const { return binary(TermOp::Xor, *this, boolean(true)); }
   Term operator&(const Term& other) const { return binary(TermOp::And, *this, other); }
   Term operator|(const Term& other) const { return binary(TermOp::Or, *this, other); }
   Term operator+(const Term& other) const { return binary(TermOp::Add, *this, other); }
@@ -100,6 +102,7 @@ public:
   /// Visits each distinct subterm once, this one first.
   void forEachPart(llvm::function_ref<void(const Term&)> visit) const;
   void collectSymbols(SymbolSet& symbols) const;
+  SymbolSet symbols() const;
 
 private:
   struct Node;
@@ -108,10 +111,10 @@ private:
   std::shared_ptr<const Node> node_;
 };
 
-/// Computes terms from a value for each symbol.
+/// Computes terms from the values of their symbols. One that has none counts as 1.
 class TermEvaluator {
 public:
-  explicit TermEvaluator(llvm::ArrayRef<int64_t> symbolValues) : symbolValues_(symbolValues) {}
+  explicit TermEvaluator(const SymbolValues& symbolValues) : symbolValues_(symbolValues) {}
 
   /// Zero-extended.
   uint64_t operator()(const Term& term);
@@ -120,7 +123,7 @@ public:
   bool hasOverflowed() const { return hasOverflowed_; }
 
 private:
-  llvm::ArrayRef<int64_t> symbolValues_;
+  const SymbolValues& symbolValues_;
   /// Each entry keeps its term alive, so that no other term can take its address.
   llvm::DenseMap<const void*, std::pair<Term, uint64_t>> known_;
   bool hasOverflowed_ = false;

@@ -19,15 +19,19 @@ std::string qualifiedNameOf(const llvm::Function& function) {
   const std::string mangled = function.getName().str();
   llvm::ItaniumPartialDemangler demangler;
   if (demangler.partialDemangle(mangled.c_str())) return mangled;
-  const std::unique_ptr<char, decltype(&std::free)> name(demangler.getFunctionName(nullptr, nullptr), std::free);
+  const std::unique_ptr<char, decltype(&std::free)> name(demangler.getFunctionName(nullptr, nullptr),
+                                                         std::free);
   return name ? name.get() : mangled;
 }
 
 bool isGridBarrier(const llvm::Function& function) {
-  return function.getName().contains("cooperative_groups") && function.getName().contains("10grid_group4sync");
+  return function.getName().contains("cooperative_groups") &&
+         function.getName().contains("10grid_group4sync");
 }
 
-bool isMatrixFunction(const llvm::Function& function) { return function.getName().starts_with("_ZN6nvcuda4wmma"); }
+bool isMatrixFunction(const llvm::Function& function) {
+  return function.getName().starts_with("_ZN6nvcuda4wmma");
+}
 
 bool isLocal(const Value* pointer) {
   const Value* object = llvm::getUnderlyingObject(pointer, 0);
@@ -43,7 +47,8 @@ public:
     const llvm::Function* callee = call_.getCalledFunction();
     StringRef name = callee ? callee->getName() : StringRef();
     if (name.consume_front("llvm.nvvm.")) {
-      if (!translateWarpIntrinsic(name) && !translateBarrierIntrinsic(name) && !translateMemoryIntrinsic(name))
+      if (!translateWarpIntrinsic(name) && !translateBarrierIntrinsic(name) &&
+          !translateMemoryIntrinsic(name))
         translateValueIntrinsic(name);
     } else if (callee && callee->isIntrinsic()) {
       if (!translateGenericIntrinsic()) return;
@@ -62,8 +67,8 @@ private:
   Value* argument(unsigned index) const { return call_.getArgOperand(index); }
 
   Value* pairOf(Value* first, Value* second) {
-    return builder_.CreateInsertValue(builder_.CreateInsertValue(llvm::PoisonValue::get(call_.getType()), first, 0),
-                                      second, 1);
+    return builder_.CreateInsertValue(
+        builder_.CreateInsertValue(llvm::PoisonValue::get(call_.getType()), first, 0), second, 1);
   }
 
   void clobberPointers() {
@@ -95,7 +100,9 @@ private:
     StringRef kind = rest;
     kind.consume_front("sync.");
     kind = kind.split('.').first;
-    const auto mask = [&](unsigned index) { return hasMask ? argument(index) : builder_.getInt32(kLanesPresent); };
+    const auto mask = [&](unsigned index) {
+      return hasMask ? argument(index) : builder_.getInt32(kLanesPresent);
+    };
     const unsigned first = hasMask ? 1 : 0;
     if (family == "shfl") {
       const auto [value, inRange] =
@@ -127,7 +134,8 @@ private:
     } else if (name.consume_front("barrier.cta.")) {
       Value* threads = name.ends_with("count") ? argument(1) : nullptr;
       if (name.consume_front("red."))
-        result_ = builder_.votingBarrier(name.split('.').first, argument(0), threads, argument(call_.arg_size() - 1));
+        result_ = builder_.votingBarrier(name.split('.').first, argument(0), threads,
+                                         argument(call_.arg_size() - 1));
       else
         builder_.barrier(argument(0), threads, name.starts_with("sync"));
     } else if (name.consume_front("mbarrier.")) {
@@ -173,7 +181,8 @@ private:
       const bool isShared = object->getType()->getPointerAddressSpace() == kSharedAddressSpace;
       const bool isStack = llvm::isa<llvm::AllocaInst>(object);
       result_ = builder_.getInt1(name == "global" ? !isShared && !isStack
-                                                  : (name.starts_with("shared") && isShared) || (name == "local" && isStack));
+                                                  : (name.starts_with("shared") && isShared) ||
+                                                        (name == "local" && isStack));
     } else if (name == "exit") {
       builder_.CreateIntrinsic(llvm::Intrinsic::trap, {});
     } else {
@@ -207,8 +216,9 @@ private:
   }
 
   void noteUnfollowed(const llvm::Function* callee, StringRef name) {
-    const bool isLibrary = llvm::any_of(std::initializer_list<StringRef>{"cuda", "curand", "tex", "surf", "__"},
-                                        [&](StringRef prefix) { return name.starts_with(prefix); });
+    const bool isLibrary =
+        llvm::any_of(std::initializer_list<StringRef>{"cuda", "curand", "tex", "surf", "__"},
+                     [&](StringRef prefix) { return name.starts_with(prefix); });
     const bool reachesSharedData = llvm::any_of(
         call_.args(), [](const Value* each) { return each->getType()->isPointerTy() && !isLocal(each); });
     const bool onlyComputes = !reachesSharedData && (!call_.getType()->isVoidTy() || call_.arg_size() > 0);

@@ -32,7 +32,8 @@ public:
       : builder_(&call), registers_(call, builder_), gaps_(gaps) {}
 
   Value* run(const std::vector<PtxStatement>& statements) {
-    const bool loops = llvm::any_of(statements, [](const PtxStatement& each) { return each.mnemonic() == "bra"; });
+    const bool loops =
+        llvm::any_of(statements, [](const PtxStatement& each) { return each.mnemonic() == "bra"; });
     for (const PtxStatement& statement : statements) {
       statement_ = &statement;
       if (loops && statement.mnemonic() == "bra") {
@@ -46,7 +47,9 @@ public:
 
 private:
   size_t operandCount() const { return statement_->operands.size(); }
-  StringRef operand(size_t index) const { return index < operandCount() ? statement_->operands[index] : StringRef(); }
+  StringRef operand(size_t index) const {
+    return index < operandCount() ? statement_->operands[index] : StringRef();
+  }
   StringRef typeName() const { return statement_->types().empty() ? "b32" : statement_->types().back(); }
   bool isSigned() const { return typeName().starts_with("s"); }
   llvm::Type* type() { return builder_.getIntNTy(ptxBitsOf(typeName())); }
@@ -90,7 +93,8 @@ private:
         llvm::any_of(statement_->operands, [](StringRef each) { return each.starts_with("["); });
     if (touchesMemory && !readsOnly) return noteUnmodelled();
 
-    const auto inputs = registers_.inputsAmong(llvm::ArrayRef(statement_->operands).drop_front(operandCount() ? 1 : 0));
+    const auto inputs =
+        registers_.inputsAmong(llvm::ArrayRef(statement_->operands).drop_front(operandCount() ? 1 : 0));
     for (const auto [index, name] : llvm::enumerate(destinations()))
       registers_.write(name, builder_.approximate(statement_->opcode + std::to_string(index),
                                                   registers_.typeOf(name), inputs));
@@ -109,20 +113,21 @@ private:
     if (mnemonic == "mov") return input(1);
     if (mnemonic == "cvta") return convertAddress();
     if (mnemonic == "selp") return builder_.CreateSelect(flag(3), input(1), input(2));
-    const bool isPlainInteger = llvm::none_of(statement_->types(), [](StringRef name) {
-      return name.contains('f') || name.contains('x');
-    });
+    const bool isPlainInteger = llvm::none_of(
+        statement_->types(), [](StringRef name) { return name.contains('f') || name.contains('x'); });
     if (!isPlainInteger || statement_->types().empty() || !statement_->oneOf({"sat", "cc", "pack"}).empty())
       return nullptr;
     if (mnemonic == "setp" && operandCount() == 3 && destinations().size() == 1)
       return builder_.CreateICmp(predicateOf(*statement_, isSigned()), input(1), input(2));
     if (mnemonic == "cvt")
-      return builder_.CreateIntCast(input(1), builder_.getIntNTy(ptxBitsOf(statement_->types()[0])), isSigned());
+      return builder_.CreateIntCast(input(1), builder_.getIntNTy(ptxBitsOf(statement_->types()[0])),
+                                    isSigned());
     if (mnemonic == "not") return builder_.CreateNot(input(1));
     if (mnemonic == "popc") return builder_.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, input(1));
     if (mnemonic == "mul" || mnemonic == "mad") return multiply();
     if (mnemonic == "bfe" && !isSigned()) {
-      Value* field = builder_.CreateNot(builder_.CreateShl(llvm::Constant::getAllOnesValue(type()), input(3)));
+      Value* field =
+          builder_.CreateNot(builder_.CreateShl(llvm::Constant::getAllOnesValue(type()), input(3)));
       return builder_.CreateAnd(builder_.CreateLShr(input(1), input(2)), field);
     }
     const auto opcode = llvm::StringSwitch<std::optional<llvm::Instruction::BinaryOps>>(mnemonic)
@@ -170,7 +175,8 @@ private:
     if (operandCount() < 3) return true;
     auto* bytes = llvm::dyn_cast<llvm::ConstantInt>(word(2));
     if (!bytes || !llvm::isPowerOf2_64(bytes->getZExtValue())) return false;
-    const bool hasSourceSize = operandCount() > (statement_->has("L2") && statement_->opcode.ends_with("hint") ? 4 : 3);
+    const bool hasSourceSize =
+        operandCount() > (statement_->has("L2") && statement_->opcode.ends_with("hint") ? 4 : 3);
     builder_.asyncCopy(address(0), registers_.address(operand(1), false), bytes->getZExtValue(),
                        hasSourceSize ? word(3) : nullptr);
     return true;
@@ -180,7 +186,8 @@ private:
     return members == 1 ? type() : llvm::FixedVectorType::get(type(), members);
   }
 
-  template <typename Transfer> void applyOrdering(Transfer* transfer) {
+  template <typename Transfer>
+  void applyOrdering(Transfer* transfer) {
     transfer->setVolatile(statement_->has("volatile"));
     if (ordersMemory() || statement_->has("relaxed")) transfer->setAtomic(llvm::AtomicOrdering::Monotonic);
     if (ordersMemory()) builder_.tag(transfer, kOrdersMemoryTag);
@@ -214,7 +221,9 @@ private:
     llvm::Type* valueType = type();
     if (typeName().contains('f')) {
       const unsigned bits = valueType->getIntegerBitWidth();
-      valueType = bits == 64 ? builder_.getDoubleTy() : bits == 32 ? builder_.getFloatTy() : builder_.getHalfTy();
+      valueType = bits == 64   ? builder_.getDoubleTy()
+                  : bits == 32 ? builder_.getFloatTy()
+                               : builder_.getHalfTy();
     }
     llvm::SmallVector<Value*> values{registers_.read(operand(addressIndex + 1), valueType)};
     if (operation == "cas") values.push_back(input(addressIndex + 2));
@@ -250,8 +259,8 @@ private:
     } else if (mnemonic == "mbarrier") {
       const size_t addressIndex = destinations().empty() ? 0 : 1;
       Value* argument = operandCount() > addressIndex + 1 ? word(addressIndex + 1) : nullptr;
-      Value* result =
-          builder_.memoryBarrier(StringRef(statement_->opcode).split('.').second, address(addressIndex), argument);
+      Value* result = builder_.memoryBarrier(StringRef(statement_->opcode).split('.').second,
+                                             address(addressIndex), argument);
       if (!result) noteUnmodelled();
       if (result && addressIndex == 1) registers_.write(operand(0), result);
     } else if (mnemonic == "bar" || mnemonic == "barrier") {
@@ -288,7 +297,8 @@ private:
       registers_.write(written[0], value);
       if (written.size() > 1) registers_.write(written[1], inRange);
     } else if (mnemonic == "vote") {
-      registers_.write(written[0], builder_.vote(statement_->oneOf({"ballot", "any", "all", "uni"}), mask(), flag(1)));
+      registers_.write(written[0],
+                       builder_.vote(statement_->oneOf({"ballot", "any", "all", "uni"}), mask(), flag(1)));
     } else if (mnemonic == "activemask") {
       registers_.write(written[0], builder_.call(Primitive::ActiveMask, builder_.getInt32Ty(), {}));
     } else if (mnemonic == "elect" && written.size() == 2) {

@@ -60,8 +60,11 @@ Value* product(StringRef name, Value* left, Value* right, PrimitiveBuilder& buil
   if (name == "mul24" || name == "umul24") return builder.CreateMul(left, right);
   if (name == "fast_fdividef") return builder.CreateFDiv(left, right);
   if (name != "mulhi" && name != "umulhi") return nullptr;
-  const auto widen = [&](Value* half) { return builder.CreateIntCast(half, builder.getInt64Ty(), name == "mulhi"); };
-  return builder.CreateTrunc(builder.CreateLShr(builder.CreateMul(widen(left), widen(right)), 32), left->getType());
+  const auto widen = [&](Value* half) {
+    return builder.CreateIntCast(half, builder.getInt64Ty(), name == "mulhi");
+  };
+  return builder.CreateTrunc(builder.CreateLShr(builder.CreateMul(widen(left), widen(right)), 32),
+                             left->getType());
 }
 
 } // namespace

@@ -32,7 +32,8 @@ void forEachScalar(llvm::Type* type, unsigned offset, const llvm::DataLayout& la
 
 bool isOnlyCopiedInto(const Value& pointer) {
   return llvm::all_of(pointer.users(), [&](const llvm::User* user) {
-    if (const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(user)) return copy->getRawSource() != &pointer;
+    if (const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(user))
+      return copy->getRawSource() != &pointer;
     return llvm::isa<llvm::GetElementPtrInst>(user) && isOnlyCopiedInto(*user);
   });
 }
@@ -42,7 +43,8 @@ void expand(llvm::MemIntrinsic& intrinsic) {
   llvm::Align alignment = std::min(intrinsic.getDestAlign().valueOrOne(), llvm::Align(kWidestAccess));
   if (transfer) alignment = std::min(alignment, transfer->getSourceAlign().valueOrOne());
   const auto* length = llvm::dyn_cast<llvm::ConstantInt>(intrinsic.getLength());
-  const llvm::Align chunk = length ? llvm::commonAlignment(alignment, length->getZExtValue()) : llvm::Align(1);
+  const llvm::Align chunk =
+      length ? llvm::commonAlignment(alignment, length->getZExtValue()) : llvm::Align(1);
 
   PrimitiveBuilder builder(&intrinsic);
   llvm::Type* type = builder.chunkType(chunk.value());
@@ -55,7 +57,8 @@ void expand(llvm::MemIntrinsic& intrinsic) {
       Value* byte = llvm::cast<llvm::MemSetInst>(intrinsic).getValue();
       value = builder.CreateBitCast(builder.CreateVectorSplat(chunk.value(), byte), type);
     }
-    Value* store = builder.CreateAlignedStore(value, builder.CreatePtrAdd(intrinsic.getRawDest(), offset), chunk);
+    Value* store =
+        builder.CreateAlignedStore(value, builder.CreatePtrAdd(intrinsic.getRawDest(), offset), chunk);
     if (isBulk) builder.tag(store, kBulkTag);
   };
 
@@ -83,8 +86,7 @@ std::vector<Slot> splitParameters(llvm::Function& kernel) {
   PrimitiveBuilder builder(&kernel.getEntryBlock().front());
   for (llvm::Argument& argument : kernel.args()) {
     llvm::Type* type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
-    llvm::AllocaInst* copy = builder.CreateAlloca(type, nullptr, argument.getName());
-    builder.tag(copy, kParameterCopyTag);
+    llvm::AllocaInst* copy = builder.CreateAlloca(type, nullptr, argument.getName() + kParameterCopySuffix);
     forEachScalar(type, 0, layout, [&](llvm::Type* scalar, unsigned offset) {
       Value* value = builder.call(Primitive::Parameter, scalar, builder.getInt32(slots.size()));
       builder.CreateStore(value, builder.CreatePtrAdd(copy, builder.getInt64(offset)));
@@ -97,7 +99,8 @@ std::vector<Slot> splitParameters(llvm::Function& kernel) {
                        .name = argument.getName().str(),
                        .isRestrict = argument.hasNoAliasAttr()});
     });
-    argument.replaceAllUsesWith(argument.hasByValAttr() ? static_cast<Value*>(copy) : builder.CreateLoad(type, copy));
+    argument.replaceAllUsesWith(argument.hasByValAttr() ? static_cast<Value*>(copy)
+                                                        : builder.CreateLoad(type, copy));
   }
   return slots;
 }
@@ -108,7 +111,8 @@ void keepOverrunArrays(llvm::Function& function) {
     Value* pointer = llvm::getLoadStorePointerOperand(&instruction);
     if (!pointer) continue;
     llvm::APInt offset(layout.getIndexTypeSizeInBits(pointer->getType()), 0);
-    auto* array = llvm::dyn_cast<llvm::AllocaInst>(pointer->stripAndAccumulateConstantOffsets(layout, offset, true));
+    auto* array =
+        llvm::dyn_cast<llvm::AllocaInst>(pointer->stripAndAccumulateConstantOffsets(layout, offset, true));
     if (!array || !array->getAllocatedType()->isArrayTy()) continue;
     if (offset.uge(layout.getTypeAllocSize(array->getAllocatedType())))
       PrimitiveBuilder(&instruction).call(Primitive::Keep, array);

@@ -24,18 +24,21 @@ unsigned maxThreadsOf(const llvm::Function& kernel) {
 
 class Normalizer::Implementation {
 public:
-  explicit Implementation(std::function<bool(llvm::StringRef)> isUserFile) : isUserFile_(std::move(isUserFile)) {
+  explicit Implementation(std::function<bool(llvm::StringRef)> isUserFile)
+      : isUserFile_(std::move(isUserFile)) {
     builder_.registerFunctionAnalyses(analyses_);
     builder_.registerModuleAnalyses(moduleAnalyses_);
     analyses_.registerPass([&] { return llvm::ModuleAnalysisManagerFunctionProxy(moduleAnalyses_); });
     llvm::cantFail(builder_.parsePassPipeline(promote_, "sroa<preserve-cfg>"));
     llvm::cantFail(builder_.parsePassPipeline(fold_, "sccp,instsimplify"));
-    llvm::cantFail(builder_.parsePassPipeline(shapeLoops_, "adce,lower-switch,fix-irreducible,loop-simplify"));
+    llvm::cantFail(
+        builder_.parsePassPipeline(shapeLoops_, "adce,lower-switch,fix-irreducible,loop-simplify"));
     llvm::cantFail(builder_.parsePassPipeline(closeLoops_, "lcssa"));
   }
 
   llvm::Expected<LoweredKernel> normalize(llvm::Function& kernel) {
-    LoweredKernel lowered{.function = &kernel, .slots = splitParameters(kernel), .maxThreads = maxThreadsOf(kernel)};
+    LoweredKernel lowered{
+        .function = &kernel, .slots = splitParameters(kernel), .maxThreads = maxThreadsOf(kernel)};
     if (!flatten(kernel))
       return llvm::createStringError("it is longer than %u instructions once inlined", kMostInstructions);
     keepUnusedLoads(kernel);
@@ -114,8 +117,9 @@ private:
   std::optional<unsigned> inlineCalls(llvm::Function& function) {
     unsigned inlined = 0;
     unsigned length = function.getInstructionCount();
+    const llvm::SmallVector<llvm::CallInst*> calls = inlinableCallsOf(function);
     // From the end, so that each split of a block moves few instructions.
-    for (llvm::CallInst* call : llvm::reverse(inlinableCallsOf(function))) {
+    for (llvm::CallInst* call : llvm::reverse(calls)) {
       llvm::Function& callee = *call->getCalledFunction();
       if (!flatten(callee)) return std::nullopt;
       if (progress_[&callee] == Progress::Flattening) recursive_.insert(&callee);

@@ -67,7 +67,8 @@ Value* PrimitiveBuilder::specialRegister(llvm::StringRef name) {
   if (name == "laneid") return lane();
   if (name == "warpsize" || name == "WARP_SZ") return getInt32(32);
   if (name == "warpid") {
-    Value* row = CreateAdd(CreateMul(specialRegister("tid.z"), specialRegister("ntid.y")), specialRegister("tid.y"));
+    Value* row =
+        CreateAdd(CreateMul(specialRegister("tid.z"), specialRegister("ntid.y")), specialRegister("tid.y"));
     return CreateLShr(CreateAdd(CreateMul(row, specialRegister("ntid.x")), specialRegister("tid.x")), 5);
   }
   if (!name.consume_front("lanemask_") && !name.consume_front("lanemask.")) return nullptr;
@@ -142,13 +143,16 @@ Value* PrimitiveBuilder::atomic(llvm::StringRef operation, Value* pointer, llvm:
 }
 
 Value* PrimitiveBuilder::reduce(llvm::StringRef operation, Value* mask, Value* value) {
-  return call(Primitive::Reduce, getInt32Ty(), {mask, value, getInt32(atomicOperationNamed(operation, false))});
+  return call(Primitive::Reduce, getInt32Ty(),
+              {mask, value, getInt32(atomicOperationNamed(operation, false))});
 }
 
 // The object's high word holds the expected count and its low word all arrivals so far; their quotient is
 // the phase.
 Value* PrimitiveBuilder::memoryBarrier(llvm::StringRef operation, Value* pointer, Value* argument) {
-  const auto phaseOf = [&](Value* state) { return CreateUDiv(CreateAnd(state, 0xffffffff), CreateLShr(state, 32)); };
+  const auto phaseOf = [&](Value* state) {
+    return CreateUDiv(CreateAnd(state, 0xffffffff), CreateLShr(state, 32));
+  };
   Value* wide = argument ? reinterpret(argument, getInt64Ty()) : getInt64(1);
   if (operation.contains("_tx") || operation.contains(".tx") || operation.contains("drop")) return nullptr;
   if (operation.starts_with("inval")) return wide;

@@ -21,7 +21,8 @@ public:
   /// A special register by its PTX name (`tid.x`, `lanemask_lt`); null if it is not modelled.
   llvm::Value* specialRegister(llvm::StringRef name);
   llvm::Value* lane();
-  llvm::Value* approximate(llvm::StringRef operation, llvm::Type* result, llvm::ArrayRef<llvm::Value*> inputs);
+  llvm::Value* approximate(llvm::StringRef operation, llvm::Type* result,
+                           llvm::ArrayRef<llvm::Value*> inputs);
 
   /// `threads` is null for the whole block. Yields how many threads voted true.
   llvm::Value* barrier(llvm::Value* id, llvm::Value* threads, bool waits, llvm::Value* vote = nullptr);

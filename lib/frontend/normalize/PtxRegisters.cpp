@@ -35,7 +35,8 @@ PtxRegisters::PtxRegisters(llvm::CallInst& call, PrimitiveBuilder& builder) : ca
     if (constraint.Type == llvm::InlineAsm::isClobber) continue;
     if (constraint.hasArg()) {
       unsigned tiedOutput = 0;
-      const bool isTied = !constraint.Codes.empty() && !StringRef(constraint.Codes[0]).getAsInteger(10, tiedOutput);
+      const bool isTied =
+          !constraint.Codes.empty() && !StringRef(constraint.Codes[0]).getAsInteger(10, tiedOutput);
       values_[operandName(isTied ? tiedOutput : operand)] = call.getArgOperand(argument++);
     }
     ++operand;
@@ -60,7 +61,8 @@ Value* PtxRegisters::read(StringRef operand, llvm::Type* type) {
     value = builder_.getInt64(*literal);
   if (value) return builder_.reinterpret(value, type);
   // A clock differs from lane to lane; what else is left, such as an environment register, does not.
-  if (operand.contains("clock") || operand.contains("timer")) return builder_.call(Primitive::Unknown, type, {});
+  if (operand.contains("clock") || operand.contains("timer"))
+    return builder_.call(Primitive::Unknown, type, {});
   return builder_.approximate(operand, type, {});
 }
 
@@ -84,7 +86,8 @@ void PtxRegisters::write(StringRef operand, Value* value) {
   const auto members = ptxMembersOf(operand);
   const unsigned bits = std::max<unsigned>(1, value->getType()->getIntegerBitWidth() / members.size());
   for (const auto [index, member] : llvm::enumerate(members))
-    values_[member] = builder_.CreateTrunc(builder_.CreateLShr(value, index * bits), builder_.getIntNTy(bits));
+    values_[member] =
+        builder_.CreateTrunc(builder_.CreateLShr(value, index * bits), builder_.getIntNTy(bits));
 }
 
 llvm::SmallVector<Value*> PtxRegisters::inputsAmong(llvm::ArrayRef<std::string> operands) {
@@ -97,7 +100,8 @@ llvm::SmallVector<Value*> PtxRegisters::inputsAmong(llvm::ArrayRef<std::string> 
 
 llvm::Type* PtxRegisters::typeOf(StringRef operand) const {
   unsigned index = 0;
-  const bool isOutput = operand.consume_front("$") && !operand.getAsInteger(10, index) && index < outputTypes_.size();
+  const bool isOutput =
+      operand.consume_front("$") && !operand.getAsInteger(10, index) && index < outputTypes_.size();
   return isOutput ? outputTypes_[index] : builder_.getInt32Ty();
 }
 

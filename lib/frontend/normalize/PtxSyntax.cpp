@@ -81,7 +81,8 @@ std::vector<PtxStatement> parsePtx(StringRef text) {
     line = withoutScopesAndLabels(line);
     if (line.empty() || line.starts_with(".")) continue;
     const auto takeWord = [&line] {
-      const StringRef word = line.take_until([](char c) { return kSpace.contains(c) || c == '{' || c == '['; });
+      const StringRef word =
+          line.take_until([](char c) { return kSpace.contains(c) || c == '{' || c == '['; });
       line = line.drop_front(word.size()).ltrim();
       return word.str();
     };

@@ -41,8 +41,8 @@ bool isPureValue(const llvm::Instruction& instruction) {
                      : call->doesNotAccessMemory() && call->getType()->isIntegerTy();
   }
   // Arithmetic on reals is the kernel's work, and stays where it is counted.
-  return llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::GetElementPtrInst, llvm::SelectInst, llvm::ICmpInst>(
-             instruction) &&
+  return llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::GetElementPtrInst, llvm::SelectInst,
+                   llvm::ICmpInst>(instruction) &&
          !instruction.getType()->isFPOrFPVectorTy();
 }
 
@@ -64,7 +64,8 @@ public:
   bool isInsideCollective(const llvm::DILocation* location) {
     for (; location && !isUser(location->getFile()); location = location->getInlinedAt()) {
       const llvm::StringRef path = location->getFilename();
-      if (path.contains("cub/") || path.contains("cooperative_groups") || path.contains("curand")) return true;
+      if (path.contains("cub/") || path.contains("cooperative_groups") || path.contains("curand"))
+        return true;
     }
     return false;
   }
@@ -123,7 +124,8 @@ void shareAndHoistValues(llvm::Function& kernel) {
            loop = loop->getParentLoop())
         instruction.moveBefore(loop->getLoopPreheader()->getTerminator()->getIterator());
 
-      const size_t key = llvm::hash_combine(instruction.getOpcode(), llvm::hash_combine_range(instruction.operand_values()));
+      const size_t key =
+          llvm::hash_combine(instruction.getOpcode(), llvm::hash_combine_range(instruction.operand_values()));
       const auto same = llvm::make_second_range(llvm::make_range(computed.equal_range(key)));
       const auto earlier = llvm::find_if(same, [&](const llvm::Instruction* candidate) {
         return candidate->isIdenticalTo(&instruction) && dominators.dominates(candidate, &instruction);

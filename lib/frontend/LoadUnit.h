@@ -1,0 +1,23 @@
+#pragma once
+
+#include "frontend/setup/CompileSetup.h"
+#include "model/LoweredKernel.h"
+#include "model/Unit.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/Error.h>
+
+namespace cudalint {
+
+struct LoadedUnit {
+  /// Its kernels have their names and places, and are either skipped or still to be analysed.
+  Unit unit;
+  /// One for each kernel; without a function for those that are skipped.
+  std::vector<LoweredKernel> lowered;
+  std::vector<std::string> remarks;
+};
+
+/// Runs the whole front end, and calls `use` while the IR is alive.
+llvm::Error loadUnit(const CompileSetup& setup, llvm::function_ref<void(LoadedUnit&)> use);
+
+} // namespace cudalint

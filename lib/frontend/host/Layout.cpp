@@ -1,0 +1,99 @@
+#include "frontend/host/Layout.h"
+
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/RecordLayout.h>
+
+namespace cudalint {
+namespace {
+
+constexpr unsigned kMostScalars = 256;
+constexpr unsigned kMostElements = 16;
+
+bool hasLayout(const clang::RecordDecl* record) {
+  record = record ? record->getDefinition() : nullptr;
+  return record && !record->isInvalidDecl() && record->isCompleteDefinition() && !record->isDependentType();
+}
+
+void collectScalars(const ScalarMember& whole, const clang::ASTContext& context,
+                    std::vector<ScalarMember>& scalars) {
+  if (scalars.size() >= kMostScalars) return;
+  if (const clang::ConstantArrayType* array = context.getAsConstantArrayType(whole.type)) {
+    const unsigned stride = byteSizeOf(array->getElementType(), context);
+    for (unsigned index = 0; index < std::min<uint64_t>(array->getZExtSize(), kMostElements); ++index)
+      collectScalars({whole.offset + index * stride, array->getElementType(),
+                      whole.path + "[" + std::to_string(index) + "]"},
+                     context, scalars);
+    return;
+  }
+  const clang::CXXRecordDecl* record = whole.type->getAsCXXRecordDecl();
+  if (!record) {
+    if (whole.type->isScalarType() || whole.type->isReferenceType()) scalars.push_back(whole);
+    return;
+  }
+  if (!hasLayout(record)) return;
+  if (isVector(record)) {
+    scalars.push_back({whole.offset, context.VoidPtrTy, whole.path});
+    scalars.push_back({whole.offset + kVectorSizeOffset, context.getSizeType(), whole.path + ".size()"});
+    return;
+  }
+  for (const clang::CXXBaseSpecifier& base : record->bases())
+    if (!base.isVirtual())
+      collectScalars(
+          {whole.offset + byteOffsetOfBase(whole.type, base.getType(), context), base.getType(), whole.path},
+          context, scalars);
+  for (const clang::FieldDecl* field : record->fields()) {
+    if (field->isBitField()) continue;
+    std::string name = field->getNameAsString();
+    if (record->isLambda() && field->getFieldIndex() < record->capture_size())
+      if (const clang::LambdaCapture* capture = record->getCapture(field->getFieldIndex());
+          capture->capturesVariable())
+        name = capture->getCapturedVar()->getNameAsString();
+    collectScalars({whole.offset + byteOffsetOf(*field, context), field->getType(),
+                    name.empty() ? whole.path : whole.path + "." + name},
+                   context, scalars);
+    if (record->isUnion()) break;
+  }
+}
+
+} // namespace
+
+unsigned byteSizeOf(clang::QualType type, const clang::ASTContext& context) {
+  if (type.isNull() || type->isDependentType() || type->containsErrors() || type->isIncompleteType() ||
+      type->isFunctionType() || type->isUndeducedType() || type->isPlaceholderType() ||
+      !type->isConstantSizeType())
+    return 0;
+  const clang::RecordDecl* record = type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  return record && !hasLayout(record) ? 0 : context.getTypeSizeInChars(type).getQuantity();
+}
+
+unsigned byteOffsetOf(const clang::ValueDecl& field, const clang::ASTContext& context) {
+  if (field.isInvalidDecl() || !hasLayout(llvm::dyn_cast<clang::RecordDecl>(field.getDeclContext())))
+    return 0;
+  return context.getFieldOffset(&field) / 8;
+}
+
+unsigned byteOffsetOfBase(clang::QualType derived, clang::QualType base, const clang::ASTContext& context) {
+  const clang::CXXRecordDecl* record = derived->getAsCXXRecordDecl();
+  const clang::CXXRecordDecl* part = base->getAsCXXRecordDecl();
+  if (!hasLayout(record) || !hasLayout(part)) return 0;
+  for (const clang::CXXBaseSpecifier& each : record->bases())
+    if (!each.isVirtual() && context.hasSameUnqualifiedType(each.getType(), base))
+      return context.getASTRecordLayout(record).getBaseClassOffset(part).getQuantity();
+  return 0;
+}
+
+bool isVector(const clang::CXXRecordDecl* record) {
+  if (!record || !record->getIdentifier()) return false;
+  const llvm::StringRef name = record->getName();
+  if (name == "vector") return record->isInStdNamespace();
+  return (name == "device_vector" || name == "host_vector" || name == "vector_base") &&
+         llvm::StringRef(record->getQualifiedNameAsString()).starts_with("thrust::");
+}
+
+std::vector<ScalarMember> scalarsOf(clang::QualType type, const clang::ASTContext& context) {
+  std::vector<ScalarMember> scalars;
+  if (!type.isNull() && !type->isDependentType()) collectScalars({0, type, ""}, context, scalars);
+  return scalars;
+}
+
+} // namespace cudalint

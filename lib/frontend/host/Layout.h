@@ -1,0 +1,29 @@
+// Sizes and scalar members of C++ types, safe to ask of types that a compile error has left broken.
+#pragma once
+
+#include <clang/AST/ASTContext.h>
+
+namespace cudalint {
+
+/// Zero for a type that has no known size.
+unsigned byteSizeOf(clang::QualType type, const clang::ASTContext& context);
+
+/// Zero if the record is broken.
+unsigned byteOffsetOf(const clang::ValueDecl& field, const clang::ASTContext& context);
+unsigned byteOffsetOfBase(clang::QualType derived, clang::QualType base, const clang::ASTContext& context);
+
+/// `std::vector` and Thrust's vectors are modelled as a data pointer followed by an element count.
+inline constexpr unsigned kVectorSizeOffset = 8;
+bool isVector(const clang::CXXRecordDecl* record);
+
+struct ScalarMember {
+  unsigned offset = 0;
+  clang::QualType type;
+  /// `.size[2]`; empty for a type that is a scalar itself.
+  std::string path;
+};
+
+/// The first few hundred scalars of a type, and of an array its first elements only.
+std::vector<ScalarMember> scalarsOf(clang::QualType type, const clang::ASTContext& context);
+
+} // namespace cudalint

@@ -1,0 +1,167 @@
+#include "frontend/host/Interpreter.h"
+#include "frontend/host/Layout.h"
+
+namespace cudalint {
+namespace {
+
+bool isSigned(clang::QualType type) { return type->isSignedIntegerOrEnumerationType(); }
+
+/// Null for an operator that is no comparison.
+Term compare(clang::BinaryOperatorKind kind, TermOp less, const Term& left, const Term& right) {
+  switch (kind) {
+  case clang::BO_EQ: return Term::binary(TermOp::Equal, left, right);
+  case clang::BO_NE: return ~Term::binary(TermOp::Equal, left, right);
+  case clang::BO_LT: return Term::binary(less, left, right);
+  case clang::BO_GT: return Term::binary(less, right, left);
+  case clang::BO_LE: return ~Term::binary(less, right, left);
+  case clang::BO_GE: return ~Term::binary(less, left, right);
+  default: return {};
+  }
+}
+
+std::optional<TermOp> integerOperation(clang::BinaryOperatorKind kind, bool hasSign) {
+  switch (kind) {
+  case clang::BO_Add: return TermOp::Add;
+  case clang::BO_Sub: return TermOp::Sub;
+  case clang::BO_Mul: return TermOp::Mul;
+  case clang::BO_Div: return hasSign ? TermOp::SDiv : TermOp::UDiv;
+  case clang::BO_Rem: return hasSign ? TermOp::SRem : TermOp::URem;
+  case clang::BO_Shl: return TermOp::Shl;
+  case clang::BO_Shr: return hasSign ? TermOp::AShr : TermOp::LShr;
+  case clang::BO_And: return TermOp::And;
+  case clang::BO_Or: return TermOp::Or;
+  case clang::BO_Xor: return TermOp::Xor;
+  default: return std::nullopt;
+  }
+}
+
+std::optional<TermOp> realOperation(clang::BinaryOperatorKind kind) {
+  switch (kind) {
+  case clang::BO_Add: return TermOp::RealAdd;
+  case clang::BO_Sub: return TermOp::RealSub;
+  case clang::BO_Mul: return TermOp::RealMul;
+  case clang::BO_Div: return TermOp::RealDiv;
+  default: return std::nullopt;
+  }
+}
+
+} // namespace
+
+Term Interpreter::truthOf(const Value& value) {
+  if (value.isInteger() || value.kind == Value::Kind::Real) return value.term.isNonZero();
+  if (value.kind == Value::Kind::Function) return Term::boolean(true);
+  if (value.kind != Value::Kind::Pointer) return store_.newSymbol("condition", 1, SymbolOrigin::Opaque);
+  if (!value.isAddress() || !store_[value.object].isExternal) return Term::boolean(value.isAddress());
+  const auto [known, isNew] = opaqueResults_.try_emplace(Value::pointer(value.object).hash());
+  if (isNew)
+    known->second =
+        Value::integer(store_.newSymbol(store_[value.object].buffer.name, 1, SymbolOrigin::Opaque));
+  return known->second.term;
+}
+
+Value Interpreter::convert(const Value& value, clang::QualType from, clang::QualType to) {
+  if (to->isBooleanType()) return Value::integer(truthOf(value));
+  if (to->isIntegralOrEnumerationType()) {
+    const unsigned bits = context_.getIntWidth(to);
+    if (bits > 64) return {};
+    if (value.isInteger()) return Value::integer(value.term.resized(bits, isSigned(from)));
+    if (value.kind != Value::Kind::Real) return {};
+    return Value::integer(Term::unary(TermOp::RealToInt, value.term, 64).resized(bits, true));
+  }
+  if (to->isRealFloatingType() && value.isInteger())
+    return Value::real(Term::unary(TermOp::IntToReal, value.term.resized(64, isSigned(from)), 64));
+  return value;
+}
+
+Value Interpreter::combine(clang::BinaryOperatorKind kind, const Value& left, clang::QualType leftType,
+                           const Value& right, clang::QualType rightType) {
+  const auto comparison = [&](TermOp less) {
+    const Term result = compare(kind, less, left.term, right.term);
+    return result ? Value::integer(result) : Value{};
+  };
+  if (left.isInteger() && right.kind == Value::Kind::Pointer && kind == clang::BO_Add)
+    return combine(kind, right, rightType, left, leftType);
+
+  if (left.kind == Value::Kind::Pointer && leftType->isPointerType()) {
+    const Term stride = Term::constant(std::max(1U, byteSizeOf(leftType->getPointeeType(), context_)), 64);
+    if (right.isInteger()) {
+      const Term bytes = right.term.resized(64, isSigned(rightType)) * stride;
+      return left.advanced(kind == clang::BO_Sub ? Term::constant(0, 64) - bytes : bytes);
+    }
+    if (right.kind != Value::Kind::Pointer) return {};
+    if (left.object == right.object)
+      return kind == clang::BO_Sub
+                 ? Value::integer(Term::binary(TermOp::SDiv, left.term - right.term, stride))
+                 : comparison(TermOp::SLess);
+    if ((left.isAddress() && right.isAddress()) || !clang::BinaryOperator::isEqualityOp(kind)) return {};
+    const Term differs = truthOf(left.isAddress() ? left : right);
+    return Value::integer(kind == clang::BO_NE ? differs : ~differs);
+  }
+  if (left.kind == Value::Kind::Real && right.kind == Value::Kind::Real) {
+    const std::optional<TermOp> op = realOperation(kind);
+    return op ? Value::real(Term::binary(*op, left.term, right.term)) : comparison(TermOp::RealLess);
+  }
+  if (!left.isInteger() || !right.isInteger()) return {};
+  if (const std::optional<TermOp> op = integerOperation(kind, isSigned(leftType)))
+    return Value::integer(
+        Term::binary(*op, left.term, right.term.resized(left.term.bits(), isSigned(rightType))));
+  if (left.term.bits() != right.term.bits()) return {};
+  return comparison(isSigned(leftType) ? TermOp::SLess : TermOp::ULess);
+}
+
+Value Interpreter::evaluateUnary(const clang::UnaryOperator& operation) {
+  const clang::Expr& operand = *operation.getSubExpr();
+  const clang::QualType type = operand.getType();
+  Value value = evaluate(&operand);
+  const auto literal = [&](int64_t number) { return Value::integer(Term::constant(number, 32)); };
+  if (operation.isIncrementDecrementOp()) {
+    Value old = read(value, operand);
+    const clang::BinaryOperatorKind kind = operation.isIncrementOp() ? clang::BO_Add : clang::BO_Sub;
+    write(value, combine(kind, old, type, literal(1), context_.IntTy), operand);
+    return operation.isPrefix() ? value : old;
+  }
+  switch (operation.getOpcode()) {
+  case clang::UO_Minus: return combine(clang::BO_Sub, zeroOf(type), type, value, type);
+  case clang::UO_Not: return combine(clang::BO_Xor, value, type, literal(-1), context_.IntTy);
+  case clang::UO_LNot: return Value::integer(~truthOf(value));
+  default: return value;
+  }
+}
+
+Value Interpreter::evaluateBinary(const clang::BinaryOperator& operation) {
+  const clang::Expr& left = *operation.getLHS();
+  const clang::Expr& right = *operation.getRHS();
+  if (operation.isLogicalOp()) {
+    const bool isAnd = operation.getOpcode() == clang::BO_LAnd;
+    const Term first = test(&left);
+    Term second = Term::boolean(isAnd);
+    branch(
+        isAnd ? first : ~first,
+        [&] {
+          second = test(&right);
+          return Value{};
+        },
+        [] { return Value{}; });
+    return Value::integer(isAnd ? first & second : first | second);
+  }
+  if (!operation.isAssignmentOp()) {
+    const Value first = evaluate(&left);
+    Value second = evaluate(&right);
+    return operation.isCommaOp()
+               ? second
+               : combine(operation.getOpcode(), first, left.getType(), second, right.getType());
+  }
+
+  Value value = evaluate(&right);
+  Value address = evaluate(&left);
+  if (const auto* compound = llvm::dyn_cast<clang::CompoundAssignOperator>(&operation)) {
+    const clang::QualType working = compound->getComputationLHSType();
+    value = combine(clang::BinaryOperator::getOpForCompoundAssignment(operation.getOpcode()),
+                    convert(read(address, left), left.getType(), working), working, value, right.getType());
+    value = convert(value, compound->getComputationResultType(), left.getType());
+  }
+  write(address, value, left);
+  return address;
+}
+
+} // namespace cudalint

@@ -1,0 +1,296 @@
+#include "frontend/host/Store.h"
+
+#include "frontend/host/Layout.h"
+
+namespace cudalint {
+namespace {
+
+/// Deeper terms are given up, which also bounds the recursion over them.
+constexpr unsigned kDeepestTerm = 400;
+
+Term conjunctionOf(llvm::ArrayRef<Term> facts) {
+  Term all = Term::boolean(true);
+  for (const Term& fact : facts)
+    all = all & fact;
+  return all;
+}
+
+/// `a && b` leaves two facts on one side of a branch, and its negation as one fact on the other.
+bool negates(const Term& condition, llvm::ArrayRef<Term> facts) {
+  State opposite;
+  opposite.assume(~condition);
+  return std::ranges::equal(opposite.facts, facts, &Term::sameAs);
+}
+
+bool fits(const Value& value, clang::QualType type, const clang::ASTContext& context) {
+  if (type->isIntegralOrEnumerationType())
+    return value.isInteger() && value.term.bits() == context.getIntWidth(type);
+  if (type->isRealFloatingType())
+    return value.kind == Value::Kind::Real || value.kind == Value::Kind::Unknown;
+  return value.kind == Value::Kind::Pointer || value.kind == Value::Kind::Function;
+}
+
+bool isComposite(clang::QualType type) { return type->isRecordType() || type->isArrayType(); }
+
+const Contents& contentsOf(const State& state, ObjectId object) {
+  static const Contents kUntouched;
+  const auto found = state.objects.find(object);
+  return found == state.objects.end() ? kUntouched : *found->second;
+}
+
+} // namespace
+
+void State::assume(const Term& condition) {
+  if (condition.op() == TermOp::And) {
+    for (const Term& part : condition.operands())
+      assume(part);
+    return;
+  }
+  const Term negation = ~condition;
+  if (negation.op() == TermOp::Or) {
+    for (const Term& part : negation.operands())
+      assume(~part);
+    return;
+  }
+  const auto isKnown = [&](const Term& wanted) {
+    return wanted.value() == 1 || llvm::any_of(facts, [&](const Term& fact) { return fact.sameAs(wanted); });
+  };
+  if (isKnown(negation))
+    isLive = false;
+  else if (!isKnown(condition) && condition.depth() < kDeepestTerm)
+    facts.push_back(condition);
+}
+
+Store::Store(const clang::ASTContext& context, HostModel& model)
+    : context_(context), model_(model), objects_(1) {}
+
+Value Store::create(Object object) {
+  objects_.push_back(std::move(object));
+  return Value::pointer(objects_.size() - 1);
+}
+
+BufferPointer Store::publish(const Value& pointer) {
+  if (!pointer.isAddress()) return {};
+  Object& object = objects_[pointer.object];
+  if (!object.published) {
+    object.published = model_.buffers.size();
+    model_.buffers.emplace_back();
+  }
+  model_.buffers[*object.published] = object.buffer;
+  return {object.published, pointer.term};
+}
+
+Term Store::newSymbol(std::string name, unsigned bits, SymbolOrigin origin, std::optional<int64_t> usual) {
+  model_.symbols.push_back({std::move(name), bits, origin, usual});
+  return Term::symbol(model_.symbols.size() - 1, bits);
+}
+
+Value Store::externalPointer(const std::string& name) {
+  return create({.buffer = {.name = name}, .isHeap = true, .isExternal = true});
+}
+
+Value Store::unknown(clang::QualType type, const std::string& name, SymbolOrigin origin) {
+  if (type.isNull() || type->isDependentType()) return {};
+  if (type->isIntegralOrEnumerationType() && context_.getIntWidth(type) <= 64)
+    return Value::integer(newSymbol(name, context_.getIntWidth(type), origin));
+  if (type->isPointerType() || type->isReferenceType()) return externalPointer(name);
+  if (!isComposite(type)) return {};
+  Value aggregate{.kind = Value::Kind::Aggregate};
+  for (const ScalarMember& scalar : scalarsOf(type, context_))
+    aggregate.members.push_back({scalar.offset, unknown(scalar.type, name + scalar.path, origin)});
+  return aggregate;
+}
+
+Value Store::loadScalar(const State& state, const Value& address, clang::QualType type,
+                        const std::string& name) {
+  const Contents& contents = contentsOf(state, address.object);
+  if (const std::optional<int64_t> offset = address.term.signedValue()) {
+    if (const auto cell = contents.cells.find(*offset); cell != contents.cells.end())
+      return fits(cell->second, type, context_) ? cell->second : unknown(type, name);
+  } else if (!contents.cells.empty()) {
+    return unknown(type, name);
+  }
+  const auto [first, isNew] =
+      firstReads_.try_emplace({address.object, contents.generation, address.term.hash()});
+  if (isNew || !fits(first->second, type, context_)) first->second = unknown(type, name);
+  return first->second;
+}
+
+Value Store::load(const State& state, const Value& address, clang::QualType type, const std::string& name) {
+  if (!address.isAddress() || type->isDependentType()) return unknown(type, name);
+  if (!isComposite(type)) return loadScalar(state, address, type, name);
+  Value aggregate{.kind = Value::Kind::Aggregate};
+  for (const ScalarMember& scalar : scalarsOf(type, context_))
+    aggregate.members.push_back(
+        {scalar.offset, loadScalar(state, address.advanced(scalar.offset), scalar.type, name + scalar.path)});
+  return aggregate;
+}
+
+Contents& Store::edit(State& state, ObjectId object) {
+  std::shared_ptr<const Contents>& slot = state.objects[object];
+  if (slot.use_count() != 1) slot = slot ? std::make_shared<Contents>(*slot) : std::make_shared<Contents>();
+  // No other state shares it now, and it was not made const.
+  return const_cast<Contents&>(*slot);
+}
+
+void Store::store(State& state, const Value& address, const Value& value, clang::QualType type) {
+  if (!address.isAddress()) return;
+  const std::optional<int64_t> offset = address.term.signedValue();
+  if (!offset) return forget(state, address.object);
+  Contents& contents = edit(state, address.object);
+  const auto end = contents.cells.lower_bound(*offset + std::max(1U, byteSizeOf(type, context_)));
+  if (isComposite(type)) {
+    contents.cells.erase(contents.cells.lower_bound(*offset), end);
+    if (value.kind != Value::Kind::Aggregate) contents.generation = ++generations_;
+    for (const Value::Member& member : value.members)
+      contents.cells[*offset + member.offset] = member.value;
+  } else {
+    const bool isUsable =
+        value.kind != Value::Kind::Unknown && (!value.term || value.term.depth() < kDeepestTerm);
+    contents.cells[*offset] = isUsable ? value : unknown(type, objects_[address.object].buffer.name);
+  }
+}
+
+void Store::forget(State& state, ObjectId object) {
+  if (object != kNullObject)
+    state.objects[object] = std::make_shared<Contents>(Contents{.generation = ++generations_});
+}
+
+unsigned Store::forgetChanges(State& state, const State& earlier) {
+  unsigned integers = 0;
+  for (auto& [id, contents] : state.objects) {
+    const Contents& before = contentsOf(earlier, id);
+    if (&before == contents.get()) continue;
+    if (objects_[id].isHeap && !objects_[id].isExternal) {
+      forget(state, id);
+      continue;
+    }
+    for (auto& [offset, value] : edit(state, id).cells) {
+      const auto old = before.cells.find(offset);
+      if (old == before.cells.end() || old->second.hash() == value.hash()) continue;
+      // A value that was read in stays anything, however often it is read.
+      if (value.isInteger() && value.term.core().op() == TermOp::Symbol) continue;
+      integers += value.isInteger() ? 1 : 0;
+      const std::string& name = objects_[id].buffer.name;
+      if (value.isInteger())
+        value = Value::integer(newSymbol(name, value.term.bits(), SymbolOrigin::Opaque));
+      else if (value.kind != Value::Kind::Function)
+        value = value.kind == Value::Kind::Pointer ? externalPointer(name) : Value{};
+    }
+  }
+  return integers;
+}
+
+// `argc > 1 ? atoi(argv[1]) : 1000` is one input with a default.
+std::optional<Value> Store::asDefaultedInput(const Term& condition, const Value& given,
+                                             const Value& fallback) {
+  const Term input = given.term.core();
+  if (input.op() != TermOp::Symbol || !fallback.term.value()) return std::nullopt;
+  SymbolSet tested;
+  condition.collectSymbols(tested);
+  Symbol& symbol = model_.symbols[input.symbolId()];
+  const bool isReadUnderCondition = !tested.empty() && *tested.rbegin() < input.symbolId();
+  const bool isSize = symbol.origin == SymbolOrigin::Input || *fallback.term.signedValue() > 0;
+  if (!isReadUnderCondition || !isSize || symbol.origin == SymbolOrigin::Parameter) return std::nullopt;
+  if (!symbol.usual) symbol.usual = fallback.term.signedValue();
+  justDefaulted_.insert(input.symbolId());
+  return given;
+}
+
+Value Store::merge(const Term& condition, const Value& ifTrue, const Value& ifFalse) {
+  if (ifTrue.hash() == ifFalse.hash()) return ifTrue;
+  const auto isNull = [](const Value& value) {
+    return value.kind == Value::Kind::Pointer && !value.isAddress();
+  };
+  if (isNull(ifTrue) || isNull(ifFalse)) return isNull(ifTrue) ? ifFalse : ifTrue;
+  if (ifTrue.kind != ifFalse.kind || (ifTrue.term && ifTrue.term.bits() != ifFalse.term.bits())) return {};
+  Value merged = ifTrue;
+  switch (ifTrue.kind) {
+  case Value::Kind::Unknown: break;
+  case Value::Kind::Integer:
+    if (std::optional<Value> input = asDefaultedInput(condition, ifTrue, ifFalse)) return *input;
+    if (std::optional<Value> input = asDefaultedInput(condition, ifFalse, ifTrue)) return *input;
+    [[fallthrough]];
+  case Value::Kind::Real:
+  case Value::Kind::Pointer:
+    if (ifTrue.object != ifFalse.object) return externalPointer(objects_[ifTrue.object].buffer.name);
+    merged.term = Term::select(condition, ifTrue.term, ifFalse.term);
+    if (merged.term.depth() >= kDeepestTerm) return {};
+    break;
+  case Value::Kind::Function:
+    for (FunctionChoice& choice : merged.functions)
+      choice.condition = condition & choice.condition;
+    for (const FunctionChoice& choice : ifFalse.functions) {
+      const Term chosen = ~condition & choice.condition;
+      const auto same = std::ranges::find(merged.functions, choice.function, &FunctionChoice::function);
+      if (same == merged.functions.end())
+        merged.functions.push_back({chosen, choice.function});
+      else
+        same->condition = same->condition | chosen;
+    }
+    break;
+  case Value::Kind::Aggregate:
+    for (Value::Member& member : merged.members)
+      member.value = merge(condition, member.value, ifFalse.memberAt(member.offset));
+    break;
+  }
+  return merged;
+}
+
+std::shared_ptr<const Contents> Store::mergeContents(const Term& condition, ObjectId object,
+                                                     const Contents& ifTrue, const Contents& ifFalse) {
+  auto merged = std::make_shared<Contents>();
+  merged->generation = ifTrue.generation == ifFalse.generation ? ifTrue.generation : ++generations_;
+  // A variable that only one arm sets is presumably used only where that arm ran.
+  const bool keepsOneSided = !objects_[object].isExternal && ifTrue.generation == ifFalse.generation;
+  bool hasDropped = false;
+  for (const auto& [offset, value] : ifTrue.cells) {
+    const auto other = ifFalse.cells.find(offset);
+    if (other != ifFalse.cells.end())
+      merged->cells[offset] = merge(condition, value, other->second);
+    else if (keepsOneSided)
+      merged->cells[offset] = value;
+    else
+      hasDropped = true;
+  }
+  if (keepsOneSided) merged->cells.insert(ifFalse.cells.begin(), ifFalse.cells.end());
+  std::erase_if(merged->cells, [](const auto& cell) { return cell.second.kind == Value::Kind::Unknown; });
+  if (hasDropped && !objects_[object].isExternal) merged->generation = ++generations_;
+  return merged;
+}
+
+Term Store::merge(State& first, const State& second) {
+  if (!first.isLive || !second.isLive) {
+    const bool keepsFirst = first.isLive;
+    if (!keepsFirst) first = second;
+    return Term::boolean(keepsFirst);
+  }
+  const size_t common =
+      std::ranges::mismatch(first.facts, second.facts, &Term::sameAs).in1 - first.facts.begin();
+  const std::vector<Term> onlyFirst(first.facts.begin() + common, first.facts.end());
+  const llvm::ArrayRef<Term> onlySecond = llvm::ArrayRef(second.facts).drop_front(common);
+  const bool splitCleanly = !onlyFirst.empty() && !onlySecond.empty() && onlyFirst[0].sameAs(~onlySecond[0]);
+  Term condition = splitCleanly        ? onlyFirst[0]
+                   : onlyFirst.empty() ? ~conjunctionOf(onlySecond)
+                                       : conjunctionOf(onlyFirst);
+
+  justDefaulted_.clear();
+  for (const auto& [id, contents] : second.objects) {
+    const auto own = first.objects.find(id);
+    if (own == first.objects.end() || own->second != contents)
+      first.objects[id] = mergeContents(condition, id, contentsOf(first, id), *contents);
+  }
+
+  first.facts.resize(common);
+  const Term ownFacts = conjunctionOf(onlyFirst);
+  const Term otherFacts = conjunctionOf(onlySecond);
+  if (!negates(ownFacts, onlySecond) && !negates(otherFacts, onlyFirst)) first.assume(ownFacts | otherFacts);
+  for (const Term& fact : llvm::concat<const Term>(onlyFirst, onlySecond)) {
+    SymbolSet tested;
+    if (!justDefaulted_.empty()) fact.collectSymbols(tested);
+    if (llvm::any_of(tested, [&](SymbolId id) { return justDefaulted_.contains(id); })) first.assume(fact);
+  }
+  return condition;
+}
+
+} // namespace cudalint
