@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/LoweredKernel.h"
+#include "model/Unit.h"
+
+namespace cudalint {
+
+/// What the user has said of launches that are not in the source.
+struct LaunchHint {
+  std::optional<Dim3> block;
+  std::optional<Dim3> grid;
+};
+
+/// Runs the unit's `index`-th kernel under each of its launches, and fills in its model.
+void analyzeKernel(Unit& unit, unsigned index, const LoweredKernel& lowered, const LaunchHint& hint);
+
+} // namespace cudalint

@@ -1,0 +1,67 @@
+#include "analysis/CopyOverruns.h"
+
+#include "analysis/sizes/FactSet.h"
+#include "analysis/verdict/Doubt.h"
+
+namespace cudalint {
+namespace {
+
+std::optional<CopyOverrun> overrunOf(const HostEvent& event, const BufferPointer& pointer,
+                                     const HostModel& host) {
+  if (!pointer.buffer || !host.buffers[*pointer.buffer].bytes) return std::nullopt;
+  const Term& size = host.buffers[*pointer.buffer].bytes;
+  if (pointer.offset.value() == 0 && size.sameAs(event.bytes)) return std::nullopt;
+  SymbolSet moved = event.bytes.symbols();
+  pointer.offset.collectSymbols(moved);
+  // Sizes that nothing ties to each other may well fit.
+  const SymbolSet sizing = size.symbols();
+  const auto isLoose = [&](SymbolId id) {
+    return moved.contains(id) != sizing.contains(id) && !host.symbols[id].usual;
+  };
+  SymbolSet symbols = moved;
+  symbols.insert(sizing.begin(), sizing.end());
+  if (llvm::any_of(symbols, isLoose)) return std::nullopt;
+
+  const SymbolSet shown = symbols;
+  FactSet facts(event.facts, symbols);
+  for (const int64_t each : {257, 4096}) {
+    SymbolValues wanted;
+    for (const SymbolId id : symbols)
+      wanted[id] = each == 257 || host.symbols[id].origin == SymbolOrigin::Opaque
+                       ? host.symbols[id].usual.value_or(each)
+                       : each;
+    const std::optional<SymbolValues> values = facts.satisfyNear(wanted);
+    if (!values) return std::nullopt;
+    TermEvaluator evaluate(*values);
+    CopyOverrun overrun{.buffer = *pointer.buffer,
+                        .offset = evaluate.signedValue(pointer.offset),
+                        .bytes = evaluate.signedValue(event.bytes),
+                        .bufferBytes = evaluate.signedValue(size),
+                        .values = describeValues(shown, *values, host.symbols)};
+    if (evaluate.hasOverflowed() || overrun.bytes <= overrun.bufferBytes - overrun.offset) continue;
+    if (llvm::any_of(shown, [&](SymbolId id) { return host.symbols[id].origin == SymbolOrigin::Opaque; }))
+      overrun.assumption = "it assumes values from code that could not be followed";
+    return overrun;
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+std::vector<CopyOverrun> findCopyOverruns(const HostModel& host) {
+  std::vector<CopyOverrun> overruns;
+  for (const auto [traceIndex, trace] : llvm::enumerate(host.traces)) {
+    for (const auto [eventIndex, event] : llvm::enumerate(trace.events)) {
+      if (!event.bytes) continue;
+      std::optional<CopyOverrun> overrun = overrunOf(event, event.target, host);
+      if (!overrun) overrun = overrunOf(event, event.source, host);
+      if (!overrun) continue;
+      overrun->trace = traceIndex;
+      overrun->event = eventIndex;
+      overruns.push_back(std::move(*overrun));
+    }
+  }
+  return overruns;
+}
+
+} // namespace cudalint

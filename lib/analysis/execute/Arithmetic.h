@@ -1,0 +1,26 @@
+#pragma once
+
+#include "analysis/execute/Lanes.h"
+
+namespace cudalint {
+
+/// Runs a step that needs nothing but its operands, up to Op::RealResize. Division by zero gives zero.
+void compute(const Step& step, const Register& a, const Register& b, const Register& c, LaneMask lanes,
+             Register& out);
+
+/// The true result of a 32-bit step in an index, if it does not fit; otherwise zero.
+uint64_t overflowOf(const Step& step, uint64_t a, uint64_t b);
+
+/// What an atomic leaves in memory. `operation` is an llvm::AtomicRMWInst::BinOp.
+uint64_t applyAtomic(unsigned operation, unsigned bits, uint64_t old, uint64_t operand);
+
+constexpr uint64_t mix(uint64_t first, uint64_t second) {
+  const uint64_t stirred = (first ^ second * 0x9e3779b97f4a7c15) * 0xd6e8feb86659fd93;
+  return (stirred ^ stirred >> 32) * 0xd6e8feb86659fd93 >> 8;
+}
+
+/// A plausible value for data: small integers, which keep loops short and indices near their base, and reals
+/// of both signs. Odd seeds also give zeros.
+uint64_t madeUpValue(uint64_t key, const Piece& piece, unsigned seed);
+
+} // namespace cudalint

@@ -1,0 +1,203 @@
+#include "analysis/facts/KernelFacts.h"
+#include "analysis/facts/Variables.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/Module.h>
+
+namespace cudalint {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::Instruction;
+using llvm::Value;
+
+constexpr uint64_t kShortLoopTurns = 8;
+constexpr size_t kLargestSlice = 48;
+
+llvm::Type* accessedTypeOf(const Instruction& instruction) {
+  if (const auto* exchange = dyn_cast<llvm::AtomicCmpXchgInst>(&instruction))
+    return exchange->getNewValOperand()->getType();
+  return llvm::isa<llvm::StoreInst>(instruction) ? instruction.getOperand(0)->getType()
+                                                 : instruction.getType();
+}
+
+/// The load of the same address that a stored value is computed from.
+const llvm::LoadInst* loadUpdatedBy(const llvm::StoreInst& store) {
+  llvm::SmallSetVector<const Value*, 16> slice;
+  slice.insert(store.getValueOperand());
+  for (size_t next = 0; next < slice.size() && next < kLargestSlice; ++next) {
+    const auto* instruction = dyn_cast<Instruction>(slice[next]);
+    if (const auto* load = llvm::dyn_cast_or_null<llvm::LoadInst>(instruction)) {
+      if (load->getPointerOperand() == store.getPointerOperand()) return load;
+    } else if (instruction && !llvm::isa<llvm::PHINode>(instruction)) {
+      slice.insert_range(instruction->operand_values());
+    }
+  }
+  return nullptr;
+}
+
+/// `old = *p; atomicCAS(p, old, ...)` and `if (v > *p) atomicMax(p, v)` read a stale value on purpose.
+bool peeksBeforeAtomic(const llvm::LoadInst& load, const Structure& structure) {
+  const Value* address = load.getPointerOperand();
+  return address->hasUseList() && llvm::any_of(address->users(), [&](const llvm::User* user) {
+           const auto* update = dyn_cast<llvm::AtomicRMWInst>(user);
+           const bool retries = llvm::isa<llvm::AtomicCmpXchgInst>(user) ||
+                                (update && !update->isFloatingPointOperation() &&
+                                 update->getOperation() != llvm::AtomicRMWInst::Add);
+           const auto* atomic = retries ? llvm::cast<Instruction>(user) : nullptr;
+           return atomic && atomic->getFunction() == load.getFunction() &&
+                  structure.dominators().dominates(&load, atomic);
+         });
+}
+
+bool isCompared(const Value& value) {
+  return llvm::any_of(value.users(), [](const llvm::User* user) {
+    return llvm::isa<llvm::ICmpInst>(user) ? llvm::cast<llvm::ICmpInst>(user)->isEquality()
+                                           : llvm::isa<llvm::ExtractValueInst>(user) && isCompared(*user);
+  });
+}
+
+Ordering orderingOf(const Instruction& instruction, const KernelFacts& facts) {
+  const llvm::Loop* loop = facts.structure.loops().getLoopFor(instruction.getParent());
+  const bool isInSpin = loop && facts.loops.lookup(loop).spins;
+  const auto* load = dyn_cast<llvm::LoadInst>(&instruction);
+  if (!instruction.isAtomic()) {
+    if (load && load->isVolatile() && isInSpin) return Ordering::Acquires;
+    return load && peeksBeforeAtomic(*load, facts.structure) ? Ordering::Atomic : Ordering::Plain;
+  }
+  const bool mayOrder = facts.hasFence || isInSpin || isCompared(instruction);
+  return !instruction.use_empty() && mayOrder ? Ordering::Acquires : Ordering::Atomic;
+}
+
+/// The name in `%struct.ns::Particle.12`.
+std::string recordNameOf(const llvm::StructType& type) {
+  const llvm::StringRef qualified = type.getName().split('.').second.split('.').first;
+  return (qualified.contains("::") ? qualified.rsplit("::").second : qualified).str();
+}
+
+void findRecord(const Value* address, const KernelFacts& facts, Access& access) {
+  const llvm::DataLayout& layout = facts.structure.function().getDataLayout();
+  int64_t offset = 0;
+  for (const auto* step = dyn_cast<llvm::GEPOperator>(address); step;) {
+    llvm::APInt constant(layout.getIndexTypeSizeInBits(step->getType()), 0);
+    if (step->accumulateConstantOffset(layout, constant)) offset += constant.getSExtValue();
+    for (auto index = llvm::gep_type_begin(step); index != llvm::gep_type_end(step); ++index) {
+      auto* record = dyn_cast<llvm::StructType>(index.getIndexedType());
+      if (!record || !record->hasName() || index.isStruct() ||
+          facts.dependences.of(index.getOperand()).all.threadAxes() == 0)
+        continue;
+      access.record = recordNameOf(*record);
+      access.recordBytes = layout.getTypeAllocSize(record);
+      access.recordOffset = access.recordBytes == 0 ? 0 : static_cast<uint64_t>(offset) % access.recordBytes;
+      return;
+    }
+    step = dyn_cast<llvm::GEPOperator>(step->getPointerOperand());
+  }
+}
+
+uint64_t indexRangeOf(const Value* address, const KernelFacts& facts) {
+  const auto* step = dyn_cast<llvm::GetElementPtrInst>(address);
+  if (!step || facts.dependences.of(step->getPointerOperand()).all.variesByThread()) return 0;
+  const Value* index = withoutCasts(step->getOperand(step->getNumOperands() - 1));
+  const llvm::ConstantRange range = llvm::computeConstantRange(index, false);
+  if (range.isFullSet()) return range.getBitWidth() <= 16 ? uint64_t{1} << range.getBitWidth() : 0;
+  return (range.getUpper() - range.getLower()).getLimitedValue();
+}
+
+void describeIndexing(const AccessFacts& known, Access& access) {
+  access.threadAxes = known.address.all.threadAxes();
+  access.blockAxes = known.address.all.blockAxes();
+  access.hasRuntimeIndex = !known.address.isCompileTimeConstant();
+  access.hasLoadedIndex = known.address.all.hasData();
+  const Sources& growth = known.address.growth;
+  if (access.space != MemorySpace::Global || growth.threadAxes() == 0) return;
+  access.unguardedAxes = growth.blockAxes() != 0 ? growth.blockAxes() & ~known.control.growth.blockAxes()
+                                                 : growth.threadAxes() & ~known.control.growth.threadAxes();
+}
+
+void describeLoopsAround(const Instruction& instruction, const KernelFacts& facts, Access& access) {
+  const Value* address = addressOf(instruction);
+  for (const llvm::Loop* loop = facts.structure.loops().getLoopFor(instruction.getParent()); loop;
+       loop = loop->getParentLoop()) {
+    const LoopFacts& known = facts.loops.find(loop)->second;
+    ++access.loopDepth;
+    access.rolledLoopDepth += known.unrolls() ? 0 : 1;
+    if (access.walks || loop->isLoopInvariant(address)) continue;
+    access.walks = true;
+    access.walksFar = !known.hasConstantLength || known.tripCount > kShortLoopTurns;
+  }
+}
+
+void describeUpdate(const llvm::StoreInst& store, const Sources& roots, const KernelFacts& facts,
+                    Access& access) {
+  const llvm::LoadInst* load = loadUpdatedBy(store);
+  access.isUpdate = load != nullptr;
+  const llvm::Loop* loop = facts.structure.loops().getLoopFor(store.getParent());
+  if (!load || !loop || !loop->contains(load) || !loop->isLoopInvariant(store.getPointerOperand())) return;
+  // The compiler keeps what a restricted pointer points to in a register by itself.
+  const bool isRestricted = llvm::any_of(llvm::enumerate(facts.lowered.slots), [&](const auto& slot) {
+    return slot.value().isRestrict && roots.hasSlot(slot.index());
+  });
+  const LoopFacts& known = facts.loops.find(loop)->second;
+  access.accumulatesInLoop = !isRestricted && !known.synchronizes && !known.spins;
+}
+
+void noteArguments(const AccessFacts& known, AccessOp op, KernelFacts& facts, Kernel& kernel) {
+  for (const auto [index, slot] : llvm::enumerate(facts.lowered.slots)) {
+    if (slot.kind != Slot::Kind::Pointer || !known.address.growth.hasSlot(index)) continue;
+    if (op != AccessOp::Store) kernel.readArguments.emplace(slot.parameter, slot.offset);
+    if (op == AccessOp::Load) continue;
+    kernel.writtenArguments.emplace(slot.parameter, slot.offset);
+    facts.writtenSlots |= Sources::slot(index);
+  }
+}
+
+void describeAccess(const Instruction& instruction, KernelFacts& facts, Kernel& kernel) {
+  const Value* address = addressOf(instruction);
+  const auto* store = dyn_cast<llvm::StoreInst>(&instruction);
+  const auto* update = dyn_cast<llvm::AtomicRMWInst>(&instruction);
+  AccessFacts known{.instruction = &instruction,
+                    .address = facts.dependences.of(address),
+                    .control = facts.dependences.controlOf(instruction.getParent()),
+                    .ordering = orderingOf(instruction, facts),
+                    .storesConstant = store && llvm::isa<llvm::Constant>(store->getValueOperand())};
+  known.limits = known.address.all | known.address.loopBounds |
+                 facts.dependences.localControlOf(instruction.getParent());
+  if (known.address.all.hasData()) known.indexRange = indexRangeOf(address, facts);
+
+  const Value* object = llvm::getUnderlyingObjectAggressive(address);
+  Access access{.site = siteOf(instruction),
+                .op = store                                    ? AccessOp::Store
+                      : llvm::isa<llvm::LoadInst>(instruction) ? AccessOp::Load
+                                                               : AccessOp::Atomic,
+                .bytes = static_cast<unsigned>(
+                    instruction.getDataLayout().getTypeStoreSize(accessedTypeOf(instruction))),
+                .space = spaceOf(*object),
+                .isResultUsed = !instruction.use_empty(),
+                .isFloatingPointSum = update && update->getOperation() == llvm::AtomicRMWInst::FAdd,
+                .isVolatile = instruction.isVolatile(),
+                .isBulk = instruction.hasMetadata(kBulkTag) || isCompilerMade(*object)};
+  access.requestBytes = access.bytes;
+  describeIndexing(known, access);
+  describeLoopsAround(instruction, facts, access);
+  findRecord(address, facts, access);
+  if (store) describeUpdate(*store, known.address.growth, facts, access);
+  noteArguments(known, access.op, facts, kernel);
+
+  facts.ids[&instruction] = facts.accesses.size();
+  facts.accesses.push_back(known);
+  kernel.accesses.push_back(std::move(access));
+}
+
+} // namespace
+
+void describeAccesses(KernelFacts& facts, Kernel& kernel) {
+  for (const llvm::BasicBlock* block : facts.structure.blocks())
+    for (const Instruction& instruction : *block)
+      if (addressOf(instruction)) describeAccess(instruction, facts, kernel);
+}
+
+} // namespace cudalint

@@ -1,0 +1,149 @@
+#include "analysis/facts/KernelFacts.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace cudalint {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::Instruction;
+using llvm::Value;
+
+constexpr unsigned kDeepestCondition = 6;
+
+OperationId addOperation(KernelFacts& facts, Kernel& kernel, const Instruction& instruction,
+                         Operation::Kind kind) {
+  const auto [known, isNew] = facts.ids.try_emplace(&instruction, facts.operations.size());
+  if (isNew) {
+    facts.operations.push_back(&instruction);
+    kernel.operations.push_back(
+        {.kind = kind, .site = siteOf(instruction), .isInLibrary = instruction.hasMetadata(kBulkTag)});
+  }
+  return known->second;
+}
+
+bool thinsOutByRemainder(const llvm::BranchInst& branch, const KernelFacts& facts) {
+  using namespace llvm::PatternMatch;
+  const llvm::Loop* loop = facts.structure.loops().getLoopFor(branch.getParent());
+  const auto* comparison = dyn_cast<llvm::ICmpInst>(branch.getCondition());
+  if (!loop || !facts.loops.lookup(loop).synchronizes || !comparison || !comparison->isEquality())
+    return false;
+  const Value* index = nullptr;
+  const Value* divisor = nullptr;
+  return (match(comparison->getOperand(0), m_IRem(m_Value(index), m_Value(divisor))) ||
+          match(comparison->getOperand(0), m_c_And(m_Value(index), m_Sub(m_Value(divisor), m_One())))) &&
+         facts.dependences.of(index).all.threadAxes() != 0 && !loop->isLoopInvariant(divisor);
+}
+
+void describeOperations(KernelFacts& facts, Kernel& kernel) {
+  for (const llvm::BasicBlock* block : facts.structure.blocks()) {
+    for (const Instruction& instruction : *block) {
+      const std::optional<Primitive> primitive = primitiveOf(instruction);
+      facts.hasFence |= primitive == Primitive::Fence || llvm::isa<llvm::FenceInst>(instruction) ||
+                        instruction.hasMetadata(kOrdersMemoryTag);
+      facts.hasGridBarrier |= primitive == Primitive::GridBarrier;
+      if (primitive == Primitive::Special) facts.specials |= facts.dependences.of(&instruction).all;
+      if (primitive == Primitive::Assume) {
+        const Sources tested = facts.dependences.of(instruction.getOperand(0)).all;
+        facts.assumesOfParameters |= !tested.slots().empty();
+        facts.assumesOfLaunch |=
+            (tested.axesOf(SpecialRegister::BlockDim) | tested.axesOf(SpecialRegister::GridDim)) != 0;
+      }
+      if (!isMeeting(instruction)) continue;
+      const bool isBarrier = primitive == Primitive::Barrier || primitive == Primitive::GridBarrier;
+      kernel.hasBarrier |= isBarrier;
+      addOperation(facts, kernel, instruction,
+                   isBarrier ? Operation::Kind::Barrier : Operation::Kind::WarpFunction);
+    }
+    if (const llvm::BranchInst* branch = conditionalBranchOf(*block)) {
+      facts.hasDataBranch |= facts.dependences.of(branch->getCondition()).all.hasData();
+      const OperationId id = addOperation(facts, kernel, *branch, Operation::Kind::Branch);
+      kernel.operations[id].thinsOutByRemainder = thinsOutByRemainder(*branch, facts);
+    }
+  }
+  for (const auto& [loop, known] : facts.loops)
+    for (const llvm::PHINode* counter : known.counters)
+      facts.gridStrideAxes |= facts.dependences.of(counter).all.axesOf(SpecialRegister::GridDim);
+  kernel.gridDimAxes = facts.specials.axesOf(SpecialRegister::GridDim);
+}
+
+/// Walks back from global addresses through what keeps a value's magnitude; hashes and masks end the walk.
+void findNarrowArithmetic(KernelFacts& facts, Kernel& kernel) {
+  llvm::SetVector<std::pair<const Instruction*, unsigned>> slice;
+  const auto add = [&](const Value* value, bool isSigned) {
+    if (const auto* instruction = dyn_cast<Instruction>(value)) slice.insert({instruction, isSigned});
+  };
+  for (const auto [access, described] : llvm::zip(facts.accesses, kernel.accesses))
+    if (described.space == MemorySpace::Global) add(addressOf(*access.instruction), false);
+
+  for (size_t next = 0; next < slice.size(); ++next) {
+    const auto [instruction, wasSigned] = slice[next];
+    const unsigned opcode = instruction->getOpcode();
+    const bool computes = llvm::is_contained({Instruction::Add, Instruction::Mul, Instruction::Shl}, opcode);
+    const bool isSigned = opcode == Instruction::SExt || (opcode != Instruction::ZExt && wasSigned != 0);
+    if ((computes || opcode == Instruction::Trunc) && instruction->getType()->isIntegerTy(32)) {
+      facts.narrowArithmetic[instruction] |= isSigned || (computes && instruction->hasNoSignedWrap());
+      addOperation(facts, kernel, *instruction, Operation::Kind::Arithmetic);
+    }
+    if (computes || llvm::is_contained({Instruction::Sub, Instruction::SDiv, Instruction::UDiv}, opcode) ||
+        llvm::isa<llvm::CastInst, llvm::GetElementPtrInst, llvm::PHINode>(instruction))
+      for (const Value* operand : instruction->operands())
+        add(operand, isSigned);
+  }
+}
+
+DataControl selectivityOf(const Value* condition, bool holds, const KernelFacts& facts, unsigned depth) {
+  const auto* instruction = dyn_cast<Instruction>(condition);
+  if (!instruction || depth > kDeepestCondition || !facts.dependences.of(condition).all.hasData())
+    return DataControl::Open;
+  if (const auto* comparison = dyn_cast<llvm::CmpInst>(condition)) {
+    if (comparison->isEquality()) {
+      // A flag that is tested against zero says nothing of how many have it clear.
+      const auto* constant = dyn_cast<llvm::Constant>(comparison->getOperand(1));
+      const bool isEqual =
+          comparison->isTrueWhenEqual() || comparison->getPredicate() == llvm::CmpInst::FCMP_OEQ;
+      const bool testsReal = constant && llvm::isa<llvm::FCmpInst>(comparison);
+      return holds == isEqual && !testsReal ? DataControl::Selective : DataControl::Open;
+    }
+    // An index that is compared with data is bounded by it.
+    const bool boundsIndex =
+        llvm::isa<llvm::ICmpInst>(comparison) && llvm::any_of(comparison->operands(), [&](const Value* side) {
+          const Dependence dependence = facts.dependences.of(side);
+          return dependence.growth.variesByThread() || !dependence.loopBounds.empty();
+        });
+    return boundsIndex ? DataControl::Selective : DataControl::Open;
+  }
+  DataControl strongest = DataControl::Open;
+  const bool negates = instruction->getOpcode() == Instruction::Xor;
+  for (const Value* operand : instruction->operands())
+    if (operand->getType()->isIntegerTy(1))
+      strongest = std::max(strongest, selectivityOf(operand, holds != negates, facts, depth + 1));
+  return strongest;
+}
+
+} // namespace
+
+KernelFacts::KernelFacts(const LoweredKernel& loweredKernel, Kernel& kernel)
+    : lowered(loweredKernel), structure(*loweredKernel.function), dependences(structure),
+      loops(describeLoops(structure, dependences)) {
+  kernel.maxThreads = lowered.maxThreads;
+  describeOperations(*this, kernel);
+  describeAccesses(*this, kernel);
+  mergeNeighbouringAccesses(*this, kernel);
+  findNarrowArithmetic(*this, kernel);
+  slotRoles = findSlotRoles(*this, kernel);
+  tileLoops = findTileLoops(*this);
+}
+
+DataControl selectivityOf(const llvm::BranchInst& branch, unsigned successor, const KernelFacts& facts) {
+  return selectivityOf(branch.getCondition(), successor == 0, facts, 0);
+}
+
+const Value* withoutCasts(const Value* value) {
+  while (llvm::isa<llvm::SExtInst, llvm::ZExtInst, llvm::TruncInst>(value))
+    value = llvm::cast<Instruction>(value)->getOperand(0);
+  return value;
+}
+
+} // namespace cudalint

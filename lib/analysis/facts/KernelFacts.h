@@ -1,0 +1,95 @@
+// What can be read off a kernel's IR without running it.
+#pragma once
+
+#include "analysis/facts/LoopFacts.h"
+#include "model/LoweredKernel.h"
+
+namespace cudalint {
+
+/// What an access means for the order of threads.
+enum class Ordering : uint8_t {
+  Plain,
+  /// It may meet other such accesses, as an atomic does.
+  Atomic,
+  /// It also tells the thread that what others did before is over.
+  Acquires,
+};
+
+/// The side of an Access that only the analysis needs.
+struct AccessFacts {
+  const llvm::Instruction* instruction = nullptr;
+  Dependence address;
+  Dependence control;
+  /// All that bounds how far into its array it goes, other than the grid.
+  Sources limits;
+  Ordering ordering = Ordering::Plain;
+  bool storesConstant = false;
+  /// How many values a loaded index can take; zero if that is not known.
+  uint64_t indexRange = 0;
+};
+
+/// What an integer parameter is for.
+enum class SlotRole : uint8_t {
+  Unused,
+  /// It picks a path.
+  Flag,
+  /// It goes into addresses that are read; and into addresses that are written.
+  LoadStride,
+  StoreStride,
+  /// It bounds an index or a loop.
+  Size,
+};
+
+/// `for (t = 0; t < items / divisor; ++t)`, where `t * divisor` is an index and nothing takes up the rest.
+struct TileLoop {
+  OperationId test = 0;
+  const llvm::Value* items = nullptr;
+  const llvm::Value* divisor = nullptr;
+  /// The kernel also tests an index against `items`, and so expects any size.
+  bool guardsElsewhere = false;
+};
+
+struct KernelFacts {
+  /// Also describes the accesses and operations in `kernel`.
+  KernelFacts(const LoweredKernel& loweredKernel, Kernel& kernel);
+
+  const LoweredKernel& lowered;
+  Structure structure;
+  Dependences dependences;
+  LoopTable loops;
+
+  /// By AccessId and OperationId.
+  std::vector<AccessFacts> accesses;
+  std::vector<const llvm::Instruction*> operations;
+  llvm::DenseMap<const llvm::Instruction*, unsigned> ids;
+  /// 32-bit arithmetic in the indices of global memory, and whether its result is taken as signed.
+  llvm::DenseMap<const llvm::Instruction*, bool> narrowArithmetic;
+  std::vector<SlotRole> slotRoles;
+  std::vector<TileLoop> tileLoops;
+
+  /// The special registers that it reads, and the slots that it writes through.
+  Sources specials;
+  Sources writtenSlots;
+  bool hasFence = false;
+  bool hasGridBarrier = false;
+  bool hasDataBranch = false;
+  /// An assertion in it speaks of its parameters; and of blockDim or gridDim.
+  bool assumesOfParameters = false;
+  bool assumesOfLaunch = false;
+  /// Bit `axis` is set if a loop strides by that axis of the grid.
+  unsigned gridStrideAxes = 0;
+};
+
+// The parts of the constructor.
+void describeAccesses(KernelFacts& facts, Kernel& kernel);
+void mergeNeighbouringAccesses(const KernelFacts& facts, Kernel& kernel);
+std::vector<SlotRole> findSlotRoles(const KernelFacts& facts, const Kernel& kernel);
+std::vector<TileLoop> findTileLoops(const KernelFacts& facts);
+
+/// How far data that decides a branch may single out the threads that take its `successor`.
+DataControl selectivityOf(const llvm::BranchInst& branch, unsigned successor, const KernelFacts& facts);
+
+/// Without the integer conversions around it.
+const llvm::Value* withoutCasts(const llvm::Value* value);
+
+} // namespace cudalint

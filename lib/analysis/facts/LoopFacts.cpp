@@ -1,0 +1,146 @@
+#include "analysis/facts/LoopFacts.h"
+
+#include <llvm/ADT/SetVector.h>
+
+namespace cudalint {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::Instruction;
+using llvm::Value;
+
+constexpr uint64_t kLongestUnrolledLoop = 128;
+constexpr unsigned kDeepestExpression = 12;
+
+class LoopReader {
+public:
+  LoopReader(const llvm::Loop& loop, const Structure& structure, const Dependences& dependences)
+      : loop_(loop), structure_(structure), dependences_(dependences) {}
+
+  LoopFacts read() {
+    for (const llvm::PHINode& phi : loop_.getHeader()->phis())
+      if (loop_.getLoopLatch() && stepsFrom(phi.getIncomingValueForBlock(loop_.getLoopLatch()), phi, 0))
+        facts_.counters.push_back(&phi);
+    for (const llvm::BasicBlock* block : loop_.blocks())
+      readBlock(*block);
+    llvm::SmallVector<llvm::BasicBlock*> exiting;
+    loop_.getExitingBlocks(exiting);
+    for (const llvm::BasicBlock* block : exiting)
+      if (const llvm::BranchInst* branch = conditionalBranchOf(*block)) readExit(branch->getCondition());
+    facts_.spins &= !facts_.synchronizes;
+    facts_.polls &= facts_.spins;
+    return facts_;
+  }
+
+private:
+  bool isInvariant(const Value* value) const { return loop_.isLoopInvariant(value); }
+
+  bool stepsFrom(const Value* value, const llvm::PHINode& phi, unsigned depth) const {
+    if (value == &phi) return !phi.getType()->isFloatingPointTy();
+    const auto* instruction = dyn_cast<Instruction>(value);
+    if (!instruction || depth > kDeepestExpression) return false;
+    const auto stepsBy = [&](unsigned moved) {
+      return llvm::all_of(instruction->operands(), [&](const llvm::Use& operand) {
+        return operand.getOperandNo() == moved ? stepsFrom(operand, phi, depth + 1) : isInvariant(operand);
+      });
+    };
+    if (instruction->getOpcode() == Instruction::Add) return stepsBy(0) || stepsBy(1);
+    return (instruction->getOpcode() == Instruction::Sub ||
+            llvm::isa<llvm::GetElementPtrInst, llvm::SExtInst, llvm::ZExtInst, llvm::TruncInst>(
+                instruction)) &&
+           stepsBy(0);
+  }
+
+  bool isAffine(const Value* value, unsigned depth = 0) const {
+    if (isInvariant(value) || llvm::is_contained(facts_.counters, value)) return true;
+    const auto& instruction = llvm::cast<Instruction>(*value);
+    const bool scales =
+        instruction.getOpcode() == Instruction::Mul
+            ? isInvariant(instruction.getOperand(0)) || isInvariant(instruction.getOperand(1))
+            : instruction.getOpcode() == Instruction::Shl && isInvariant(instruction.getOperand(1));
+    const bool isLinear =
+        scales || instruction.getOpcode() == Instruction::Add ||
+        instruction.getOpcode() == Instruction::Sub ||
+        llvm::isa<llvm::GetElementPtrInst, llvm::SExtInst, llvm::ZExtInst, llvm::TruncInst>(instruction);
+    return isLinear && depth < kDeepestExpression &&
+           llvm::all_of(
+               instruction.operands(), [&](const Value* operand) { return isAffine(operand, depth + 1); });
+  }
+
+  void readBlock(const llvm::BasicBlock& block) {
+    const std::optional<Primitive> first = primitiveOf(block.front());
+    facts_.synchronizes |= first == Primitive::Barrier || first == Primitive::GridBarrier;
+    if (const llvm::BranchInst* branch = conditionalBranchOf(block))
+      facts_.hasDataBranch |= dependences_.of(branch->getCondition()).all.hasData();
+    if (structure_.loops().getLoopFor(&block) != &loop_) return;
+    for (const Instruction& instruction : block)
+      if (const auto* comparison = dyn_cast<llvm::ICmpInst>(&instruction))
+        if (!comparison->getType()->isVectorTy() && isAffine(comparison->getOperand(0)) &&
+            isAffine(comparison->getOperand(1)))
+          facts_.tests.push_back(comparison);
+  }
+
+  void readExit(const Value* condition) {
+    facts_.hasConstantLength |= dependences_.of(condition).isCompileTimeConstant();
+    llvm::SmallSetVector<const Value*, 16> slice;
+    slice.insert(condition);
+    for (size_t next = 0; next < slice.size(); ++next) {
+      const auto* instruction = dyn_cast<Instruction>(slice[next]);
+      if (!instruction || isInvariant(instruction)) continue;
+      if (const Value* address = addressOf(*instruction)) {
+        const bool waits = (instruction->isAtomic() || instruction->isVolatile()) && isInvariant(address);
+        facts_.spins |= waits;
+        facts_.polls |= waits && llvm::isa<llvm::LoadInst>(instruction);
+        continue;
+      }
+      if (const auto* comparison = dyn_cast<llvm::ICmpInst>(instruction)) {
+        if (llvm::is_contained(facts_.tests, comparison)) {
+          readTripCount(*comparison);
+          continue;
+        }
+        facts_.hasIrregularExit |= !dependences_.of(comparison).all.hasData();
+      }
+      slice.insert_range(instruction->operand_values());
+      if (llvm::isa<llvm::PHINode>(instruction) && instruction->getParent() != loop_.getHeader())
+        for (const llvm::BranchInst* chooser : structure_.choosersOf(instruction->getParent()))
+          slice.insert(chooser->getCondition());
+    }
+  }
+
+  void readTripCount(const llvm::ICmpInst& test) {
+    const auto* counter = dyn_cast<llvm::PHINode>(test.getOperand(0));
+    const auto* limit = dyn_cast<llvm::ConstantInt>(test.getOperand(1));
+    if (!counter || !limit || !llvm::is_contained(facts_.counters, counter) || !loop_.getLoopPreheader())
+      return;
+    const auto* start =
+        dyn_cast<llvm::ConstantInt>(counter->getIncomingValueForBlock(loop_.getLoopPreheader()));
+    const auto* next =
+        dyn_cast<llvm::BinaryOperator>(counter->getIncomingValueForBlock(loop_.getLoopLatch()));
+    const auto* step = next ? dyn_cast<llvm::ConstantInt>(next->getOperand(1)) : nullptr;
+    if (start && step && !step->isZero() && limit->getBitWidth() <= 64)
+      facts_.tripCount = (limit->getValue() - start->getValue()).abs().getZExtValue() /
+                         step->getValue().abs().getZExtValue();
+  }
+
+  const llvm::Loop& loop_;
+  const Structure& structure_;
+  const Dependences& dependences_;
+  LoopFacts facts_;
+};
+
+} // namespace
+
+bool LoopFacts::unrolls() const { return hasConstantLength && tripCount.value_or(0) <= kLongestUnrolledLoop; }
+
+LoopTable describeLoops(const Structure& structure, const Dependences& dependences) {
+  LoopTable table;
+  for (const llvm::Loop* loop : structure.loops().getLoopsInPreorder()) {
+    table[loop] = LoopReader(*loop, structure, dependences).read();
+    if (!table[loop].polls) continue;
+    for (const llvm::Loop* outer = loop->getParentLoop(); outer; outer = outer->getParentLoop())
+      table[outer].synchronizes = true;
+  }
+  return table;
+}
+
+} // namespace cudalint

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "analysis/facts/Dependences.h"
+
+#include <llvm/ADT/MapVector.h>
+
+namespace cudalint {
+
+struct LoopFacts {
+  /// Header phis that each turn moves by the same amount.
+  llvm::SmallVector<const llvm::PHINode*> counters;
+  /// Comparisons of values that move with the counters. Until one flips, all turns take the same path.
+  llvm::SmallVector<const llvm::ICmpInst*> tests;
+  /// An exit that neither a test nor data decides, so that no turn may be skipped.
+  bool hasIrregularExit = false;
+  bool hasDataBranch = false;
+  /// It has an exit that constants alone decide; and, if that is a plain count, after how many turns.
+  bool hasConstantLength = false;
+  std::optional<uint64_t> tripCount;
+  /// It waits for another thread to change memory; and does so by reading alone.
+  bool spins = false;
+  bool polls = false;
+  /// Other warps take part in each turn.
+  bool synchronizes = false;
+
+  /// Whether the compiler will unroll it completely.
+  bool unrolls() const;
+};
+
+using LoopTable = llvm::MapVector<const llvm::Loop*, LoopFacts>;
+
+/// Outer loops first.
+LoopTable describeLoops(const Structure& structure, const Dependences& dependences);
+
+} // namespace cudalint

@@ -1,0 +1,54 @@
+#include "analysis/facts/Variables.h"
+
+#include "model/Primitive.h"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/Instructions.h>
+
+namespace cudalint {
+namespace {
+
+constexpr unsigned kSharedAddressSpace = 3;
+constexpr unsigned kConstantAddressSpace = 4;
+
+std::string sourceNameOf(const llvm::Value& variable) {
+  if (llvm::isa<llvm::AllocaInst>(variable)) return variable.getName().split('.').first.str();
+  const std::string demangled = llvm::demangle(variable.getName().split("__static__").first);
+  const llvm::StringRef name = demangled;
+  return (name.contains("::") ? name.rsplit("::").second : name).str();
+}
+
+} // namespace
+
+MemorySpace spaceOf(const llvm::Value& object) {
+  if (llvm::isa<llvm::AllocaInst>(object)) return MemorySpace::Local;
+  switch (object.getType()->getPointerAddressSpace()) {
+  case kSharedAddressSpace: return MemorySpace::Shared;
+  case kConstantAddressSpace: return MemorySpace::Constant;
+  default: return MemorySpace::Global;
+  }
+}
+
+bool isCompilerMade(const llvm::Value& object) {
+  if (llvm::isa<llvm::AllocaInst>(object)) return object.getName().contains(kParameterCopySuffix);
+  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(&object);
+  return global && global->hasPrivateLinkage();
+}
+
+Array describeVariable(const llvm::Value& variable, const llvm::DataLayout& layout) {
+  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(&variable);
+  llvm::Type* type =
+      global ? global->getValueType() : llvm::cast<llvm::AllocaInst>(variable).getAllocatedType();
+  Array array{.name = sourceNameOf(variable), .space = spaceOf(variable), .isScalar = !type->isArrayTy()};
+  if (!type->isSized()) return array;
+  if (const uint64_t bytes = layout.getTypeAllocSize(type); bytes != 0) array.bytes = bytes;
+  array.isDynamicShared = array.space == MemorySpace::Shared && global->isDeclaration();
+  if (array.isDynamicShared) array.bytes.reset();
+  for (; type->isArrayTy(); type = type->getArrayElementType())
+    array.extents.push_back(type->getArrayNumElements());
+  array.elementBytes = layout.getTypeAllocSize(type);
+  return array;
+}
+
+} // namespace cudalint

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/Run.h"
+
+namespace llvm {
+class DataLayout;
+class Value;
+} // namespace llvm
+
+namespace cudalint {
+
+/// The space of an alloca, a global variable or any other pointer.
+MemorySpace spaceOf(const llvm::Value& object);
+
+/// The copy of a struct parameter, or the constant that initialises a local array.
+bool isCompilerMade(const llvm::Value& object);
+
+/// An alloca or a global variable, under the name that the user gave it.
+Array describeVariable(const llvm::Value& variable, const llvm::DataLayout& layout);
+
+} // namespace cudalint

@@ -1,0 +1,87 @@
+#include "analysis/sizes/AssumedLaunches.h"
+
+#include <llvm/IR/InstIterator.h>
+
+namespace cudalint {
+namespace {
+
+constexpr size_t kMostCandidates = 7;
+constexpr uint64_t kMostThreads = 1024;
+constexpr uint64_t kBlocksPerAxis = 3;
+
+/// The constants in `blockIdx.x * 32 + threadIdx.x`; zero where there is none.
+Dim3 tileOf(const KernelFacts& facts) {
+  Dim3 tile{0, 0, 0};
+  for (const llvm::Instruction& instruction : llvm::instructions(facts.structure.function())) {
+    if (instruction.getOpcode() != llvm::Instruction::Mul) continue;
+    for (const unsigned side : {0, 1}) {
+      const llvm::Value* index = withoutCasts(instruction.getOperand(side));
+      const auto* factor = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(1 - side));
+      const unsigned axes =
+          primitiveOf(*index) == Primitive::Special ? facts.dependences.of(index).all.blockAxes() : 0;
+      if (factor && axes != 0) tile[std::countr_zero(axes)] = factor->getLimitedValue();
+    }
+  }
+  return tile;
+}
+
+std::vector<Dim3> likelyBlocksOf(const KernelFacts& facts, const Program& program) {
+  const unsigned axes = facts.specials.threadAxes();
+  if (axes == 0) return {{1, 1, 1}};
+  const uint64_t bound = facts.lowered.maxThreads;
+  const Dim3 tile = tileOf(facts);
+  std::vector<Dim3> blocks;
+  if (std::has_single_bit(axes)) {
+    std::vector<uint64_t> lengths{bound, tile[std::countr_zero(axes)]};
+    for (const Storage& storage : program.storage)
+      if (storage.array.space == MemorySpace::Shared && storage.array.extents.size() == 1 &&
+          storage.array.extents[0] > 32)
+        lengths.push_back(std::bit_floor(storage.array.extents[0]));
+    lengths.insert(lengths.end(), {256, 128, 32, 64, 1024, 512});
+    for (const uint64_t length : lengths)
+      if (length >= 16 || length == bound) blocks.emplace_back()[std::countr_zero(axes)] = length;
+  } else if (axes < 4) {
+    blocks.push_back({tile.x, tile.y});
+    for (const Storage& storage : program.storage)
+      if (const auto& extents = storage.array.extents;
+          storage.array.space == MemorySpace::Shared && extents.size() == 2)
+        blocks.push_back({std::bit_floor(extents[1]), std::bit_floor(extents[0])});
+    blocks.insert(blocks.end(), {{32, bound / 32}, {16, 16}, {32, 8}, {32, 4}, {32, 32}, {8, 8}, {32, 1}});
+  } else {
+    blocks.insert(blocks.end(), {tile, {32, 4, 2}, {8, 8, 4}, {8, 8, 8}, {4, 4, 4}, {32, 1, 1}});
+  }
+  llvm::erase_if(blocks,
+                 [&](const Dim3& block) { return block.count() - 1 >= (bound != 0 ? bound : kMostThreads); });
+  std::ranges::stable_partition(blocks, [&](const Dim3& block) { return block.count() == bound; });
+  if (blocks.empty()) blocks.push_back({std::min(bound, kMostThreads)});
+  return blocks;
+}
+
+} // namespace
+
+std::vector<Launch> assumeLaunches(const KernelFacts& facts, const Program& program, const LaunchHint& hint,
+                                   HostModel& host) {
+  std::vector<Launch> launches;
+  std::set<Dim3> seen;
+  for (const Dim3& block : hint.block ? std::vector{*hint.block} : likelyBlocksOf(facts, program)) {
+    if (!seen.insert(block).second || launches.size() == kMostCandidates) continue;
+    Launch& launch = launches.emplace_back();
+    for (unsigned axis = 0; axis < kAxes; ++axis) {
+      const auto sizeOf = [&](const char* name, uint64_t usual, bool isFixed) {
+        if (isFixed || !facts.assumesOfLaunch) return Term::constant(usual, 32);
+        host.symbols.push_back({std::string(name) + axisName(axis), 32, SymbolOrigin::Opaque, usual});
+        return Term::symbol(host.symbols.size() - 1, 32);
+      };
+      const bool readsBlockIndex = (facts.specials.blockAxes() >> axis & 1) != 0;
+      launch.block[axis] = sizeOf("blockDim.", block[axis], hint.block.has_value());
+      launch.grid[axis] = sizeOf("gridDim.",
+                                 hint.grid         ? (*hint.grid)[axis]
+                                 : readsBlockIndex ? kBlocksPerAxis
+                                                   : 1,
+                                 hint.grid.has_value());
+    }
+  }
+  return launches;
+}
+
+} // namespace cudalint

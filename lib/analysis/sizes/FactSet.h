@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/Host.h"
+
+namespace cudalint {
+
+/// The conditions that bear on some symbols, and ways to meet them.
+class FactSet {
+public:
+  FactSet() = default;
+  /// Keeps the facts that are connected to `symbols`, and adds their other symbols to that set.
+  FactSet(llvm::ArrayRef<Term> facts, SymbolSet& symbols);
+
+  bool holdFor(const SymbolValues& values) const { return violationsOf(values) == 0; }
+
+  /// Values near the wanted ones that satisfy every fact. Tries nearby and telling numbers first, then the
+  /// solver, once.
+  std::optional<SymbolValues> satisfyNear(const SymbolValues& wanted);
+
+  /// The largest value that a test of that symbol alone lets through, starting from values that satisfy it.
+  std::optional<int64_t> statedBoundOf(SymbolId symbol, const SymbolValues& satisfying) const;
+
+private:
+  struct Fact {
+    Term term;
+    SymbolSet symbols;
+    std::vector<int64_t> constants;
+  };
+
+  unsigned violationsOf(const SymbolValues& values) const;
+  bool repair(SymbolValues& values) const;
+  bool repairOne(const Fact& fact, SymbolValues& values) const;
+
+  std::vector<Fact> facts_;
+  bool hasAskedSolver_ = false;
+  std::optional<SymbolValues> solution_;
+};
+
+} // namespace cudalint

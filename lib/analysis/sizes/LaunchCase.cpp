@@ -1,0 +1,82 @@
+#include "analysis/sizes/LaunchCase.h"
+
+#include "analysis/sizes/IrTerms.h"
+
+namespace cudalint {
+
+LaunchCase::LaunchCase(const KernelFacts& kernelFacts, Launch described, std::optional<unsigned> indexInHost,
+                       HostModel& host)
+    : launch(std::move(described)), index(indexInHost) {
+  const auto assign = [&](const Term& term, SymbolRole role) {
+    for (const SymbolId symbol : term.symbols())
+      roles[symbol] = std::max(roles[symbol], role);
+  };
+  for (const auto [slot, role] : llvm::zip(kernelFacts.lowered.slots, kernelFacts.slotRoles)) {
+    const auto field = llvm::find_if(launch.arguments, [&](const ArgumentField& each) {
+      return each.parameter == slot.parameter && each.offset == slot.offset;
+    });
+    const ArgumentField* given = field == launch.arguments.end() ? nullptr : &*field;
+    Term& term = slotTerms.emplace_back();
+    std::optional<BufferPointer>& pointer = slotPointers.emplace_back();
+    if (slot.kind == Slot::Kind::Pointer) {
+      if (given && !given->value) pointer = given->pointer;
+      if (!pointer || !pointer->buffer) continue;
+      assign(pointer->offset, SymbolRole::Other);
+      assign(host.buffers[*pointer->buffer].bytes, SymbolRole::Size);
+    } else if (slot.kind == Slot::Kind::Real) {
+      if (given && given->isReal && given->value.value()) term = given->value;
+    } else if (role != SlotRole::Unused || kernelFacts.assumesOfParameters) {
+      if (given && given->value && !given->isReal) {
+        term = given->value.resized(slot.bits, false);
+      } else {
+        host.symbols.push_back({slot.name, slot.bits, SymbolOrigin::Opaque});
+        term = Term::symbol(host.symbols.size() - 1, slot.bits);
+      }
+      assign(term, static_cast<SymbolRole>(role));
+    }
+  }
+
+  // What sets the block and nothing but the grid and the shared memory besides is no size of the problem.
+  for (const Term& size : launch.block)
+    for (const SymbolId symbol : size.symbols())
+      if (roles[symbol] != SymbolRole::Size || size.core().op() == TermOp::Symbol) {
+        const bool isAlsoItems = roles[symbol] == SymbolRole::Size && launch.grid[0].value() == 1;
+        roles[symbol] = isAlsoItems ? SymbolRole::Size : SymbolRole::BlockShape;
+      }
+  for (unsigned axis = 0; axis < kAxes; ++axis) {
+    covers[axis] = coverOf(launch.grid[axis], host.symbols);
+    assign(launch.grid[axis], SymbolRole::Size);
+    if (covers[axis])
+      for (const SymbolId symbol : covers[axis]->items.symbols())
+        roles[symbol] = SymbolRole::Size;
+  }
+  assign(launch.sharedBytes, SymbolRole::Size);
+  for (auto& [symbol, role] : roles)
+    if (host.symbols[symbol].bits <= 8) role = SymbolRole::Flag;
+
+  std::vector<Term> conditions = IrTerms(kernelFacts, launch, slotTerms).assumptions();
+  llvm::append_range(conditions, launch.facts);
+  const auto keys = llvm::make_first_range(roles);
+  SymbolSet symbols(keys.begin(), keys.end());
+  facts = FactSet(conditions, symbols);
+  for (const SymbolId symbol : symbols)
+    roles.try_emplace(symbol, SymbolRole::Other);
+}
+
+SymbolSet LaunchCase::symbolsOf(const Sources& sources) const {
+  SymbolSet symbols;
+  for (const auto [slot, term] : llvm::enumerate(slotTerms)) {
+    if (!sources.hasSlot(slot)) continue;
+    term.collectSymbols(symbols);
+    if (slotPointers[slot]) slotPointers[slot]->offset.collectSymbols(symbols);
+  }
+  for (unsigned axis = 0; axis < kAxes; ++axis) {
+    if (((sources.threadAxes() | sources.axesOf(SpecialRegister::BlockDim)) >> axis & 1) != 0)
+      launch.block[axis].collectSymbols(symbols);
+    if (((sources.blockAxes() | sources.axesOf(SpecialRegister::GridDim)) >> axis & 1) != 0)
+      launch.grid[axis].collectSymbols(symbols);
+  }
+  return symbols;
+}
+
+} // namespace cudalint

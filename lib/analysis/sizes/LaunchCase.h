@@ -1,0 +1,36 @@
+#pragma once
+
+#include "analysis/facts/KernelFacts.h"
+#include "analysis/sizes/Covers.h"
+#include "analysis/sizes/FactSet.h"
+
+namespace cudalint {
+
+/// The roles of SlotRole, and one for a symbol that only sets the size of the block.
+enum class SymbolRole : uint8_t { Other, Flag, LoadStride, StoreStride, Size, BlockShape };
+
+/// A launch joined to its kernel: a term for each argument, and what each open value is for.
+struct LaunchCase {
+  /// Gives the arguments that the host leaves unknown new symbols in `host`.
+  LaunchCase(const KernelFacts& kernelFacts, Launch described, std::optional<unsigned> indexInHost,
+             HostModel& host);
+
+  /// The symbols behind the slots and launch dimensions in `sources`.
+  SymbolSet symbolsOf(const Sources& sources) const;
+
+  Launch launch;
+  /// Absent for a launch that is assumed.
+  std::optional<unsigned> index;
+  /// The user has given its grid.
+  bool isGridGiven = false;
+  /// By slot. A term is null for a pointer and for an unknown real; a pointer is absent if it is unknown.
+  std::vector<Term> slotTerms;
+  std::vector<std::optional<BufferPointer>> slotPointers;
+  std::array<std::optional<CoverTerms>, kAxes> covers;
+  std::map<SymbolId, SymbolRole> roles;
+  FactSet facts;
+  /// Filled in as sizes are chosen.
+  SymbolValues statedBounds;
+};
+
+} // namespace cudalint
