@@ -1,0 +1,76 @@
+#pragma once
+
+#include "checks/Check.h"
+#include "gpu/Limits.h"
+#include "model/KernelReports.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace cudalint {
+
+/// One access of one kernel, with what it cost under one launch.
+struct MeasuredAccess {
+  const Kernel& kernel;
+  const Run& run;
+  const Access& access;
+  const AccessCost& cost;
+  const Array& array;
+};
+
+/// Adds to the finding that was reported last.
+class FindingBuilder {
+public:
+  FindingBuilder(Finding& finding, const Unit& unit) : finding_(finding), unit_(unit) {}
+
+  FindingBuilder& detail(std::string line);
+  FindingBuilder& help(std::string text);
+  FindingBuilder& cause(std::string key);
+  /// Ignored if the place is unknown, already named, or one too many.
+  FindingBuilder& note(const Position& position, std::string message);
+  /// Names the call in the kernel's own body, if the site is in a helper.
+  FindingBuilder& calledFrom(const Site& site);
+  FindingBuilder& allocatedAt(std::optional<BufferId> buffer);
+  /// Names the launch, or says what was assumed in its place.
+  FindingBuilder& launchedAs(const Run& run);
+
+private:
+  Finding& finding_;
+  const Unit& unit_;
+};
+
+/// What a check may read, and where its findings go.
+class CheckContext {
+public:
+  CheckContext(const Check& check, const Unit& unit, std::vector<Finding>& findings)
+      : check_(check), unit_(unit), findings_(findings) {}
+
+  const Unit& unit() const { return unit_; }
+  const gpu::Limits& limits() const { return gpu::limitsFor(unit_.architecture); }
+
+  void forEachRun(llvm::function_ref<void(const Kernel&, const Run&)> visit) const;
+  /// Those that were reached, and that the user wrote.
+  void forEachMeasuredAccess(MemorySpace space, llvm::function_ref<void(const MeasuredAccess&)> visit) const;
+
+  /// With the kernel's own place where the access has none.
+  Expression expressionOf(const Access& access, const Kernel& kernel) const;
+  Expression expressionOf(const Operation& operation, const Kernel& kernel) const;
+  const Launch* launchOf(const Run& run) const {
+    return run.launch ? &unit_.host.launches[*run.launch] : nullptr;
+  }
+
+  /// A warning, or advice for a check of that group.
+  FindingBuilder report(const Range& range, std::string message, const Kernel* kernel = nullptr);
+  /// An error, unless it rests on an assumption, which the finding then states.
+  FindingBuilder reportFault(const Range& range, std::string message, const std::string& assumption,
+                             const Kernel* kernel = nullptr);
+  /// At the access, naming its call; one finding for each line and kernel.
+  FindingBuilder reportCost(const MeasuredAccess& measured, std::string message);
+
+private:
+  const Check& check_;
+  const Unit& unit_;
+  std::vector<Finding>& findings_;
+};
+
+} // namespace cudalint

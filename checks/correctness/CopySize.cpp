@@ -1,0 +1,131 @@
+#include "checks/support/HostEvents.h"
+
+namespace cudalint {
+namespace {
+
+/// Compares by evaluation, so that the order and the widths of the factors do not matter.
+bool isMultiple(const Term& whole, const Term& part, uint64_t factor) {
+  if (!whole || !part || whole.symbols() != part.symbols()) return false;
+  return llvm::all_of(std::array{7, 1009}, [&](int64_t start) {
+    SymbolValues values;
+    for (const SymbolId symbol : whole.symbols())
+      values[symbol] = start++;
+    TermEvaluator evaluate(values);
+    return evaluate(whole) == evaluate(part) * factor;
+  });
+}
+
+/// Whether a kernel that gets the buffer also gets that number, as it would a count of elements.
+bool isPassedAsCount(const HostEvent& event, BufferId buffer, const HostTrace& trace, const Unit& unit) {
+  return !event.bytes.value() && llvm::any_of(trace.events, [&](const HostEvent& other) {
+    if (other.kind != EventKind::Launch) return false;
+    const Launch& launch = unit.host.launches[other.launch];
+    return llvm::is_contained(
+               llvm::map_range(buffersUsedBy(launch, unit), [](const BufferUse& use) { return use.buffer; }),
+               buffer) &&
+           llvm::any_of(launch.arguments,
+                        [&](const ArgumentField& field) { return isMultiple(field.value, event.bytes, 1); });
+  });
+}
+
+void checkCount(CheckContext& context, const HostTrace& trace, const HostEvent& event) {
+  const Unit& unit = context.unit();
+  if (event.countsBytes || event.elementBytes <= 1) return;
+  const std::string message =
+      llvm::formatv("'{0}' counts elements, but {1} counts bytes; multiply by sizeof({2})", event.bytesText,
+                    event.function, event.elementType);
+  const std::array pointers{event.target.buffer, event.source.buffer};
+  const auto sizeOf = [&](const std::optional<BufferId>& buffer) {
+    return buffer ? unit.host.buffers[*buffer].bytes : Term();
+  };
+  if (llvm::any_of(pointers, [&](const auto& buffer) {
+        return isMultiple(sizeOf(buffer), event.bytes, 1) && event.bytes.value();
+      }))
+    return;
+  for (const std::optional<BufferId>& buffer : pointers) {
+    const bool fitsCount = isMultiple(sizeOf(buffer), event.bytes, event.elementBytes);
+    if (!fitsCount && !(buffer && !sizeOf(buffer) && isPassedAsCount(event, *buffer, trace, unit))) continue;
+    context
+        .reportFault(
+            event.bytesRange, message,
+            fitsCount ? ""
+                      : "the buffer's size is not visible, but a kernel takes the same number as its length")
+        .detail(llvm::formatv("only the first 1/{0} of {1} is covered", event.elementBytes,
+                              bufferName(*buffer, unit)))
+        .allocatedAt(buffer);
+    return;
+  }
+}
+
+void checkSizeOfPointer(CheckContext& context, const HostEvent& event) {
+  constexpr unsigned kPointerBytes = 8;
+  if (!event.takesSizeOfPointer || event.elementBytes == 0 ||
+      llvm::StringRef(event.elementType).ends_with("*"))
+    return;
+  const Term size = event.target.buffer ? context.unit().host.buffers[*event.target.buffer].bytes : Term();
+  const bool happensToFit = event.elementBytes == kPointerBytes &&
+                            (event.bytes.value() != kPointerBytes || !size || size.value() == kPointerBytes);
+  if (happensToFit) return;
+  context
+      .reportFault(
+          event.bytesRange,
+          llvm::formatv("'{0}' measures a pointer, not what it points to; use the count times sizeof({1})",
+                        event.bytesText, event.elementType),
+          "")
+      .detail(llvm::formatv("a pointer has {0} bytes, whatever the size of its buffer", kPointerBytes))
+      .allocatedAt(event.target.buffer);
+}
+
+void run(CheckContext& context) {
+  const Unit& unit = context.unit();
+  for (const HostTrace& trace : unit.host.traces) {
+    for (const HostEvent& event : trace.events) {
+      if (!event.bytes) continue;
+      checkSizeOfPointer(context, event);
+      checkCount(context, trace, event);
+    }
+  }
+  for (const CopyOverrun& overrun : unit.copyOverruns) {
+    const HostTrace& trace = unit.host.traces[overrun.trace];
+    const HostEvent& event = trace.events[overrun.event];
+    context
+        .reportFault(event.bytesRange,
+                     llvm::formatv("{0} passes the end of {1}; make the two sizes agree", event.function,
+                                   bufferName(overrun.buffer, unit)),
+                     overrun.assumption.empty() ? assumptionOf(trace) : overrun.assumption)
+        .detail(llvm::formatv("it covers {0} bytes from offset {1}, and the buffer has {2}{3}", overrun.bytes,
+                              overrun.offset, overrun.bufferBytes,
+                              overrun.values.empty() ? "" : ", when " + overrun.values))
+        .allocatedAt(overrun.buffer);
+  }
+}
+
+const RegisteredCheck kCheck({
+    .name = "copy-size",
+    .group = CheckGroup::Correctness,
+    .summary = "A copy or fill whose byte count is wrong",
+    .explanation = R"(
+`cudaMemcpy` and `cudaMemset` count bytes. Fires on an element count in that place, on `sizeof` of a pointer, and
+on a copy that passes the end of either buffer.
+
+Quiet on copies of a part of a buffer.
+)",
+    .badExample = R"(
+void upload(const float* host, int n) {
+  float* device;
+  cudaMalloc(&device, n * sizeof(float));
+  cudaMemcpy(device, host, n, cudaMemcpyHostToDevice);
+}
+)",
+    .goodExample = R"(
+void upload(const float* host, int n) {
+  float* device;
+  cudaMalloc(&device, n * sizeof(float));
+  cudaMemcpy(device, host, n * sizeof(float), cudaMemcpyHostToDevice);
+}
+)",
+    .run = run,
+});
+
+} // namespace
+} // namespace cudalint

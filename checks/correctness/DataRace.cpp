@@ -1,0 +1,150 @@
+#include "checks/support/Wording.h"
+
+namespace cudalint {
+namespace {
+
+struct Diagnosis {
+  std::string cause;
+  std::string help;
+};
+
+Diagnosis diagnose(const Race& race, const Access& first, const Access& second) {
+  const Access& writer = second.op == AccessOp::Load ? first : second;
+  const bool spansBlocks = race.first.thread.block != race.second.thread.block;
+  const bool isOneStatement = first.site.position.line == second.site.position.line;
+  const std::string gridStride = "give each thread its own elements with a grid-stride loop: start at "
+                                 "blockIdx.x * blockDim.x + threadIdx.x "
+                                 "and step by blockDim.x * gridDim.x";
+  if (race.kind == Race::Kind::Unfenced)
+    return {"no fence orders it between blocks",
+            "call __threadfence() after the write and before the atomic"};
+  if (race.kind == Race::Kind::Crowded)
+    return {"several can update one element at once", "update it with atomicAdd or another atomic"};
+  if (isOneStatement && writer.walksFar && writer.space == MemorySpace::Global &&
+      (writer.threadAxes | writer.blockAxes) == 0)
+    return {"each one runs the whole loop", gridStride};
+  if (isOneStatement && spansBlocks && writer.blockAxes == 0 && writer.threadAxes != 0)
+    return {"every block uses the same indices",
+            writer.walks ? gridStride : "add blockIdx to the index, or launch one block"};
+  if (isOneStatement && writer.isUpdate && (writer.threadAxes == 0 || spansBlocks))
+    return {"several update it at once", "use atomicAdd or another atomic, or reduce within the block first"};
+  if (spansBlocks)
+    return {"nothing orders one block after another", "give each block its own elements, or split the kernel "
+                                                      "in two; __syncthreads() orders only one block"};
+  if (first.op == AccessOp::Store && second.op == AccessOp::Store && isOneStatement)
+    return {"several write it, with different values",
+            "let one thread write it, or give each its own element"};
+  if (writer.isVolatile)
+    return {"the lanes of a warp do not run in lock step",
+            "separate the read from the write with __syncwarp(), or use __shfl_down_sync"};
+  if (isOneStatement)
+    return {"one reads what another is writing", "read into a variable, call __syncthreads(), then write"};
+  return {first.op == AccessOp::Load ? "it is overwritten while others may still be reading it"
+                                     : "it is used before others have finished writing it",
+          "call __syncthreads() between the two accesses, where every thread of the block gets to it"};
+}
+
+std::string witnessOf(const Race& race, const Kernel& kernel, const Run& run) {
+  const Access& first = kernel.accesses[race.first.access];
+  const Access& second = kernel.accesses[race.second.access];
+  if (race.kind == Race::Kind::Crowded)
+    return "each reads an element and writes it back, so that updates of the same element are lost";
+  const bool spansBlocks = race.first.thread.block != race.second.thread.block;
+  return llvm::formatv("{0} {1} {2} and {3} {4} it{5}", threadName(race.first.thread, run), verbOf(first.op),
+                       elementOf(run.arrays[race.array], race.offset, second),
+                       spansBlocks ? threadName(race.second.thread, run)
+                                   : "thread " + race.second.thread.thread.str(),
+                       verbOf(second.op), spansBlocks ? "" : ", with no barrier between");
+}
+
+struct Seen {
+  const Run* run;
+  const Race* race;
+};
+
+std::pair<std::string, unsigned> lineOf(const Access& access) {
+  return {access.site.position.file, access.site.position.line};
+}
+
+/// One missing barrier makes many pairs race. Those that share a line with the first are its notes.
+void reportGroup(CheckContext& context, const Kernel& kernel, std::vector<Seen>& pending) {
+  const Run& run = *pending.front().run;
+  const Race& race = *pending.front().race;
+  const Access& first = kernel.accesses[race.first.access];
+  const Access& second = kernel.accesses[race.second.access];
+  const bool showsFirst = lineOf(first) == lineOf(second) && second.op == AccessOp::Load;
+  const Access& shown = showsFirst ? first : second;
+  const Access& other = showsFirst ? second : first;
+  const Expression expression = context.expressionOf(shown, kernel);
+  const Diagnosis diagnosis = diagnose(race, first, second);
+
+  FindingBuilder finding = context.reportFault(
+      expression.range,
+      "threads race on " + quoted(expression, run.arrays[race.array]) + ": " + diagnosis.cause,
+      race.assumption, &kernel);
+  finding.detail(witnessOf(race, kernel, run)).help(diagnosis.help);
+  if (lineOf(first) != lineOf(second))
+    finding.note(context.expressionOf(other, kernel).range.begin,
+                 "the other thread " + verbOf(other.op) + " it here");
+  finding.calledFrom(shown.site).launchedAs(run).calledFrom(other.site);
+
+  const std::set lines{lineOf(first), lineOf(second)};
+  std::set named = lines;
+  std::erase_if(pending, [&](const Seen& seen) {
+    const std::array pair{&kernel.accesses[seen.race->first.access],
+                          &kernel.accesses[seen.race->second.access]};
+    if (!lines.contains(lineOf(*pair[0])) && !lines.contains(lineOf(*pair[1]))) return false;
+    for (const Access* access : pair)
+      if (named.insert(lineOf(*access)).second)
+        finding.note(context.expressionOf(*access, kernel).range.begin, "this access races too");
+    return true;
+  });
+}
+
+void run(CheckContext& context) {
+  for (const Kernel& kernel : context.unit().kernels) {
+    std::vector<Seen> pending;
+    for (const Run& each : kernel.runs)
+      for (const Race& race : each.faults.races)
+        pending.push_back({&each, &race});
+    std::ranges::stable_partition(pending, [](const Seen& seen) { return seen.race->assumption.empty(); });
+    while (!pending.empty())
+      reportGroup(context, kernel, pending);
+  }
+}
+
+const RegisteredCheck kCheck({
+    .name = "data-race",
+    .group = CheckGroup::Correctness,
+    .summary = "Two threads touch one location, one of them writes, and nothing orders them",
+    .explanation = R"(
+Fires when two threads access the same bytes, at least one writes, and no barrier, `__syncwarp` or atomic
+protocol lies between. That covers every thread running the same loop, a block-stride loop under many blocks, a
+plain `+=` on a shared total, a missing `__syncthreads()` (also across calls and from one turn of a loop to the
+next), races between blocks, and warp code that relies on lanes running in lock step.
+
+Quiet on one thread, atomics, equal stores to a flag, fence-and-ticket protocols, and scatters through loaded
+indices. A stride that a caller passes gets the benefit of the doubt. A race that needs particular data is a
+warning.
+
+Give each thread its own elements, put a barrier between the two accesses, or make the update atomic.
+)",
+    .badExample = R"(
+__global__ void add(int n, const float* x, float* y) {
+  for (int i = 0; i < n; i++) y[i] = x[i] + y[i];
+}
+
+void launch(int n, const float* x, float* y) { add<<<128, 256>>>(n, x, y); }
+)",
+    .goodExample = R"(
+__global__ void add(int n, const float* x, float* y) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) y[i] = x[i] + y[i];
+}
+
+void launch(int n, const float* x, float* y) { add<<<128, 256>>>(n, x, y); }
+)",
+    .run = run,
+});
+
+} // namespace
+} // namespace cudalint

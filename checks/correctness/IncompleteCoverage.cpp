@@ -1,0 +1,59 @@
+#include "checks/CheckContext.h"
+
+namespace cudalint {
+namespace {
+
+void run(CheckContext& context) {
+  context.forEachRun([&](const Kernel& kernel, const Run& each) {
+    for (const DroppedTail& tail : each.faults.droppedTails) {
+      const Range range = tail.loop ? context.expressionOf(kernel.operations[*tail.loop], kernel).range
+                                    : context.launchOf(each)->range;
+      const std::string items = tail.itemsName.empty() ? "size" : tail.itemsName;
+      const std::string what = tail.loop ? "the loop" : llvm::formatv("the grid of '{0}'", kernel.name).str();
+      context
+          .reportFault(range,
+                       llvm::formatv("{0} leaves out the last elements; round up with ({1} + {2}) / {3}",
+                                     what, items, tail.divisor - 1, tail.divisor),
+                       tail.assumption, &kernel)
+          .detail(llvm::formatv("{0} / {1} rounds down to {2}, which covers {3} of {0} items", tail.items,
+                                tail.divisor, tail.items / tail.divisor,
+                                tail.items - tail.items % tail.divisor))
+          .launchedAs(each);
+    }
+  });
+}
+
+const RegisteredCheck kCheck({
+    .name = "incomplete-coverage",
+    .group = CheckGroup::Correctness,
+    .summary = "A grid or a tile loop that drops the last elements",
+    .explanation = R"(
+`n / 256` rounds down, so a grid of that size leaves out up to 255 elements; so does a loop over `n / TILE` tiles.
+`ceil(n / 256)` is no better, since the integer division comes first.
+
+Quiet on grid-stride loops, on a tail that the kernel or the host handles elsewhere, and where the source asserts
+or tests that the size divides.
+
+Round up with `(n + 255) / 256`, and guard the accesses.
+)",
+    .badExample = R"(
+__global__ void scale(float* v, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) v[i] *= 2.0f;
+}
+
+void launch(float* v, int n) { scale<<<n / 256, 256>>>(v, n); }
+)",
+    .goodExample = R"(
+__global__ void scale(float* v, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) v[i] *= 2.0f;
+}
+
+void launch(float* v, int n) { scale<<<(n + 255) / 256, 256>>>(v, n); }
+)",
+    .run = run,
+});
+
+} // namespace
+} // namespace cudalint

@@ -1,0 +1,75 @@
+#include "checks/support/Overruns.h"
+#include "checks/support/Wording.h"
+
+namespace cudalint {
+namespace {
+
+std::string remedyFor(const Overrun& overrun, const Array& array, const Access& access) {
+  if (overrun.offset < 0) return "keep the index from going negative";
+  if (array.isDynamicShared) return "pass more shared memory at the launch, or bound the index";
+  if (access.requestBytes != access.bytes || (array.elementBytes != 0 && access.bytes > array.elementBytes))
+    return "handle the last elements one by one";
+  return "tighten the test of the index, or enlarge the array";
+}
+
+void run(CheckContext& context) {
+  context.forEachRun([&](const Kernel& kernel, const Run& each) {
+    for (const Overrun& overrun : each.faults.overruns) {
+      if (lacksAnyGuard(overrun, kernel, each)) continue;
+      const Access& access = kernel.accesses[overrun.touch.access];
+      const Array& array = each.arrays[overrun.array];
+      const Expression expression = context.expressionOf(access, kernel);
+      FindingBuilder finding =
+          context.reportFault(expression.range,
+                              llvm::formatv("{0} is out of bounds; {1}", quoted(expression, array),
+                                            remedyFor(overrun, array, access)),
+                              overrun.assumption, &kernel);
+      finding.detail(witnessOf(overrun, kernel, each))
+          .calledFrom(access.site)
+          .launchedAs(each)
+          .allocatedAt(array.buffer);
+      if (const Variable* variable =
+              array.buffer ? nullptr : context.unit().source.findVariable(array.name, access.site.position);
+          variable && variable->space == array.space && array.space != MemorySpace::Global)
+        finding.note(variable->range.begin, "'" + array.name + "' is declared here");
+    }
+  });
+}
+
+const RegisteredCheck kCheck({
+    .name = "out-of-bounds",
+    .group = CheckGroup::Correctness,
+    .summary = "An access outside a shared, local or constant array, or a known buffer",
+    .explanation = R"(
+Fires with a thread, an index and a size for which an access leaves its array: `<=` for `<`, a halo that is not
+allocated, a vector whose last lanes hang over the end, too little dynamic shared memory. Where the index has no
+guard at all, `missing-bounds-check` speaks instead.
+
+Quiet where the index is loaded from memory, and where a size that the source leaves open may well be small enough
+for a fixed array.
+)",
+    .badExample = R"(
+__global__ void shift(const float* in, float* out) {
+  __shared__ float tile[256];
+  tile[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = tile[threadIdx.x + 1];
+}
+
+void launch(const float* in, float* out) { shift<<<1, 256>>>(in, out); }
+)",
+    .goodExample = R"(
+__global__ void shift(const float* in, float* out) {
+  __shared__ float tile[256];
+  tile[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = tile[(threadIdx.x + 1) % 256];
+}
+
+void launch(const float* in, float* out) { shift<<<1, 256>>>(in, out); }
+)",
+    .run = run,
+});
+
+} // namespace
+} // namespace cudalint

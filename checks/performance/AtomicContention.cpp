@@ -1,0 +1,68 @@
+#include "checks/support/Wording.h"
+
+namespace cudalint {
+namespace {
+
+constexpr double kLeastLanesPerAddress = 16;
+constexpr double kLeastAtomics = 2048;
+
+void check(CheckContext& context, const MeasuredAccess& measured) {
+  const Access& access = measured.access;
+  const AccessCost& cost = measured.cost;
+  if (access.op != AccessOp::Atomic || access.isResultUsed || !cost.isMeasured() ||
+      cost.control != DataControl::None || cost.lanes < kLeastLanesPerAddress * cost.distinctAddresses ||
+      cost.lanes < kLeastAtomics)
+    return;
+  const bool isOneAddress =
+      measured.array.space == MemorySpace::Global && (access.threadAxes | access.blockAxes) == 0;
+  const std::string crowd =
+      isOneAddress
+          ? figure(static_cast<double>(measured.run.grid.count() * measured.run.block.count())) + " threads"
+          : figure(cost.lanes / cost.distinctAddresses) + " lanes of each warp";
+  context
+      .reportCost(measured, "threads queue for one address of '" + measured.array.name +
+                                "'; reduce within the warp or block, then let one thread do the atomic")
+      .detail(crowd + " per address")
+      .launchedAs(measured.run);
+}
+
+void run(CheckContext& context) {
+  for (const MemorySpace space : {MemorySpace::Global, MemorySpace::Shared})
+    context.forEachMeasuredAccess(space, [&](const MeasuredAccess& measured) { check(context, measured); });
+}
+
+const RegisteredCheck kCheck({
+    .name = "atomic-contention",
+    .group = CheckGroup::Performance,
+    .summary = "Every thread performs an atomic on one address",
+    .explanation = R"(
+Atomics on one address run one after another. Fires when most lanes of each warp aim at the same address and the
+result is not used.
+
+Quiet on one atomic per warp or block, on tickets whose result is used, and on addresses that data picks.
+
+Reduce within the warp or the block first, and let one thread perform the atomic.
+)",
+    .badExample = R"(
+__global__ void sum(const float* v, float* total, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) atomicAdd(total, v[i]);
+}
+
+void launch(const float* v, float* total, int n) { sum<<<(n + 255) / 256, 256>>>(v, total, n); }
+)",
+    .goodExample = R"(
+__global__ void sum(const float* v, float* total, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float x = i < n ? v[i] : 0.0f;
+  for (int d = 16; d > 0; d /= 2) x += __shfl_down_sync(0xffffffff, x, d);
+  if (threadIdx.x % 32 == 0) atomicAdd(total, x);
+}
+
+void launch(const float* v, float* total, int n) { sum<<<(n + 255) / 256, 256>>>(v, total, n); }
+)",
+    .run = run,
+});
+
+} // namespace
+} // namespace cudalint

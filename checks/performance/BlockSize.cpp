@@ -1,0 +1,86 @@
+#include "checks/support/Wording.h"
+#include "gpu/Transactions.h"
+
+namespace cudalint {
+namespace {
+
+constexpr uint64_t kLargeGrid = 2048;
+
+bool handlesOneElementPerThread(const Kernel& kernel, const Run& run) {
+  const bool isLarge = run.gridFirmness == Firmness::Chosen
+                           ? run.covers[0] && run.covers[0]->divisor == gpu::kWarpSize
+                           : run.grid.count() >= kLargeGrid;
+  const auto isCooperative = [](const Operation& operation) {
+    return operation.kind <= Operation::Kind::WarpFunction;
+  };
+  return isLarge && !kernel.accesses.empty() && llvm::none_of(kernel.operations, isCooperative) &&
+         llvm::none_of(kernel.accesses, [](const Access& access) { return access.loopDepth > 0; });
+}
+
+void run(CheckContext& context) {
+  context.forEachRun([&](const Kernel& kernel, const Run& each) {
+    const Launch* launch = context.launchOf(each);
+    const uint64_t threads = each.block.count();
+    const bool isFirm =
+        each.blockFirmness == Firmness::Constant || (each.blockFirmness == Firmness::Stated && each.costs);
+    if (!launch || !isFirm || threads == 0 || threads > context.limits().threadsPerBlock) return;
+    const uint64_t lanes = each.warpsPerBlock() * gpu::kWarpSize;
+    if (threads != lanes && llvm::SaturatingMultiply(threads, each.grid.count()) > gpu::kWarpSize) {
+      context
+          .report(
+              launch->range,
+              llvm::formatv(
+                  "blocks of {0} thread{1} leave {2}% of the lanes idle; use a multiple of 32, such as {3}",
+                  threads, threads == 1 ? "" : "s",
+                  figure(100.0 * static_cast<double>(lanes - threads) / static_cast<double>(lanes)),
+                  std::max<uint64_t>(128, lanes)),
+              &kernel)
+          .detail(llvm::formatv("a block of {0} takes {1} lanes, and {2} of them have no thread",
+                                each.block.str(), lanes, lanes - threads))
+          .note(launch->callers.empty() ? Position() : launch->callers.front(), "called from here");
+    } else if (threads == gpu::kWarpSize && handlesOneElementPerThread(kernel, each)) {
+      context
+          .report(launch->range,
+                  "one-warp blocks with one element per thread take longer to start than to run; use 128 or "
+                  "256 threads",
+                  &kernel)
+          .detail(llvm::formatv(
+              "an SM holds {0} blocks, which fill {1}% of it", context.limits().blocksPerSm,
+              figure(100.0 * context.limits().blocksPerSm * gpu::kWarpSize / context.limits().threadsPerSm)));
+    }
+  });
+}
+
+const RegisteredCheck kCheck({
+    .name = "block-size",
+    .group = CheckGroup::Performance,
+    .summary = "A block size that leaves lanes idle",
+    .explanation = R"(
+The GPU runs threads in warps of 32, so a block of 100 takes the room of 128. Fires when the threads per block are
+no multiple of 32, and gives the idle share. Also fires on large grids of one-warp blocks that handle one element
+per thread, where starting the blocks takes longer than the work.
+
+Quiet on `<<<1, 1>>>` and other launches that fit one warp, and on shapes such as `dim3(16, 6)` that make whole
+warps. 128 or 256 threads suit most kernels.
+)",
+    .badExample = R"(
+__global__ void scale(float* v, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) v[i] *= 2.0f;
+}
+
+void launch(float* v, int n) { scale<<<(n + 99) / 100, 100>>>(v, n); }
+)",
+    .goodExample = R"(
+__global__ void scale(float* v, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) v[i] *= 2.0f;
+}
+
+void launch(float* v, int n) { scale<<<(n + 127) / 128, 128>>>(v, n); }
+)",
+    .run = run,
+});
+
+} // namespace
+} // namespace cudalint

@@ -1,0 +1,58 @@
+#include "checks/support/Wording.h"
+
+namespace cudalint {
+namespace {
+
+constexpr double kLeastTurns = 4;
+
+void run(CheckContext& context) {
+  context.forEachMeasuredAccess(MemorySpace::Global, [&](const MeasuredAccess& measured) {
+    const double turns = measured.cost.requests / measured.run.costs->warps;
+    if (!measured.access.accumulatesInLoop || measured.access.isVolatile || turns < kLeastTurns) return;
+    const Expression expression = context.expressionOf(measured.access, measured.kernel);
+    context
+        .reportCost(measured,
+                    quoted(expression, measured.array) +
+                        " goes to global memory in every turn; accumulate in a local variable and store once")
+        .detail(figure(turns) + " stores per thread")
+        .launchedAs(measured.run);
+  });
+}
+
+const RegisteredCheck kCheck({
+    .name = "global-accumulation",
+    .group = CheckGroup::Performance,
+    .summary = "One global element is updated in every turn of a loop",
+    .explanation = R"(
+The compiler cannot keep `sums[col]` in a register while other pointers may alias it, so each turn loads and stores
+it. Fires on a global element that a loop updates in place without moving on.
+
+Quiet when the pointer is `__restrict__` or `volatile`, and in loops with a barrier.
+
+Accumulate in a local variable and store once.
+)",
+    .badExample = R"(
+__global__ void sumColumns(const float* m, float* sums, int rows, int cols) {
+  int col = blockIdx.x * blockDim.x + threadIdx.x;
+  if (col >= cols) return;
+  for (int row = 0; row < rows; ++row) sums[col] += m[row * cols + col];
+}
+
+void launch(const float* m, float* sums, int n) { sumColumns<<<(n + 255) / 256, 256>>>(m, sums, n, n); }
+)",
+    .goodExample = R"(
+__global__ void sumColumns(const float* m, float* sums, int rows, int cols) {
+  int col = blockIdx.x * blockDim.x + threadIdx.x;
+  if (col >= cols) return;
+  float sum = sums[col];
+  for (int row = 0; row < rows; ++row) sum += m[row * cols + col];
+  sums[col] = sum;
+}
+
+void launch(const float* m, float* sums, int n) { sumColumns<<<(n + 255) / 256, 256>>>(m, sums, n, n); }
+)",
+    .run = run,
+});
+
+} // namespace
+} // namespace cudalint

@@ -1,0 +1,101 @@
+#include "checks/support/Wording.h"
+
+namespace cudalint {
+namespace {
+
+/// The compiler turns an index into so few elements into selections.
+constexpr int64_t kLeastElements = 4;
+constexpr double kLeastShareOfRequests = 0.1;
+
+void reportArray(CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses) {
+  const MeasuredAccess& first = accesses.front();
+  double own = 0;
+  double all = 0;
+  for (const AccessCost& cost : first.run.costs->accesses) {
+    own += cost.array == first.cost.array ? cost.requests : 0;
+    all += cost.array == first.cost.array || first.run.arrays[cost.array].space != MemorySpace::Local
+               ? cost.requests
+               : 0;
+  }
+  if (own < kLeastShareOfRequests * all) return;
+  FindingBuilder finding =
+      context.reportCost(first, llvm::formatv("'{0}' is indexed at run time, which puts it in local memory; "
+                                              "use constant indices or shared memory",
+                                              first.array.name));
+  finding.detail(llvm::formatv("{0} per thread, accessed {1} times", byteSize(first.array.bytes.value_or(0)),
+                               figure(own / first.run.costs->warps)));
+  if (const Variable* variable =
+          context.unit().source.findVariable(first.array.name, first.access.site.position))
+    finding.note(variable->range.begin, "'" + variable->name + "' is declared here");
+  std::set lines{first.access.site.position.line};
+  for (const MeasuredAccess& other : accesses)
+    if (lines.insert(other.access.site.position.line).second)
+      finding.note(context.expressionOf(other.access, other.kernel).range.begin,
+                   "and indexed at run time here");
+}
+
+void run(CheckContext& context) {
+  std::vector<std::vector<MeasuredAccess>> arrays;
+  context.forEachMeasuredAccess(MemorySpace::Local, [&](const MeasuredAccess& measured) {
+    if (!measured.access.hasRuntimeIndex || measured.array.bytes < kLeastElements * measured.access.bytes)
+      return;
+    const auto same = llvm::find_if(
+        arrays, [&](const auto& accesses) { return &accesses.front().array == &measured.array; });
+    (same == arrays.end() ? arrays.emplace_back() : *same).push_back(measured);
+  });
+  for (const std::vector<MeasuredAccess>& accesses : arrays)
+    reportArray(context, accesses);
+
+  for (const Kernel& kernel : context.unit().kernels)
+    if (kernel.resources && kernel.resources->spillStoreBytes > 0)
+      context
+          .report(
+              kernel.range,
+              "'" + kernel.name +
+                  "' spills registers to local memory; keep fewer values live, or relax its launch bounds",
+              &kernel)
+          .detail(llvm::formatv("{0} registers; {1} bytes of spill stores and {2} of spill loads per thread",
+                                kernel.resources->registers, kernel.resources->spillStoreBytes,
+                                kernel.resources->spillLoadBytes));
+}
+
+const RegisteredCheck kCheck({
+    .name = "local-memory",
+    .group = CheckGroup::Performance,
+    .summary = "A per-thread array that cannot stay in registers",
+    .explanation = R"(
+Registers cannot be indexed, so an array whose index is known only at run time goes to local memory, which is as
+slow as global memory. With `--resources` it also fires on registers that the compiler spills.
+
+Quiet on arrays whose loops unroll, and on accesses that are a negligible part of the kernel.
+
+Give the loops constant bounds, pick elements with comparisons, or move the array to shared memory.
+)",
+    .badExample = R"(
+__global__ void count(const unsigned char* in, int* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  int bins[8] = {};
+  for (int k = 0; k < 64; ++k) bins[in[k * n + i] % 8]++;
+  for (int b = 0; b < 8; ++b) out[b * n + i] = bins[b];
+}
+
+void launch(const unsigned char* in, int* out, int n) { count<<<(n + 255) / 256, 256>>>(in, out, n); }
+)",
+    .goodExample = R"(
+__global__ void count(const unsigned char* in, int* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  int bins[8] = {};
+  for (int k = 0; k < 64; ++k)
+    for (int b = 0; b < 8; ++b) bins[b] += in[k * n + i] % 8 == b;
+  for (int b = 0; b < 8; ++b) out[b * n + i] = bins[b];
+}
+
+void launch(const unsigned char* in, int* out, int n) { count<<<(n + 255) / 256, 256>>>(in, out, n); }
+)",
+    .run = run,
+});
+
+} // namespace
+} // namespace cudalint

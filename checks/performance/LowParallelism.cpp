@@ -1,0 +1,73 @@
+#include "checks/support/Wording.h"
+
+namespace cudalint {
+namespace {
+
+constexpr unsigned kSmsPerBusySm = 8;
+constexpr double kLeastElements = 65536;
+constexpr double kLeastElementsPerThread = 128;
+constexpr double kLoadsPerStoreOfReduction = 64;
+
+void run(CheckContext& context) {
+  context.forEachRun([&](const Kernel& kernel, const Run& each) {
+    const unsigned sms = context.limits().typicalSmCount;
+    const uint64_t blocks = each.grid.count();
+    if (!each.costs || each.gridFirmness != Firmness::Constant || blocks > std::max(1U, sms / kSmsPerBusySm))
+      return;
+    double loads = 0;
+    double stores = 0;
+    for (const auto [access, cost] : llvm::zip(kernel.accesses, each.costs->accesses))
+      if (access.walks && each.arrays[cost.array].space == MemorySpace::Global) {
+        double& busiest = access.op == AccessOp::Load ? loads : stores;
+        busiest = std::max(busiest, cost.lanes);
+      }
+    const double elements = std::max(loads, stores);
+    const auto threads = static_cast<double>(blocks * each.block.count());
+    // One block that sums an array of unknown length is likely to be summing the other blocks' results.
+    const bool mayBeLastStep =
+        !each.values.empty() && threads > 1 && loads > kLoadsPerStoreOfReduction * stores;
+    if (elements < kLeastElements || elements < kLeastElementsPerThread * threads || mayBeLastStep) return;
+    const std::string who = threads == 1  ? "one thread works"
+                            : blocks == 1 ? "one block works"
+                                          : std::to_string(blocks) + " blocks work";
+    context
+        .report(context.launchOf(each)->range,
+                who + " through the whole array while most of the GPU idles; size the grid by the data",
+                &kernel)
+        .detail(llvm::formatv("each thread handles {0} elements{1}", figure(elements / threads),
+                              each.values.empty() ? "" : " when " + each.values))
+        .detail(llvm::formatv("{0} of about {1} SMs {2} busy", blocks, sms, blocks == 1 ? "is" : "are"));
+  });
+}
+
+const RegisteredCheck kCheck({
+    .name = "low-parallelism",
+    .group = CheckGroup::Performance,
+    .summary = "A few threads work through a large array",
+    .explanation = R"(
+A block runs on one SM, and a GPU has dozens. Fires when one thread, or far fewer blocks than the target has SMs,
+work through a large array. A size that the source leaves open counts as large.
+
+Quiet on small set-up kernels and on the last step of a reduction.
+
+Size the grid by the data.
+)",
+    .badExample = R"(
+__global__ void scale(float* v, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) v[i] *= 2.0f;
+}
+
+void launch(float* v, int n) { scale<<<1, 256>>>(v, n); }
+)",
+    .goodExample = R"(
+__global__ void scale(float* v, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) v[i] *= 2.0f;
+}
+
+void launch(float* v, int n) { scale<<<(n + 255) / 256, 256>>>(v, n); }
+)",
+    .run = run,
+});
+
+} // namespace
+} // namespace cudalint

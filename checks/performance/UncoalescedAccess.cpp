@@ -1,0 +1,79 @@
+#include "checks/support/Coalescing.h"
+#include "checks/support/Wording.h"
+
+namespace cudalint {
+namespace {
+
+std::string remedyFor(const MeasuredAccess& measured) {
+  const bool crawls =
+      measured.access.walks && std::abs(measured.cost.turnStride) == measured.access.requestBytes;
+  if (crawls && measured.run.block.y == 1)
+    return "let the lanes take neighbouring elements and the loop take the stride";
+  if (measured.run.block.y > 1)
+    return "let threadIdx.x run along the contiguous index, or go through a shared tile";
+  return "lay the data out so that neighbouring threads take neighbouring elements";
+}
+
+void report(CheckContext& context, const Waste& waste, llvm::ArrayRef<Waste> all) {
+  const MeasuredAccess& measured = waste.measured;
+  const Expression expression = context.expressionOf(measured.access, measured.kernel);
+  FindingBuilder finding = context.reportCost(
+      measured, llvm::formatv("uncoalesced {0} of {1}: lanes are {2} apart; {3}", nameOf(measured.access.op),
+                              quoted(expression, measured.array),
+                              byteSize(std::abs(measured.cost.laneStride)), remedyFor(measured)));
+  finding.detail(laneWitnessOf(measured)).detail(figureOf(waste)).launchedAs(measured.run);
+  for (const Waste& minor : all)
+    if (!minor.matters && !minor.record &&
+        minor.measured.access.site.position.line != measured.access.site.position.line)
+      finding.note(context.expressionOf(minor.measured.access, measured.kernel).range.begin,
+                   "this one is uncoalesced too, but costs less");
+}
+
+void run(CheckContext& context) {
+  forEachWastefulLaunch(context, [&](llvm::ArrayRef<Waste> wastes) {
+    // Of a statement's accesses, the first reported is the one that is kept.
+    for (const bool wantsLoads : {false, true})
+      for (const Waste& waste : wastes)
+        if (waste.matters && !waste.record && (waste.measured.access.op == AccessOp::Load) == wantsLoads)
+          report(context, waste, wastes);
+  });
+}
+
+const RegisteredCheck kCheck({
+    .name = "uncoalesced-access",
+    .group = CheckGroup::Performance,
+    .summary = "Neighbouring lanes touch global memory far apart",
+    .explanation = R"(
+Global memory moves in 32-byte sectors. Fires when the lanes of a warp spread over sectors whose other bytes they do
+not use: strides, columns, a chunk per thread, `threadIdx.x` on the rows. Stores count for more than loads, as no
+cache merges them.
+
+Quiet on neighbouring loads that together use their sectors, broadcasts, gathers, misalignment, a stride that may
+well be 1, and accesses that are a negligible part of the kernel's traffic.
+
+Let `threadIdx.x` run along the index that is contiguous in memory; where both orders are needed, go through a tile
+in shared memory.
+)",
+    .badExample = R"(
+__global__ void scale(float* m, int n) {
+  int row = blockIdx.x * blockDim.x + threadIdx.x;
+  int col = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row < n && col < n) m[row * n + col] *= 2.0f;
+}
+
+void launch(float* m, int n) { scale<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16)>>>(m, n); }
+)",
+    .goodExample = R"(
+__global__ void scale(float* m, int n) {
+  int row = blockIdx.y * blockDim.y + threadIdx.y;
+  int col = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row < n && col < n) m[row * n + col] *= 2.0f;
+}
+
+void launch(float* m, int n) { scale<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16)>>>(m, n); }
+)",
+    .run = run,
+});
+
+} // namespace
+} // namespace cudalint

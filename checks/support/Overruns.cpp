@@ -1,0 +1,31 @@
+#include "checks/support/Overruns.h"
+
+#include "checks/support/Wording.h"
+
+namespace cudalint {
+
+bool lacksAnyGuard(const Overrun& overrun, const Kernel& kernel, const Run& run) {
+  const Array& array = run.arrays[overrun.array];
+  return array.space == MemorySpace::Global && overrun.offset > 0 && !overrun.impliedBytes &&
+         kernel.accesses[overrun.touch.access].unguardedAxes != 0;
+}
+
+std::string witnessOf(const Overrun& overrun, const Kernel& kernel, const Run& run) {
+  const Array& array = run.arrays[overrun.array];
+  const Access& access = kernel.accesses[overrun.touch.access];
+  const std::string deed = threadName(overrun.touch.thread, run) + " " + verbOf(access.op) + " " +
+                           elementOf(array, overrun.offset, access);
+  if (overrun.offset < 0) return deed + ", before the start";
+  const int64_t bytes = overrun.impliedBytes.value_or(array.bytes.value_or(0));
+  if (array.isDynamicShared)
+    return llvm::formatv("{0}, but the launch gives {1} bytes of dynamic shared memory", deed, bytes);
+  const std::string width = access.bytes > array.elementBytes && array.elementBytes > 1
+                                ? llvm::formatv(" and the {0} bytes from it", access.bytes).str()
+                                : "";
+  if (array.elementBytes <= 1 || bytes % array.elementBytes != 0)
+    return llvm::formatv("{0}{1}, but {2} has {3} bytes", deed, width, array.name, bytes);
+  return llvm::formatv("{0}{1}, but {2} has {3} elements", deed, width, array.name,
+                       bytes / array.elementBytes);
+}
+
+} // namespace cudalint
