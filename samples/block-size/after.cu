@@ -5,6 +5,6 @@ __global__ void add(const float* x, float* y, int n) {
 }
 
 void launch(const float* x, float* y, int n) {
-  const int threads = 64;
+  const int threads = 128;
   add<<<(n + threads - 1) / threads, threads>>>(x, y, n);
 }
