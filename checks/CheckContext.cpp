@@ -30,7 +30,12 @@ FindingBuilder& FindingBuilder::note(const Position& position, std::string messa
 }
 
 FindingBuilder& FindingBuilder::calledFrom(const Site& site) {
-  return site.callers.empty() ? *this : note(site.outermost(), "called from here");
+  const auto isElsewhere = [&](const Position& place) {
+    return place.line != finding_.range.begin.line || place.file != finding_.range.begin.file;
+  };
+  if (site.callers.empty()) return *this;
+  if (isElsewhere(site.position)) note(site.position, "the access itself is here");
+  return isElsewhere(site.outermost()) ? note(site.outermost(), "called from here") : *this;
 }
 
 FindingBuilder& FindingBuilder::allocatedAt(std::optional<BufferId> buffer) {
@@ -68,9 +73,40 @@ void CheckContext::forEachMeasuredAccess(MemorySpace space,
   });
 }
 
+std::vector<std::vector<MeasuredAccess>> CheckContext::groupAccesses(
+    MemorySpace space, llvm::function_ref<bool(const MeasuredAccess&)> wanted,
+    llvm::function_ref<bool(const MeasuredAccess&, const MeasuredAccess&)> sharesCause) const {
+  std::vector<std::vector<MeasuredAccess>> groups;
+  forEachMeasuredAccess(space, [&](const MeasuredAccess& measured) {
+    if (!wanted(measured)) return;
+    const auto same = llvm::find_if(groups, [&](const std::vector<MeasuredAccess>& group) {
+      return &group.front().array == &measured.array &&
+             (!sharesCause || sharesCause(group.front(), measured));
+    });
+    (same == groups.end() ? groups.emplace_back() : *same).push_back(measured);
+  });
+  return groups;
+}
+
+void CheckContext::noteOtherLines(FindingBuilder& finding, llvm::ArrayRef<MeasuredAccess> group,
+                                  const std::string& message) const {
+  std::set lines{group.front().access.site.position.line};
+  for (const MeasuredAccess& other : group)
+    if (lines.insert(other.access.site.position.line).second)
+      finding.note(expressionOf(other.access, other.kernel).range.begin, message);
+}
+
 Expression CheckContext::expressionOf(const Access& access, const Kernel& kernel) const {
-  return access.site.position.isValid() ? cudalint::expressionOf(access, unit_.source)
-                                        : Expression{.range = kernel.range};
+  if (!access.site.position.isValid()) return {.range = kernel.range};
+  // `*p` or `a.x += b.x` in a helper says nothing of which element is meant; its call does.
+  Expression expression = cudalint::expressionOf(access, unit_.source);
+  for (const Position& caller : access.site.callers) {
+    if (expression.isIndexed) break;
+    Expression call = unit_.source.expressionAt(
+        caller, access.op == AccessOp::Load ? ExpressionRole::Read : ExpressionRole::Written);
+    if (call.isIndexed) expression = std::move(call);
+  }
+  return expression;
 }
 
 Expression CheckContext::expressionOf(const Operation& operation, const Kernel& kernel) const {
@@ -79,6 +115,15 @@ Expression CheckContext::expressionOf(const Operation& operation, const Kernel& 
                               : operation.kind == Operation::Kind::Arithmetic ? ExpressionRole::Arithmetic
                                                                               : ExpressionRole::Call;
   return unit_.source.expressionAt(operation.site.position, role);
+}
+
+bool CheckContext::isOneOfSweep(const Kernel& kernel, const Run& run) const {
+  return run.launch && llvm::any_of(kernel.runs, [&](const Run& other) {
+           return other.launch && other.launch != run.launch && other.block != run.block &&
+                  launchOf(other)->range == launchOf(run)->range &&
+                  launchOf(other)->callers.size() == launchOf(run)->callers.size() &&
+                  other.block.count() % 32 == 0;
+         });
 }
 
 FindingBuilder CheckContext::report(const Range& range, std::string message, const Kernel* kernel) {
@@ -106,9 +151,9 @@ FindingBuilder CheckContext::reportFault(const Range& range, std::string message
 
 FindingBuilder CheckContext::reportCost(const MeasuredAccess& measured, std::string message) {
   const Site& site = measured.access.site;
-  FindingBuilder builder =
-      report(expressionOf(measured.access, measured.kernel).range, std::move(message), &measured.kernel);
-  builder.calledFrom(site).cause(std::to_string(site.position.line) + "/" +
+  const Range range = expressionOf(measured.access, measured.kernel).range;
+  FindingBuilder builder = report(range, std::move(message), &measured.kernel);
+  builder.calledFrom(site).cause(std::to_string(range.begin.line) + "/" +
                                  std::to_string(measured.kernel.range.begin.line));
   return builder;
 }

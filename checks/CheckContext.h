@@ -52,12 +52,23 @@ public:
   /// Those that were reached, and that the user wrote.
   void forEachMeasuredAccess(MemorySpace space, llvm::function_ref<void(const MeasuredAccess&)> visit) const;
 
+  /// Those that are `wanted`, grouped by launch and array, and within those by `sharesCause`.
+  std::vector<std::vector<MeasuredAccess>> groupAccesses(
+      MemorySpace space, llvm::function_ref<bool(const MeasuredAccess&)> wanted,
+      llvm::function_ref<bool(const MeasuredAccess&, const MeasuredAccess&)> sharesCause = nullptr) const;
+  /// Adds a note for each further line that a group's accesses stand on.
+  void noteOtherLines(FindingBuilder& finding, llvm::ArrayRef<MeasuredAccess> group,
+                      const std::string& message) const;
+
   /// With the kernel's own place where the access has none.
   Expression expressionOf(const Access& access, const Kernel& kernel) const;
   Expression expressionOf(const Operation& operation, const Kernel& kernel) const;
   const Launch* launchOf(const Run& run) const {
     return run.launch ? &unit_.host.launches[*run.launch] : nullptr;
   }
+
+  /// Whether the same launch also runs with other sizes, as in a benchmark that sweeps them.
+  bool isOneOfSweep(const Kernel& kernel, const Run& run) const;
 
   /// A warning, or advice for a check of that group.
   FindingBuilder report(const Range& range, std::string message, const Kernel* kernel = nullptr);

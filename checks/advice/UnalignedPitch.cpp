@@ -4,13 +4,14 @@
 namespace cudalint {
 namespace {
 
+constexpr int64_t kShortestRow = 128;
+
+// A width that the source leaves open is measured at a multiple of the sector, and so never fires.
 void run(CheckContext& context) {
   context.forEachMeasuredAccess(MemorySpace::Global, [&](const MeasuredAccess& measured) {
     const AccessCost& cost = measured.cost;
     const bool isContiguous = cost.isMeasured() && cost.laneStride == measured.access.requestBytes;
-    if (!isContiguous || cost.rowStride % gpu::kSectorBytes == 0 ||
-        measured.run.gridFirmness == Firmness::Chosen)
-      return;
+    if (!isContiguous || cost.rowStride % gpu::kSectorBytes == 0 || cost.rowStride < kShortestRow) return;
     context
         .report(context.expressionOf(measured.access, measured.kernel).range,
                 llvm::formatv("rows of '{0}' are {1} bytes apart, so that most start inside a sector; "
@@ -29,7 +30,7 @@ const RegisteredCheck kCheck({
     .explanation = R"(
 When the bytes of a row are no multiple of 32, most rows start in the middle of a sector, and each request takes
 one more. Fires on such rows when the source fixes their width. `cudaMallocPitch` pads them. It is advice because
-the measured gain was 3%.
+the measured gain was 3% to 15%.
 )",
     .badExample = R"(
 __global__ void clear(float* image, int width, int pitch) {

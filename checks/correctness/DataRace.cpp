@@ -39,8 +39,10 @@ Diagnosis diagnose(const Race& race, const Access& first, const Access& second) 
             "separate the read from the write with __syncwarp(), or use __shfl_down_sync"};
   if (isOneStatement)
     return {"one reads what another is writing", "read into a variable, call __syncthreads(), then write"};
-  return {first.op == AccessOp::Load ? "it is overwritten while others may still be reading it"
-                                     : "it is used before others have finished writing it",
+
+  const bool readsFirst = first.op == AccessOp::Load && race.isOverwrite;
+  return {readsFirst ? "it is overwritten while others may still be reading it"
+                     : "others may use it before it is written",
           "call __syncthreads() between the two accesses, where every thread of the block gets to it"};
 }
 

@@ -5,7 +5,8 @@ namespace {
 
 void run(CheckContext& context) {
   context.forEachRun([&](const Kernel& kernel, const Run& each) {
-    for (const MissedMeeting& missed : each.faults.barriers) {
+    // Once threads have parted, every later barrier is out of step for the same reason.
+    for (const MissedMeeting& missed : llvm::ArrayRef(each.faults.barriers).take_front(1)) {
       const Operation& barrier = kernel.operations[missed.operation];
       const bool skips = missed.kind == MissedMeeting::Kind::Skips;
       context

@@ -38,10 +38,10 @@ void report(CheckContext& context, llvm::ArrayRef<const Waste*> wastes) {
                     measured.array.name, record.bytes, record.name,
                     usesAll ? "storing its fields one by one" : "using only " + fieldsUsedIn(wastes)));
   finding.detail(figureOf(first)).help(structOfArraysOf(record)).launchedAs(measured.run);
-  std::set lines{measured.access.site.position.line};
+  std::vector<MeasuredAccess> group;
   for (const Waste* waste : wastes)
-    if (lines.insert(waste->measured.access.site.position.line).second)
-      finding.note(context.expressionOf(waste->measured.access, measured.kernel).range.begin, "and here");
+    group.push_back(waste->measured);
+  context.noteOtherLines(finding, group, "and here");
   finding.note(record.position, "'" + record.name + "' is declared here");
 }
 

@@ -6,29 +6,32 @@ namespace {
 constexpr double kLeastLanesPerAddress = 16;
 constexpr double kLeastAtomics = 2048;
 
-void check(CheckContext& context, const MeasuredAccess& measured) {
-  const Access& access = measured.access;
+bool isContended(const MeasuredAccess& measured) {
   const AccessCost& cost = measured.cost;
-  if (access.op != AccessOp::Atomic || access.isResultUsed || !cost.isMeasured() ||
-      cost.control != DataControl::None || cost.lanes < kLeastLanesPerAddress * cost.distinctAddresses ||
-      cost.lanes < kLeastAtomics)
-    return;
-  const bool isOneAddress =
-      measured.array.space == MemorySpace::Global && (access.threadAxes | access.blockAxes) == 0;
+  return measured.access.op == AccessOp::Atomic && !measured.access.isResultUsed && cost.isMeasured() &&
+         cost.control == DataControl::None && cost.lanes >= kLeastLanesPerAddress * cost.distinctAddresses &&
+         cost.lanes >= kLeastAtomics;
+}
+
+void report(CheckContext& context, llvm::ArrayRef<MeasuredAccess> group) {
+  const MeasuredAccess& measured = group.front();
+  const bool isOneAddress = measured.array.space == MemorySpace::Global &&
+                            (measured.access.threadAxes | measured.access.blockAxes) == 0;
   const std::string crowd =
       isOneAddress
           ? figure(static_cast<double>(measured.run.grid.count() * measured.run.block.count())) + " threads"
-          : figure(cost.lanes / cost.distinctAddresses) + " lanes of each warp";
-  context
-      .reportCost(measured, "threads queue for one address of '" + measured.array.name +
-                                "'; reduce within the warp or block, then let one thread do the atomic")
-      .detail(crowd + " per address")
-      .launchedAs(measured.run);
+          : figure(measured.cost.lanes / measured.cost.distinctAddresses) + " lanes of each warp";
+  FindingBuilder finding = context.reportCost(
+      measured, "threads queue for one address of '" + measured.array.name +
+                    "'; reduce within the warp or block, then let one thread do the atomic");
+  finding.detail(crowd + " per address").launchedAs(measured.run);
+  context.noteOtherLines(finding, group, "and here");
 }
 
 void run(CheckContext& context) {
   for (const MemorySpace space : {MemorySpace::Global, MemorySpace::Shared})
-    context.forEachMeasuredAccess(space, [&](const MeasuredAccess& measured) { check(context, measured); });
+    for (const auto& group : context.groupAccesses(space, isContended))
+      report(context, group);
 }
 
 const RegisteredCheck kCheck({

@@ -32,7 +32,8 @@ std::string banksOf(const LaneSample& sample) {
                            : "they start in only " + std::to_string(banks.size()) + " banks";
 }
 
-void report(CheckContext& context, const MeasuredAccess& measured) {
+void report(CheckContext& context, llvm::ArrayRef<MeasuredAccess> group) {
+  const MeasuredAccess& measured = group.front();
   const AccessCost& cost = measured.cost;
   const Array& array = measured.array;
   const std::optional<uint64_t> padding = bestPaddingOf(measured.kernel, measured.run, cost.array);
@@ -49,26 +50,33 @@ void report(CheckContext& context, const MeasuredAccess& measured) {
       .detail(llvm::formatv("{0} wavefronts per request; {1} is possible", figure(cost.perRequest()),
                             figure(cost.idealPerRequest())))
       .launchedAs(measured.run);
+  context.noteOtherLines(finding, group, "the same conflict");
   if (const Variable* variable =
           padding ? context.unit().source.findVariable(array.name, measured.access.site.position) : nullptr)
     finding.note(variable->range.begin, "'" + array.name + "' is declared here");
 }
 
-bool matters(const MeasuredAccess& measured) {
+bool matters(llvm::ArrayRef<MeasuredAccess> group) {
+  const Run& run = group.front().run;
   double extra = 0;
   double all = 0;
-  for (const AccessCost& cost : measured.run.costs->accesses) {
-    if (measured.run.arrays[cost.array].space != MemorySpace::Shared) continue;
-    all += cost.transactions;
-    if (cost.array == measured.cost.array) extra += cost.transactions - cost.idealTransactions;
-  }
-  return extra >= kLeastShareOfKernel * all;
+  for (const MeasuredAccess& measured : group)
+    extra += measured.cost.transactions - measured.cost.idealTransactions;
+  double sectors = 0;
+  for (const AccessCost& cost : run.costs->accesses)
+    (run.arrays[cost.array].space == MemorySpace::Shared ? all : sectors) += cost.transactions;
+  // A mild conflict hides behind the traffic to global memory.
+  const AccessCost& first = group.front().cost;
+  const bool isMild = first.transactions < kLeastRatio * first.idealTransactions;
+  return extra >= kLeastShareOfKernel * all && (!isMild || extra >= sectors / 2);
 }
 
 void run(CheckContext& context) {
-  context.forEachMeasuredAccess(MemorySpace::Shared, [&](const MeasuredAccess& measured) {
-    if (conflicts(measured) && matters(measured)) report(context, measured);
-  });
+  const auto sharesCause = [](const MeasuredAccess& a, const MeasuredAccess& b) {
+    return a.cost.laneStride == b.cost.laneStride;
+  };
+  for (const auto& group : context.groupAccesses(MemorySpace::Shared, conflicts, sharesCause))
+    if (matters(group)) report(context, group);
 }
 
 const RegisteredCheck kCheck({

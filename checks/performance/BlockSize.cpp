@@ -23,7 +23,9 @@ void run(CheckContext& context) {
     const uint64_t threads = each.block.count();
     const bool isFirm =
         each.blockFirmness == Firmness::Constant || (each.blockFirmness == Firmness::Stated && each.costs);
-    if (!launch || !isFirm || threads == 0 || threads > context.limits().threadsPerBlock) return;
+    if (!launch || !isFirm || threads == 0 || threads > context.limits().threadsPerBlock ||
+        context.isOneOfSweep(kernel, each))
+      return;
     const uint64_t lanes = each.warpsPerBlock() * gpu::kWarpSize;
     if (threads != lanes && llvm::SaturatingMultiply(threads, each.grid.count()) > gpu::kWarpSize) {
       context

@@ -27,23 +27,14 @@ void reportArray(CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses)
   if (const Variable* variable =
           context.unit().source.findVariable(first.array.name, first.access.site.position))
     finding.note(variable->range.begin, "'" + variable->name + "' is declared here");
-  std::set lines{first.access.site.position.line};
-  for (const MeasuredAccess& other : accesses)
-    if (lines.insert(other.access.site.position.line).second)
-      finding.note(context.expressionOf(other.access, other.kernel).range.begin,
-                   "and indexed at run time here");
+  context.noteOtherLines(finding, accesses, "and indexed at run time here");
 }
 
 void run(CheckContext& context) {
-  std::vector<std::vector<MeasuredAccess>> arrays;
-  context.forEachMeasuredAccess(MemorySpace::Local, [&](const MeasuredAccess& measured) {
-    if (!measured.access.hasRuntimeIndex || measured.array.bytes < kLeastElements * measured.access.bytes)
-      return;
-    const auto same = llvm::find_if(
-        arrays, [&](const auto& accesses) { return &accesses.front().array == &measured.array; });
-    (same == arrays.end() ? arrays.emplace_back() : *same).push_back(measured);
-  });
-  for (const std::vector<MeasuredAccess>& accesses : arrays)
+  const auto isIndexedAtRunTime = [](const MeasuredAccess& measured) {
+    return measured.access.hasRuntimeIndex && measured.array.bytes >= kLeastElements * measured.access.bytes;
+  };
+  for (const auto& accesses : context.groupAccesses(MemorySpace::Local, isIndexedAtRunTime))
     reportArray(context, accesses);
 
   for (const Kernel& kernel : context.unit().kernels)

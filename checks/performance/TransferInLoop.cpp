@@ -64,7 +64,7 @@ void checkRepeat(CheckContext& context, const HostEvent& first, const HostEvent&
 
   if (!first.source.offset.sameAs(second.source.offset) ||
       !first.target.offset.sameAs(second.target.offset)) {
-    if (bytes && *bytes <= kLargestTinyPiece && !interval.launches &&
+    if (bytes && *bytes <= kLargestTinyPiece && !interval.launches && !interval.hostTouches &&
         turns.value_or(kLeastPieces) >= kLeastPieces &&
         movesOnByItsLength(first.source, second.source, *bytes) &&
         movesOnByItsLength(first.target, second.target, *bytes))

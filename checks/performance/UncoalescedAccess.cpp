@@ -14,7 +14,7 @@ std::string remedyFor(const MeasuredAccess& measured) {
   return "lay the data out so that neighbouring threads take neighbouring elements";
 }
 
-void report(CheckContext& context, const Waste& waste, llvm::ArrayRef<Waste> all) {
+void report(CheckContext& context, const Waste& waste, llvm::ArrayRef<MeasuredAccess> others) {
   const MeasuredAccess& measured = waste.measured;
   const Expression expression = context.expressionOf(measured.access, measured.kernel);
   FindingBuilder finding = context.reportCost(
@@ -22,20 +22,29 @@ void report(CheckContext& context, const Waste& waste, llvm::ArrayRef<Waste> all
                               quoted(expression, measured.array),
                               byteSize(std::abs(measured.cost.laneStride)), remedyFor(measured)));
   finding.detail(laneWitnessOf(measured)).detail(figureOf(waste)).launchedAs(measured.run);
-  for (const Waste& minor : all)
-    if (!minor.matters && !minor.record &&
-        minor.measured.access.site.position.line != measured.access.site.position.line)
-      finding.note(context.expressionOf(minor.measured.access, measured.kernel).range.begin,
-                   "this one is uncoalesced too, but costs less");
+  context.noteOtherLines(finding, others, "this one is uncoalesced too");
 }
 
+// One finding for each array, at a store if there is one. The accesses that hardly matter are notes.
 void run(CheckContext& context) {
   forEachWastefulLaunch(context, [&](llvm::ArrayRef<Waste> wastes) {
-    // Of a statement's accesses, the first reported is the one that is kept.
-    for (const bool wantsLoads : {false, true})
-      for (const Waste& waste : wastes)
-        if (waste.matters && !waste.record && (waste.measured.access.op == AccessOp::Load) == wantsLoads)
-          report(context, waste, wastes);
+    std::set<unsigned> toldArrays;
+    std::set<unsigned> toldLines;
+    for (const bool wantsLoads : {false, true}) {
+      for (const Waste& waste : wastes) {
+        const MeasuredAccess& measured = waste.measured;
+        if (!waste.matters || waste.record || (measured.access.op == AccessOp::Load) != wantsLoads ||
+            toldLines.contains(measured.access.site.position.line) ||
+            !toldArrays.insert(measured.cost.array).second)
+          continue;
+        toldLines.insert(measured.access.site.position.line);
+        std::vector<MeasuredAccess> group{measured};
+        for (const Waste& other : wastes)
+          if (!other.record && (!other.matters || other.measured.cost.array == measured.cost.array))
+            group.push_back(other.measured);
+        report(context, waste, group);
+      }
+    }
   });
 }
 

@@ -5,6 +5,7 @@
 #include "analysis/sizes/Planning.h"
 #include "analysis/verdict/Doubt.h"
 #include "analysis/verdict/Verdicts.h"
+#include "gpu/Limits.h"
 
 namespace cudalint {
 namespace {
@@ -53,18 +54,28 @@ public:
       LaunchCase launchCase(facts_, host_.launches[launch], launch, host_);
       keep(bestOf(shapeChoicesOf(launchCase), [&](unsigned shape) { return examine(launchCase, shape); }));
     }
-    if (!hasRun_) {
-      const std::vector<Launch> assumed = assumeLaunches(facts_, program_, hint, host_);
-      keep(bestOf(assumed.size(), [&](unsigned choice) {
-        LaunchCase launchCase(facts_, assumed[choice], std::nullopt, host_);
-        launchCase.isGridGiven = hint.grid.has_value();
-        return examine(launchCase, 0);
-      }));
-    }
+    if (!hasRun_) runAssumedLaunch(hint);
     if (!hasRun_) markPartial("no launch was found that satisfies its assertions");
   }
 
 private:
+  /// Also for a kernel whose launches could not be run: their block, if constant, is still the best guess.
+  void runAssumedLaunch(LaunchHint hint) {
+    const llvm::SmallVector<unsigned> launches = distinctLaunches();
+    for (const unsigned index : launches) {
+      const std::array<Term, kAxes>& sizes = host_.launches[index].block;
+      const Dim3 block{sizes[0].value().value_or(0), sizes[1].value().value_or(0),
+                       sizes[2].value().value_or(0)};
+      if (block.count() - 1 < gpu::Limits().threadsPerBlock) hint.block = block;
+    }
+    const std::vector<Launch> assumed = assumeLaunches(facts_, program_, hint, host_);
+    keep(bestOf(assumed.size(), [&](unsigned choice) {
+      LaunchCase launchCase(facts_, assumed[choice], std::nullopt, host_);
+      launchCase.isGridGiven = hint.grid || !launches.empty();
+      return examine(launchCase, 0);
+    }));
+  }
+
   void markPartial(const std::string& reason) {
     if (reason.empty() || kernel_.status == KernelStatus::Partial) return;
     kernel_.status = KernelStatus::Partial;
@@ -133,15 +144,17 @@ private:
   std::vector<Trial> examine(LaunchCase& launchCase, unsigned shapeChoice) {
     const bool mayRun = !hasRun_ || steps_ < kStepsPerKernel;
     std::vector<Trial> trials;
-    for (Scenario& scenario : chooseScenarios(launchCase, facts_, host_.symbols, shapeChoice)) {
-      Trial trial{.execution = mayRun ? executionOf(scenario, launchCase) : nullptr,
-                  .run = describe(scenario, launchCase)};
-      trial.scenario = std::move(scenario);
-      trials.push_back(std::move(trial));
-    }
-    const Evidence evidence{kernel_, facts_, host_, launchCase, trials};
-    for (Trial& trial : trials)
-      trial.run.faults = confirmFaults(trial, evidence);
+    const auto addAndJudge = [&](const std::vector<Scenario>& scenarios) {
+      for (const Scenario& scenario : scenarios)
+        trials.push_back(
+            {scenario, mayRun ? executionOf(scenario, launchCase) : nullptr, describe(scenario, launchCase)});
+      const Evidence evidence{kernel_, facts_, host_, launchCase, trials};
+      for (Trial& trial : trials)
+        trial.run.faults = confirmFaults(trial, evidence);
+    };
+    addAndJudge(chooseScenarios(launchCase, facts_, host_.symbols, shapeChoice));
+    if (llvm::any_of(trials, [](const Trial& trial) { return !trial.run.faults.races.empty(); }))
+      addAndJudge(chooseUnequalScenarios(launchCase, facts_, host_.symbols, shapeChoice));
     if (launchCase.launch.goesByTypes)
       std::erase_if(trials, [](const Trial& trial) { return trial.run.faults.overflows.empty(); });
     return trials;

@@ -68,6 +68,8 @@ struct Race : Fault {
   Kind kind = Kind::Conflict;
   Touch first;
   Touch second;
+  /// The store replaces a value that was complete when it was read; otherwise the read may come too early.
+  bool isOverwrite = false;
   unsigned array = 0;
   int64_t offset = 0;
 };

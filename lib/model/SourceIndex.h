@@ -17,6 +17,8 @@ struct Expression {
   std::string text;
   /// The variable that it indexes, if any.
   std::string base;
+  /// It picks an element, by a subscript or by adding to a pointer, or it names a variable outright.
+  bool isIndexed = false;
 };
 
 struct RecordField {

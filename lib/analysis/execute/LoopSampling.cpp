@@ -134,6 +134,8 @@ void Machine::repeatLoop(const Edge& edge, LaneMask lanes) {
     }
     for (const AccessId store : plan.stores)
       smudge(lastArrays_[store], lanes);
+    if (plan.facts->testsIrregularState)
+      warp_->controls.enter(lanes, plan.header, plan.end, DataControl::Selective);
     // The trends no longer follow on from the last turn.
     ++state.turn;
   }

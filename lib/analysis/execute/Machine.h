@@ -109,7 +109,7 @@ private:
   void visit(Cell& cell, const LaneAccess& access, uint8_t bytes);
   void overwrite(Cell& cell, const LaneAccess& access, uint8_t bytes, bool changesValue);
   bool isOrdered(const Stamp& earlier, const LaneAccess& access);
-  void reportRace(const Stamp& earlier, const LaneAccess& access, Race::Kind kind);
+  void reportRace(const Stamp& earlier, const LaneAccess& access, Race::Kind kind, bool isOverwrite = false);
   Touch touchOf(const Stamp& stamp) const;
 
   // Meeting.cpp

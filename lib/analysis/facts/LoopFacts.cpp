@@ -21,6 +21,9 @@ public:
     for (const llvm::PHINode& phi : loop_.getHeader()->phis())
       if (loop_.getLoopLatch() && stepsFrom(phi.getIncomingValueForBlock(loop_.getLoopLatch()), phi, 0))
         facts_.counters.push_back(&phi);
+    for (const llvm::PHINode& phi : loop_.getHeader()->phis())
+      facts_.testsIrregularState |=
+          !llvm::is_contained(facts_.counters, &phi) && !dependences_.of(&phi).all.hasData() && isTested(phi);
     for (const llvm::BasicBlock* block : loop_.blocks())
       readBlock(*block);
     llvm::SmallVector<llvm::BasicBlock*> exiting;
@@ -65,6 +68,19 @@ private:
     return isLinear && depth < kDeepestExpression &&
            llvm::all_of(
                instruction.operands(), [&](const Value* operand) { return isAffine(operand, depth + 1); });
+  }
+
+  bool isTested(const llvm::PHINode& phi) const {
+    llvm::SmallSetVector<const Value*, 16> derived;
+    derived.insert(&phi);
+    for (size_t next = 0; next < derived.size(); ++next) {
+      if (llvm::isa<llvm::ICmpInst>(derived[next])) return true;
+      for (const llvm::User* user : derived[next]->users())
+        if (user->getType()->isIntegerTy() && !addressOf(*user) &&
+            loop_.contains(llvm::cast<Instruction>(user)))
+          derived.insert(user);
+    }
+    return false;
   }
 
   void readBlock(const llvm::BasicBlock& block) {

@@ -13,6 +13,8 @@ struct LoopFacts {
   llvm::SmallVector<const llvm::ICmpInst*> tests;
   /// An exit that neither a test nor data decides, so that no turn may be skipped.
   bool hasIrregularExit = false;
+  /// It tests an index that is no counter, which is stale once turns have been skipped.
+  bool testsIrregularState = false;
   bool hasDataBranch = false;
   /// It has an exit that constants alone decide; and, if that is a plain count, after how many turns.
   bool hasConstantLength = false;

@@ -25,8 +25,24 @@ Dim3 tileOf(const KernelFacts& facts) {
   return tile;
 }
 
+/// Whether threadIdx.y and z only go into a flat index, as with cooperative groups, so that any shape will
+/// do.
+bool flattensThreadIndex(const KernelFacts& facts) {
+  const auto scalesByBlock = [&](const llvm::User* user) {
+    return llvm::isa<llvm::BinaryOperator>(user) &&
+           facts.dependences.of(user).all.axesOf(SpecialRegister::BlockDim) != 0 &&
+           facts.dependences.of(user).all.blockAxes() == 0;
+  };
+  return llvm::all_of(facts.structure.function().getEntryBlock(), [&](const llvm::Instruction& instruction) {
+    const bool isOuterIndex = primitiveOf(instruction) == Primitive::Special &&
+                              facts.dependences.of(&instruction).all.threadAxes() > 1;
+    return !isOuterIndex || llvm::all_of(instruction.users(), scalesByBlock);
+  });
+}
+
 std::vector<Dim3> likelyBlocksOf(const KernelFacts& facts, const Program& program) {
-  const unsigned axes = facts.specials.threadAxes();
+  const unsigned axes =
+      facts.specials.threadAxes() > 1 && flattensThreadIndex(facts) ? 1 : facts.specials.threadAxes();
   if (axes == 0) return {{1, 1, 1}};
   const uint64_t bound = facts.lowered.maxThreads;
   const Dim3 tile = tileOf(facts);
@@ -41,7 +57,9 @@ std::vector<Dim3> likelyBlocksOf(const KernelFacts& facts, const Program& progra
     for (const uint64_t length : lengths)
       if (length >= 16 || length == bound) blocks.emplace_back()[std::countr_zero(axes)] = length;
   } else if (axes < 4) {
-    blocks.push_back({tile.x, tile.y});
+    // A block may cover its tile in several passes.
+    for (const uint64_t passes : {1, 2, 4})
+      blocks.push_back({tile.x, tile.y / passes});
     for (const Storage& storage : program.storage)
       if (const auto& extents = storage.array.extents;
           storage.array.space == MemorySpace::Shared && extents.size() == 2)

@@ -47,10 +47,25 @@ void addNumbersAround(int64_t value, int64_t landmark, std::vector<int64_t>& num
 
 } // namespace
 
+// `needed <= properties.totalGlobalMem` can always be met by the one symbol that nothing else speaks of.
+void FactSet::dropFactsWithPrivateSymbols(std::vector<Fact>& facts, const SymbolSet& relevant) {
+  for (size_t dropped = 1; dropped != 0;) {
+    std::map<SymbolId, unsigned> mentions;
+    for (const Fact& fact : facts)
+      for (const SymbolId symbol : fact.symbols)
+        ++mentions[symbol];
+    dropped = std::erase_if(facts, [&](const Fact& fact) {
+      return llvm::any_of(fact.symbols,
+                          [&](SymbolId id) { return mentions[id] == 1 && !relevant.contains(id); });
+    });
+  }
+}
+
 FactSet::FactSet(llvm::ArrayRef<Term> facts, SymbolSet& symbols) {
   std::vector<Fact> pending;
   for (const Term& fact : facts)
     if (fact.value() != 1) pending.push_back({fact, fact.symbols()});
+  dropFactsWithPrivateSymbols(pending, symbols);
   for (size_t kept = 1; kept != 0;) {
     kept = std::erase_if(pending, [&](const Fact& fact) {
       if (!fact.symbols.empty() &&

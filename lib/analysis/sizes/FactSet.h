@@ -27,6 +27,7 @@ private:
     std::vector<int64_t> constants;
   };
 
+  static void dropFactsWithPrivateSymbols(std::vector<Fact>& facts, const SymbolSet& relevant);
   unsigned violationsOf(const SymbolValues& values) const;
   bool repair(SymbolValues& values) const;
   bool repairOne(const Fact& fact, SymbolValues& values) const;

@@ -2,14 +2,34 @@
 
 #include "analysis/sizes/IrTerms.h"
 
+#include <llvm/IR/InstIterator.h>
+
 namespace cudalint {
+
+namespace {
+
+/// Leaves out those that only decide between two values.
+SymbolSet magnitudeSymbolsOf(const Term& term) {
+  SymbolSet symbols;
+  llvm::SmallDenseSet<const void*, 16> seen;
+  for (llvm::SmallVector<Term> pending{term}; !pending.empty();) {
+    const Term part = pending.pop_back_val();
+    if (!part || part.value() || !seen.insert(part.identity()).second) continue;
+    if (part.op() == TermOp::Symbol) symbols.insert(part.symbolId());
+    llvm::append_range(pending, part.operands().drop_front(part.op() == TermOp::Select ? 1 : 0));
+  }
+  return symbols;
+}
+
+} // namespace
 
 LaunchCase::LaunchCase(const KernelFacts& kernelFacts, Launch described, std::optional<unsigned> indexInHost,
                        HostModel& host)
     : launch(std::move(described)), index(indexInHost) {
   const auto assign = [&](const Term& term, SymbolRole role) {
+    const SymbolSet magnitudes = magnitudeSymbolsOf(term);
     for (const SymbolId symbol : term.symbols())
-      roles[symbol] = std::max(roles[symbol], role);
+      roles[symbol] = std::max(roles[symbol], magnitudes.contains(symbol) ? role : SymbolRole::Flag);
   };
   for (const auto [slot, role] : llvm::zip(kernelFacts.lowered.slots, kernelFacts.slotRoles)) {
     const auto field = llvm::find_if(launch.arguments, [&](const ArgumentField& each) {
@@ -22,7 +42,7 @@ LaunchCase::LaunchCase(const KernelFacts& kernelFacts, Launch described, std::op
       if (given && !given->value) pointer = given->pointer;
       if (!pointer || !pointer->buffer) continue;
       assign(pointer->offset, SymbolRole::Other);
-      assign(host.buffers[*pointer->buffer].bytes, SymbolRole::Size);
+      assign(bufferSizes.emplace_back(host.buffers[*pointer->buffer].bytes), SymbolRole::Size);
     } else if (slot.kind == Slot::Kind::Real) {
       if (given && given->isReal && given->value.value()) term = given->value;
     } else if (role != SlotRole::Unused || kernelFacts.assumesOfParameters) {
@@ -38,7 +58,7 @@ LaunchCase::LaunchCase(const KernelFacts& kernelFacts, Launch described, std::op
 
   // What sets the block and nothing but the grid and the shared memory besides is no size of the problem.
   for (const Term& size : launch.block)
-    for (const SymbolId symbol : size.symbols())
+    for (const SymbolId symbol : magnitudeSymbolsOf(size))
       if (roles[symbol] != SymbolRole::Size || size.core().op() == TermOp::Symbol) {
         const bool isAlsoItems = roles[symbol] == SymbolRole::Size && launch.grid[0].value() == 1;
         roles[symbol] = isAlsoItems ? SymbolRole::Size : SymbolRole::BlockShape;
@@ -46,15 +66,27 @@ LaunchCase::LaunchCase(const KernelFacts& kernelFacts, Launch described, std::op
   for (unsigned axis = 0; axis < kAxes; ++axis) {
     covers[axis] = coverOf(launch.grid[axis], host.symbols);
     assign(launch.grid[axis], SymbolRole::Size);
+    assign(launch.block[axis], SymbolRole::Flag);
     if (covers[axis])
-      for (const SymbolId symbol : covers[axis]->items.symbols())
+      for (const SymbolId symbol : magnitudeSymbolsOf(covers[axis]->items))
         roles[symbol] = SymbolRole::Size;
   }
   assign(launch.sharedBytes, SymbolRole::Size);
   for (auto& [symbol, role] : roles)
     if (host.symbols[symbol].bits <= 8) role = SymbolRole::Flag;
 
-  std::vector<Term> conditions = IrTerms(kernelFacts, launch, slotTerms).assumptions();
+  IrTerms terms(kernelFacts, launch, slotTerms);
+  const auto noteDivisors = [&](const Term& part) {
+    if ((part.op() == TermOp::SDiv || part.op() == TermOp::UDiv) && !part.operands()[0].value())
+      part.operands()[1].collectSymbols(divisors);
+  };
+  for (const Term& argument : slotTerms)
+    argument.forEachPart(noteDivisors);
+  for (const llvm::Instruction& instruction : llvm::instructions(kernelFacts.structure.function()))
+    if (instruction.isIntDivRem() && !kernelFacts.dependences.of(&instruction).all.variesByThread())
+      terms.of(&instruction).forEachPart(noteDivisors);
+
+  std::vector<Term> conditions = terms.assumptions();
   llvm::append_range(conditions, launch.facts);
   const auto keys = llvm::make_first_range(roles);
   SymbolSet symbols(keys.begin(), keys.end());

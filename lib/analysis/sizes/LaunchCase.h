@@ -21,13 +21,16 @@ struct LaunchCase {
   Launch launch;
   /// Absent for a launch that is assumed.
   std::optional<unsigned> index;
-  /// The user has given its grid.
+  /// The grid is not made up out of nothing: the user has given it, or the source has a launch.
   bool isGridGiven = false;
   /// By slot. A term is null for a pointer and for an unknown real; a pointer is absent if it is unknown.
   std::vector<Term> slotTerms;
   std::vector<std::optional<BufferPointer>> slotPointers;
+  std::vector<Term> bufferSizes;
   std::array<std::optional<CoverTerms>, kAxes> covers;
   std::map<SymbolId, SymbolRole> roles;
+  /// Sizes that divide other sizes, such as a number of heads.
+  SymbolSet divisors;
   FactSet facts;
   /// Filled in as sizes are chosen.
   SymbolValues statedBounds;

@@ -15,6 +15,9 @@ constexpr int64_t kLargeSize = 4096;
 /// The cube of this still fits 32 bits.
 constexpr int64_t kLargeSizeAmongSeveral = 1024;
 constexpr int64_t kSizeForFewBlocks = 1 << 20;
+/// Equal sizes would make every quotient 1, and every row one element long.
+constexpr int64_t kDivisorOfSizes = 8;
+constexpr int64_t kUnequalStep = 256;
 constexpr uint64_t kFewBlocks = 64;
 /// Far above any size, pairwise unrelated, and multiples of 16 so that they divide by an element's size.
 constexpr std::array<int64_t, 8> kWideStrides{16 * 8209,  16 * 22433, 16 * 12821, 16 * 30557,
@@ -36,6 +39,19 @@ public:
     if (!case_.launch.goesByTypes) addOrdinaryScenarios(*large);
     if (!case_.statedBounds.empty()) add(limitScenario());
     if (!facts_.narrowArithmetic.empty()) add(hugeScenario());
+    return std::move(scenarios_);
+  }
+
+  std::vector<Scenario> chooseUnequal() {
+    for (const bool rises : {true, false}) {
+      SymbolValues values = wanted(Kind::Aligned, kLargeSizeAmongSeveral);
+      llvm::SmallVector<SymbolId> sizes;
+      for (const auto& [symbol, role] : case_.roles)
+        if (role == SymbolRole::Size && values[symbol] == kLargeSizeAmongSeveral) sizes.push_back(symbol);
+      for (const auto [index, symbol] : llvm::enumerate(sizes))
+        values[symbol] = kUnequalStep * static_cast<int64_t>(1 + (rises ? index : sizes.size() - 1 - index));
+      if (sizes.size() > 1) add(build(Kind::Unequal, values));
+    }
     return std::move(scenarios_);
   }
 
@@ -107,7 +123,7 @@ private:
       if (symbol.usual && keepsUsual)
         value = *symbol.usual;
       else if (role == SymbolRole::Size)
-        value = size;
+        value = kind == Kind::Dense && case_.divisors.contains(id) ? std::min(size, kDivisorOfSizes) : size;
       else if (role == SymbolRole::BlockShape)
         value = blockShape();
       else if (role == SymbolRole::StoreStride && kind < Kind::Dense)
@@ -131,7 +147,7 @@ private:
       scenario.canRun &= scenario.grid[axis] - 1 < limits.gridSize[axis] &&
                          scenario.block[axis] - 1 < limits.blockSize[axis];
     }
-    for (const Term& argument : case_.slotTerms)
+    for (const Term& argument : llvm::concat<const Term>(case_.slotTerms, case_.bufferSizes))
       if (argument) evaluate(argument);
     scenario.canRun &= scenario.block.count() <= limits.threadsPerBlock &&
                        (kind == Kind::Stated || !evaluate.hasOverflowed());
@@ -218,6 +234,11 @@ unsigned shapeChoicesOf(const LaunchCase& launchCase) {
                  llvm::is_contained(llvm::make_second_range(launchCase.roles), SymbolRole::BlockShape)
              ? kBlockLengths.size()
              : 1;
+}
+
+std::vector<Scenario> chooseUnequalScenarios(LaunchCase& launchCase, const KernelFacts& facts,
+                                             llvm::ArrayRef<Symbol> symbols, unsigned shapeChoice) {
+  return Chooser(launchCase, facts, symbols, shapeChoice).chooseUnequal();
 }
 
 std::vector<Scenario> chooseScenarios(LaunchCase& launchCase, const KernelFacts& facts,

@@ -16,7 +16,9 @@ struct Scenario {
     Ragged,
     /// Large, and a multiple of every likely tile.
     Aligned,
-    /// The same with unit strides, which is only good for costs.
+    /// Aligned sizes that differ from each other, only to confirm a race.
+    Unequal,
+    /// Aligned with unit strides, which is only good for costs.
     Dense,
     /// Every size at the bound that the source states.
     Limit,
@@ -40,5 +42,9 @@ unsigned shapeChoicesOf(const LaunchCase& launchCase);
 /// Smallest first. Empty if no values satisfy the facts.
 std::vector<Scenario> chooseScenarios(LaunchCase& launchCase, const KernelFacts& facts,
                                       llvm::ArrayRef<Symbol> symbols, unsigned shapeChoice);
+
+/// The sizes in rising and in falling order; empty unless there are several.
+std::vector<Scenario> chooseUnequalScenarios(LaunchCase& launchCase, const KernelFacts& facts,
+                                             llvm::ArrayRef<Symbol> symbols, unsigned shapeChoice);
 
 } // namespace cudalint

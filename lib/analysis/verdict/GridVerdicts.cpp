@@ -129,6 +129,13 @@ void findGridTail(unsigned axis, const Trial& trial, const Evidence& evidence, F
   terms.divisor.collectSymbols(symbols);
   // A guard shows that the kernel is meant for sizes that do not divide.
   const bool isGuarded = !hasAxis(evidence.kernel.accesses[*follower].unguardedAxes, axis);
+  // Without one it is meant for exact grids, and sizes that come from afar are presumably made to fit.
+  const bool comesFromAfar = llvm::any_of(symbols, [&](SymbolId id) {
+    const SymbolOrigin origin = evidence.host.symbols[id].origin;
+    return origin == SymbolOrigin::Opaque ||
+           (origin == SymbolOrigin::Parameter && (symbols.size() > 1 || !isLine));
+  });
+  if (!isGuarded && comesFromAfar) return;
   DroppedTail tail{
       .axis = axis, .itemsName = cover.itemsName, .items = cover.items, .divisor = cover.divisor};
   tail.assumption = assumptionBehind(symbols, isGuarded, DataControl::None, trial, evidence);

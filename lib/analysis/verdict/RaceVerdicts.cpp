@@ -57,9 +57,9 @@ bool holdsForOtherValues(const Race& race, const SymbolSet& symbols, const Trial
   });
   if (!isDoubtful) return true;
   return llvm::all_of(evidence.trials, [&](const Trial& other) {
-    const bool counts =
-        other.scenario.kind == Scenario::Kind::Aligned || other.scenario.kind == Scenario::Kind::Ragged;
-    const bool isOtherPath = other.scenario.kind == Scenario::Kind::Ragged && other.execution &&
+    using enum Scenario::Kind;
+    const bool counts = llvm::is_contained({Ragged, Aligned, Unequal}, other.scenario.kind);
+    const bool isOtherPath = other.scenario.kind != Aligned && other.execution &&
                              !other.execution->reachedAccesses[race.second.access];
     return !counts || &other == &trial || !other.execution || isOtherPath ||
            llvm::any_of(other.execution->faults.races,

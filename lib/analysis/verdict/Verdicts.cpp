@@ -49,7 +49,13 @@ void confirmOverruns(const Trial& trial, const Evidence& evidence, Faults& confi
       return llvm::any_of(faults.overruns,
                           [&](const Overrun& other) { return other.touch.access == overrun.touch.access; });
     });
-    if (!isGeneral && hasFreeBlockSize(trial, evidence)) continue;
+    const auto opaqueSizes = llvm::count_if(symbols, [&](SymbolId symbol) {
+      const Symbol& described = evidence.host.symbols[symbol];
+      return described.origin == SymbolOrigin::Opaque && !described.usual &&
+             launchCase.roles.at(symbol) == SymbolRole::Size;
+    });
+    // Several sizes that could not be followed may be related in ways that make them fit.
+    if (!isGeneral && (opaqueSizes > 1 || hasFreeBlockSize(trial, evidence))) continue;
     // Where the launcher itself allocates by its parameter, the overrun is of its own making.
     overrun.assumption =
         assumptionBehind(symbols, isGeneral || array.buffer, overrun.touch.control, trial, evidence);

@@ -2,6 +2,7 @@
 #include "frontend/host/Layout.h"
 
 #include <clang/AST/ASTLambda.h>
+#include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StableHashing.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -76,8 +77,8 @@ Value Interpreter::evaluateCall(const clang::CallExpr& call) {
 
 bool Interpreter::shouldFollow(const clang::FunctionDecl& function) const {
   const clang::FunctionDecl* definition = function.getDefinition();
-  if (!definition || !definition->getBody() || definition->isInvalidDecl() ||
-      frames_.size() >= kDeepestCall ||
+  if (!definition || !definition->getBody() || definition->hasAttr<clang::CUDAGlobalAttr>() ||
+      definition->isInvalidDecl() || frames_.size() >= kDeepestCall ||
       llvm::any_of(frames_, [&](const Frame& each) { return each.function == definition; }))
     return false;
   if (const auto* method = dyn_cast<clang::CXXMethodDecl>(definition); method && method->isVirtual())

@@ -34,6 +34,17 @@ const clang::Expr* indexedVariableIn(const clang::Expr* expression) {
   return llvm::isa<clang::DeclRefExpr>(expression) ? expression : nullptr;
 }
 
+bool picksElement(const clang::Stmt* statement) {
+  if (const auto* reference = llvm::dyn_cast_or_null<clang::DeclRefExpr>(statement)) {
+    const auto* variable = dyn_cast<clang::VarDecl>(reference->getDecl());
+    return variable && variable->hasAttr<clang::CUDASharedAttr>();
+  }
+  const auto* sum = llvm::dyn_cast_or_null<clang::BinaryOperator>(statement);
+  return statement &&
+         (llvm::isa<clang::ArraySubscriptExpr>(statement) || (sum && sum->getType()->isPointerType()) ||
+          llvm::any_of(statement->children(), picksElement));
+}
+
 class Indexer : public clang::DynamicRecursiveASTVisitor {
 public:
   explicit Indexer(ParsedUnit& unit) : unit_(unit), context_(unit.context()) {}
@@ -69,7 +80,7 @@ public:
     if (const auto* loop = dyn_cast<clang::WhileStmt>(statement))
       addCondition(loop->getCond(), loop->getBeginLoc());
     if (const auto* expression = dyn_cast<clang::Expr>(statement);
-        expression && !expression->isTypeDependent()) {
+        expression && !expression->getType().isNull() && !expression->isTypeDependent()) {
       addExpression(*expression);
       if (std::optional<Promotion> promotion = promotionIn(*expression, unit_))
         index_.promotions.push_back(std::move(*promotion));
@@ -91,7 +102,8 @@ private:
     index_.expressions.emplace(unit_.positionOf(anchor),
                                Expression{role, rangeOf(expression.getSourceRange(), unit_),
                                           briefTextOf(expression, unit_),
-                                          base ? briefTextOf(*base, unit_) : ""});
+                                          base ? briefTextOf(*base, unit_) : "",
+                                          role <= ExpressionRole::Call && picksElement(&expression)});
   }
 
   void addCondition(const clang::Expr* condition, clang::SourceLocation keyword) {
