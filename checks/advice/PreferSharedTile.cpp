@@ -5,10 +5,16 @@ namespace {
 
 constexpr double kLeastReuse = 10;
 
+/// That is prefer-constant's case.
+bool isSmallTable(const MeasuredAccess& measured) {
+  return measured.access.threadAxes == 0 && (measured.access.rolledLoopDepth == 0 ||
+                                             measured.cost.highestOffset - measured.cost.lowestOffset < 2048);
+}
+
 void run(CheckContext& context) {
   context.forEachMeasuredAccess(MemorySpace::Global, [&](const MeasuredAccess& measured) {
     const Access& access = measured.access;
-    if (access.op != AccessOp::Load || !access.walks || access.threadAxes == 0 ||
+    if (access.op != AccessOp::Load || !access.walks || isSmallTable(measured) ||
         !measured.cost.isMeasured() || measured.cost.reuse < kLeastReuse)
       return;
     context

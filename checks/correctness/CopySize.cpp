@@ -30,7 +30,7 @@ bool isPassedAsCount(const HostEvent& event, BufferId buffer, const HostTrace& t
 
 void checkCount(CheckContext& context, const HostTrace& trace, const HostEvent& event) {
   const Unit& unit = context.unit();
-  if (event.countsBytes || event.elementBytes <= 1) return;
+  if (event.sizeOfValue != 0 || event.elementBytes <= 1 || event.bytes.value() == event.elementBytes) return;
   const std::string message =
       llvm::formatv("'{0}' counts elements, but {1} counts bytes; multiply by sizeof({2})", event.bytesText,
                     event.function, event.elementType);
@@ -55,6 +55,22 @@ void checkCount(CheckContext& context, const HostTrace& trace, const HostEvent& 
         .allocatedAt(buffer);
     return;
   }
+}
+
+void checkSizeOfNarrowerType(CheckContext& context, const HostEvent& event) {
+  constexpr unsigned kWidestScalar = 8;
+  if (event.sizeOfValue == 0 || event.elementBytes <= event.sizeOfValue ||
+      event.elementBytes > kWidestScalar || !event.target.buffer)
+    return;
+  const Term& size = context.unit().host.buffers[*event.target.buffer].bytes;
+  if (!isMultiple(size, event.bytes, event.elementBytes / event.sizeOfValue)) return;
+  context
+      .reportFault(
+          event.bytesRange,
+          llvm::formatv("'{0}' measures a type of {1} bytes, but the elements have {2}; use sizeof({3})",
+                        event.bytesText, event.sizeOfValue, event.elementBytes, event.elementType),
+          "it takes the whole buffer to be meant")
+      .allocatedAt(event.target.buffer);
 }
 
 void checkSizeOfPointer(CheckContext& context, const HostEvent& event) {
@@ -82,12 +98,18 @@ void run(CheckContext& context) {
     for (const HostEvent& event : trace.events) {
       if (!event.bytes) continue;
       checkSizeOfPointer(context, event);
+      checkSizeOfNarrowerType(context, event);
       checkCount(context, trace, event);
     }
   }
   for (const CopyOverrun& overrun : unit.copyOverruns) {
     const HostTrace& trace = unit.host.traces[overrun.trace];
     const HostEvent& event = trace.events[overrun.event];
+    // The wrong pointer altogether is wrong-memory-space's to tell.
+    const bool isDeviceSide =
+        event.direction ==
+        (event.target.buffer == overrun.buffer ? CopyDirection::HostToDevice : CopyDirection::DeviceToHost);
+    if (isDeviceSide && unit.host.buffers[overrun.buffer].kind == BufferKind::Host) continue;
     context
         .reportFault(event.bytesRange,
                      llvm::formatv("{0} passes the end of {1}; make the two sizes agree", event.function,
@@ -105,7 +127,8 @@ const RegisteredCheck kCheck({
     .group = CheckGroup::Correctness,
     .summary = "A copy or fill whose byte count is wrong",
     .explanation = R"(
-`cudaMemcpy` and `cudaMemset` count bytes. Fires on an element count in that place, on `sizeof` of a pointer, and
+`cudaMemcpy` and `cudaMemset` count bytes. Fires on an element count in that place, on `sizeof` of a pointer or of a
+narrower type, and
 on a copy that passes the end of either buffer.
 
 Quiet on copies of a part of a buffer.

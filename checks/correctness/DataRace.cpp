@@ -40,7 +40,7 @@ Diagnosis diagnose(const Race& race, const Access& first, const Access& second) 
   if (isOneStatement)
     return {"one reads what another is writing", "read into a variable, call __syncthreads(), then write"};
 
-  const bool readsFirst = first.op == AccessOp::Load && race.isOverwrite;
+  const bool readsFirst = first.op == AccessOp::Load;
   return {readsFirst ? "it is overwritten while others may still be reading it"
                      : "others may use it before it is written",
           "call __syncthreads() between the two accesses, where every thread of the block gets to it"};

@@ -3,11 +3,27 @@
 namespace cudalint {
 namespace {
 
+void reportShortGrid(CheckContext& context, const Kernel& kernel, const Run& run, const DroppedTail& tail) {
+  context
+      .reportFault(context.launchOf(run)->range,
+                   llvm::formatv("the grid of '{0}' ends before '{1}' does; size it by the block that is "
+                                 "launched, or use a grid-stride loop",
+                                 kernel.name, tail.itemsName),
+                   tail.assumption, &kernel)
+      .detail(llvm::formatv("along {0}, {1} blocks of {2} threads cover {3} of {4} items",
+                            axisName(tail.axis), run.grid[tail.axis], run.block[tail.axis], tail.covered,
+                            tail.items));
+}
+
 void run(CheckContext& context) {
   context.forEachRun([&](const Kernel& kernel, const Run& each) {
     for (const DroppedTail& tail : each.faults.droppedTails) {
       const Range range = tail.loop ? context.expressionOf(kernel.operations[*tail.loop], kernel).range
                                     : context.launchOf(each)->range;
+      if (tail.divisor == 0) {
+        reportShortGrid(context, kernel, each, tail);
+        continue;
+      }
       const std::string items = tail.itemsName.empty() ? "size" : tail.itemsName;
       const std::string what = tail.loop ? "the loop" : llvm::formatv("the grid of '{0}'", kernel.name).str();
       context
@@ -29,7 +45,8 @@ const RegisteredCheck kCheck({
     .summary = "A grid or a tile loop that drops the last elements",
     .explanation = R"(
 `n / 256` rounds down, so a grid of that size leaves out up to 255 elements; so does a loop over `n / TILE` tiles.
-`ceil(n / 256)` is no better, since the integer division comes first.
+`ceil(n / 256)` is no better, since the integer division comes first. It also fires when the kernel tests its
+index against a size that the grid never gets to: a capped grid with no loop, or one sized for other blocks.
 
 Quiet on grid-stride loops, on a tail that the kernel or the host handles elsewhere, and where the source asserts
 or tests that the size divides.

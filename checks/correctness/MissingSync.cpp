@@ -44,10 +44,15 @@ void run(CheckContext& context) {
   const Unit& unit = context.unit();
   for (const HostTrace& trace : unit.host.traces) {
     Pending pending;
+    bool areStreamsLinked = false;
     for (const HostEvent& event : trace.events) {
+      areStreamsLinked |= event.kind == EventKind::LinkStreams;
       if (waits(event, unit))
         std::erase_if(pending, [&](const auto& entry) {
-          return event.stream == 0 || entry.second->stream == 0 || entry.second->stream == event.stream;
+          const HostEvent& writer = *entry.second;
+          const bool isEarlier = !event.waitsUpTo || &writer < trace.events.data() + *event.waitsUpTo;
+          return isEarlier && (areStreamsLinked || event.stream == 0 || writer.stream == 0 ||
+                               writer.stream == event.stream);
         });
       if (event.kind == EventKind::Launch) {
         for (const BufferUse& use : buffersUsedBy(unit.host.launches[event.launch], unit))

@@ -9,30 +9,42 @@ std::string remedyFor(const Overrun& overrun, const Array& array, const Access& 
   if (array.isDynamicShared) return "pass more shared memory at the launch, or bound the index";
   if (access.requestBytes != access.bytes || (array.elementBytes != 0 && access.bytes > array.elementBytes))
     return "handle the last elements one by one";
+  if (overrun.offset == overrun.impliedBytes.value_or(array.bytes.value_or(0)))
+    return "it is one past the end, as with <= for <";
   return "tighten the test of the index, or enlarge the array";
 }
 
+void report(CheckContext& context, const Kernel& kernel, const Run& run, const Overrun& overrun) {
+  const Access& access = kernel.accesses[overrun.touch.access];
+  const Array& array = run.arrays[overrun.array];
+  const Expression expression = context.expressionOf(access, kernel);
+  FindingBuilder finding =
+      context.reportFault(expression.range,
+                          llvm::formatv("{0} is out of bounds; {1}", quoted(expression, array),
+                                        remedyFor(overrun, array, access)),
+                          overrun.assumption, &kernel);
+  finding.detail(witnessOf(overrun, kernel, run))
+      .calledFrom(access.site)
+      .launchedAs(run)
+      .allocatedAt(array.buffer);
+  std::set lines{expression.range.begin.line};
+  for (const Overrun& other : run.faults.overruns)
+    if (const Position place = context.expressionOf(kernel.accesses[other.touch.access], kernel).range.begin;
+        other.array == overrun.array && lines.insert(place.line).second)
+      finding.note(place, "this access is out of bounds too");
+  if (const Variable* variable = context.unit().source.findVariable(array.name, access.site.position);
+      variable && variable->space == array.space && array.space != MemorySpace::Global)
+    finding.note(variable->range.begin, "'" + array.name + "' is declared here");
+}
+
+// An array that is too small is one fault, however many accesses pass its end.
 void run(CheckContext& context) {
   context.forEachRun([&](const Kernel& kernel, const Run& each) {
-    for (const Overrun& overrun : each.faults.overruns) {
-      if (lacksAnyGuard(overrun, kernel, each)) continue;
-      const Access& access = kernel.accesses[overrun.touch.access];
-      const Array& array = each.arrays[overrun.array];
-      const Expression expression = context.expressionOf(access, kernel);
-      FindingBuilder finding =
-          context.reportFault(expression.range,
-                              llvm::formatv("{0} is out of bounds; {1}", quoted(expression, array),
-                                            remedyFor(overrun, array, access)),
-                              overrun.assumption, &kernel);
-      finding.detail(witnessOf(overrun, kernel, each))
-          .calledFrom(access.site)
-          .launchedAs(each)
-          .allocatedAt(array.buffer);
-      if (const Variable* variable =
-              array.buffer ? nullptr : context.unit().source.findVariable(array.name, access.site.position);
-          variable && variable->space == array.space && array.space != MemorySpace::Global)
-        finding.note(variable->range.begin, "'" + array.name + "' is declared here");
-    }
+    std::set<std::pair<unsigned, bool>> told;
+    for (const Overrun& overrun : each.faults.overruns)
+      if (!lacksAnyGuard(overrun, kernel, each) &&
+          told.emplace(overrun.array, overrun.assumption.empty()).second)
+        report(context, kernel, each, overrun);
   });
 }
 

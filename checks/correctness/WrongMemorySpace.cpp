@@ -7,7 +7,16 @@ void checkLaunch(CheckContext& context, const HostTrace& trace, const Launch& la
   const Unit& unit = context.unit();
   const Kernel& kernel = unit.kernels[launch.kernel];
   for (const BufferUse& use : buffersUsedBy(launch, unit)) {
-    if (unit.host.buffers[use.buffer].kind != BufferKind::Host) continue;
+    const Buffer& buffer = unit.host.buffers[use.buffer];
+    if (buffer.isGlobalVariable && buffer.kind == BufferKind::Device)
+      context
+          .reportFault(launch.range,
+                       llvm::formatv("on the host, '{0}' is not the address of the device variable; get that "
+                                     "from cudaGetSymbolAddress",
+                                     buffer.name),
+                       assumptionOf(trace), &kernel)
+          .allocatedAt(use.buffer);
+    if (buffer.kind != BufferKind::Host) continue;
     FindingBuilder finding = context.reportFault(
         launch.range,
         llvm::formatv("'{0}' {1} {2}, which is host memory; pass a copy made with cudaMalloc and cudaMemcpy",

@@ -10,7 +10,7 @@ bool isContended(const MeasuredAccess& measured) {
   const AccessCost& cost = measured.cost;
   return measured.access.op == AccessOp::Atomic && !measured.access.isResultUsed && cost.isMeasured() &&
          cost.control == DataControl::None && cost.lanes >= kLeastLanesPerAddress * cost.distinctAddresses &&
-         cost.lanes >= kLeastAtomics;
+         (cost.lanes >= kLeastAtomics || (!measured.run.launch && measured.run.grid.count() > 1));
 }
 
 void report(CheckContext& context, llvm::ArrayRef<MeasuredAccess> group) {

@@ -16,8 +16,9 @@ void run(CheckContext& context) {
     for (const AccessCost& other : measured.run.costs->accesses)
       requests += other.requests;
     // The compiler puts a table that is merely const in global memory.
-    if (!variable || variable->space != MemorySpace::Constant ||
-        cost.distinctAddresses < kLeastAddresses * cost.requests ||
+    const bool isConstant =
+        measured.array.isHostWritable || (variable && variable->space == MemorySpace::Constant);
+    if (!isConstant || cost.distinctAddresses < kLeastAddresses * cost.requests ||
         cost.distinctAddresses < kLeastShareOfRequests * requests || measured.run.costs->warps < 2)
       return;
     FindingBuilder finding =
@@ -29,7 +30,9 @@ void run(CheckContext& context) {
           .detail(figure(cost.perRequest()) + " addresses per request; constant memory serves 1 at a time");
     else
       finding.detail("each lane's index is its own data: up to 32 addresses per request, served 1 at a time");
-    finding.launchedAs(measured.run).note(variable->range.begin, "'" + variable->name + "' is declared here");
+    finding.launchedAs(measured.run)
+        .note(variable ? variable->range.begin : Position(),
+              "'" + measured.array.name + "' is declared here");
   });
 }
 

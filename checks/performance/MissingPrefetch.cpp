@@ -16,6 +16,18 @@ bool isLargeAndManaged(BufferId id, const Unit& unit) {
   return buffer.kind == BufferKind::Managed && buffer.bytes.value().value_or(kLeastBytes) >= kLeastBytes;
 }
 
+/// Whether a host access goes through much of a buffer: by a library call, or in a long loop inside
+/// `outerLoops`.
+bool isBulk(const HostEvent& event, size_t outerLoops) {
+  constexpr int64_t kLeastTurns = 1024;
+  int64_t turns = 1;
+  for (const LoopTurn& loop : llvm::drop_begin(event.loops, std::min(outerLoops, event.loops.size())))
+    turns =
+        std::min(kLeastTurns, turns * std::clamp<int64_t>(loop.tripCount.signedValue().value_or(kLeastTurns),
+                                                          1, kLeastTurns));
+  return !event.function.empty() || turns >= kLeastTurns;
+}
+
 void checkLaunch(CheckContext& context, const HostEvent& event, std::map<BufferId, Residence>& residences) {
   const Unit& unit = context.unit();
   const Launch& launch = unit.host.launches[event.launch];
@@ -48,15 +60,17 @@ void run(CheckContext& context) {
     std::map<BufferId, Residence> residences;
     for (const HostEvent& event : trace.events) {
       if (event.kind == EventKind::Launch) checkLaunch(context, event, residences);
+      if (event.kind == EventKind::Prefetch && kindOf(event.target, unit) == BufferKind::Unknown)
+        residences.clear();
       if (!event.target.buffer || !isLargeAndManaged(*event.target.buffer, unit)) continue;
       const BufferId buffer = *event.target.buffer;
       const auto found = residences.find(buffer);
       if (event.kind == EventKind::HostWrite) {
-        residences[buffer] = {true, &event};
+        if (isBulk(event, 0)) residences[buffer] = {true, &event};
       } else if (event.kind != EventKind::HostRead) {
         residences.erase(buffer);
       } else if (found != residences.end() && !found->second.isOnHost &&
-                 event.loops.size() > found->second.since->loops.size()) {
+                 isBulk(event, found->second.since->loops.size())) {
         context
             .report(event.range,
                     bufferName(buffer, unit) +

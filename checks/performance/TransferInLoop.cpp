@@ -87,6 +87,22 @@ void checkRepeat(CheckContext& context, const HostEvent& first, const HostEvent&
            " is downloaded in every turn, but never read there; copy it once after the loop");
 }
 
+/// `if (step % 4 == 3) refill(host)` and `host + step / 4 * n` look the same in the first two turns.
+bool variesInLaterTurns(const HostEvent& first, const HostEvent& second, llvm::ArrayRef<HostEvent> later) {
+  const BufferPointer HostEvent::* host =
+      first.direction == CopyDirection::HostToDevice ? &HostEvent::source : &HostEvent::target;
+  return (first.*host).offset.sameAs((second.*host).offset) &&
+         llvm::any_of(later, [&](const HostEvent& event) {
+           if (llvm::none_of(event.loops,
+                             [&](const LoopTurn& loop) { return loop.loop == first.loops.back().loop; }))
+             return false;
+           if (event.kind == EventKind::Copy)
+             return event.range == first.range && !(event.*host).offset.sameAs((first.*host).offset) &&
+                    (event.*host).buffer == (first.*host).buffer;
+           return event.target.buffer == (first.*host).buffer;
+         });
+}
+
 void run(CheckContext& context) {
   for (const HostTrace& trace : context.unit().host.traces) {
     const llvm::ArrayRef<HostEvent> events = trace.events;
@@ -105,7 +121,7 @@ void run(CheckContext& context) {
       if (loop.turn != 1 || found == firstTurns.end()) continue;
       const HostEvent& first = events[found->second];
       if (first.source.buffer == event.source.buffer && first.target.buffer == event.target.buffer &&
-          first.bytes.sameAs(event.bytes))
+          first.bytes.sameAs(event.bytes) && !variesInLaterTurns(first, event, events.drop_front(index)))
         checkRepeat(context, first, event, events.slice(found->second + 1, index - found->second - 1));
     }
   }

@@ -61,6 +61,11 @@ void forEachWastefulLaunch(const CheckContext& context,
     const Record* record =
         walksStructs ? context.unit().source.findRecord(measured.access.record, measured.access.recordBytes)
                      : nullptr;
+    // float2 to float4 are fetched in one piece whichever members are used.
+    constexpr unsigned kWidestVector = 16;
+    if (walksStructs && !record && measured.access.recordBytes <= kWidestVector &&
+        measured.access.op == AccessOp::Load)
+      return;
     byRun[&measured.run].push_back({measured, *used, record && record->fields.size() > 1 ? record : nullptr});
   });
   context.forEachRun([&](const Kernel&, const Run& run) {

@@ -2,12 +2,21 @@
 
 #include "checks/support/Wording.h"
 
+#include <llvm/ADT/Sequence.h>
+
 namespace cudalint {
 
 bool lacksAnyGuard(const Overrun& overrun, const Kernel& kernel, const Run& run) {
   const Array& array = run.arrays[overrun.array];
-  return array.space == MemorySpace::Global && overrun.offset > 0 && !overrun.impliedBytes &&
-         kernel.accesses[overrun.touch.access].unguardedAxes != 0;
+  const auto mayOvershoot = [&](unsigned axis) {
+    const std::optional<Cover>& cover = run.covers[axis];
+    return (kernel.accesses[overrun.touch.access].unguardedAxes >> axis & 1) != 0 &&
+           (cover ? run.grid[axis] * cover->divisor != cover->items : run.block[axis] > 1);
+  };
+  // An unsigned index that went below zero lands far past the end.
+  const bool isPastEnd = overrun.offset > 0 && overrun.offset - array.bytes.value_or(0) < INT32_MAX;
+  return array.space == MemorySpace::Global && isPastEnd && !overrun.impliedBytes &&
+         llvm::any_of(llvm::seq(kAxes), mayOvershoot);
 }
 
 std::string witnessOf(const Overrun& overrun, const Kernel& kernel, const Run& run) {

@@ -6,7 +6,9 @@
 namespace cudalint {
 
 std::string quoted(const Expression& expression, const Array& array) {
-  return "'" + (expression.text.empty() ? array.name : expression.text) + "'";
+  return "'" +
+         (expression.text.empty() || expression.role == ExpressionRole::Call ? array.name : expression.text) +
+         "'";
 }
 
 std::string elementOf(const Array& array, int64_t offset, const Access& access) {

@@ -98,11 +98,15 @@ private:
   Run describe(const Scenario& scenario, const LaunchCase& launchCase) const {
     const Launch& launch = launchCase.launch;
     TermEvaluator evaluate(scenario.values);
+    const bool needsOtherDevice = llvm::any_of(scenario.values, [&](const auto& entry) {
+      const Symbol& symbol = host_.symbols[entry.first];
+      return symbol.origin == SymbolOrigin::Opaque && symbol.usual && entry.second > *symbol.usual;
+    });
     const auto firmnessOf = [&](llvm::ArrayRef<Term> terms) {
       SymbolSet symbols;
       for (const Term& term : terms)
         term.collectSymbols(symbols);
-      if (!launchCase.index) return Firmness::Chosen;
+      if (!launchCase.index || needsOtherDevice) return Firmness::Chosen;
       const bool areStated = llvm::all_of(
           symbols, [&](SymbolId id) { return isStated(id, scenario, launchCase, host_.symbols); });
       return symbols.empty() ? Firmness::Constant : areStated ? Firmness::Stated : Firmness::Chosen;

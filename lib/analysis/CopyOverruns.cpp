@@ -6,6 +6,13 @@
 namespace cudalint {
 namespace {
 
+void goToLastTurn(SymbolId turn, const FactSet& facts, SymbolValues& values) {
+  for (int64_t step = 1 << 12; step > 0; step /= 2) {
+    values[turn] += step;
+    if (!facts.holdFor(values)) values[turn] -= step;
+  }
+}
+
 std::optional<CopyOverrun> overrunOf(const HostEvent& event, const BufferPointer& pointer,
                                      const HostModel& host) {
   if (!pointer.buffer || !host.buffers[*pointer.buffer].bytes) return std::nullopt;
@@ -24,14 +31,16 @@ std::optional<CopyOverrun> overrunOf(const HostEvent& event, const BufferPointer
 
   const SymbolSet shown = symbols;
   FactSet facts(event.facts, symbols);
-  for (const int64_t each : {257, 4096}) {
+  for (const int64_t each : {257, 4099}) {
     SymbolValues wanted;
     for (const SymbolId id : symbols)
       wanted[id] = each == 257 || host.symbols[id].origin == SymbolOrigin::Opaque
                        ? host.symbols[id].usual.value_or(each)
                        : each;
-    const std::optional<SymbolValues> values = facts.satisfyNear(wanted);
-    if (!values) return std::nullopt;
+    std::optional<SymbolValues> values = facts.satisfyNear(wanted);
+    if (!values) continue;
+    for (const SymbolId id : moved)
+      if (host.symbols[id].name == kTurnName) goToLastTurn(id, facts, *values);
     TermEvaluator evaluate(*values);
     CopyOverrun overrun{.buffer = *pointer.buffer,
                         .offset = evaluate.signedValue(pointer.offset),

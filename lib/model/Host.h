@@ -37,6 +37,8 @@ struct Buffer {
   /// Null if the size is not visible.
   Term bytes;
   Position allocatedAt;
+  /// A variable at namespace scope, which kernels can name themselves.
+  bool isGlobalVariable = false;
 };
 
 struct BufferPointer {
@@ -82,6 +84,8 @@ enum class EventKind : uint8_t {
   Fill,
   Prefetch,
   Synchronize,
+  /// One stream is made to wait for another, and the host for neither.
+  LinkStreams,
   ErrorCheck,
   HostRead,
   HostWrite,
@@ -106,7 +110,7 @@ struct LoopTurn {
 struct HostEvent {
   EventKind kind = EventKind::UnknownCall;
   Range range;
-  /// The function called, if any.
+  /// The function called; for a host read or write, the library function that makes it, if any.
   std::string function;
   /// For a launch, its index.
   unsigned launch = 0;
@@ -120,13 +124,16 @@ struct HostEvent {
   /// The size and name of what the pointers point to, as the call spells them; zero for `void`.
   unsigned elementBytes = 0;
   std::string elementType;
-  /// Whether a `sizeof` went into the byte count, and whether its operand was a pointer variable.
-  bool countsBytes = false;
+  /// The value of a `sizeof` that went into the byte count, or zero; and whether its operand was a pointer
+  /// variable.
+  uint64_t sizeOfValue = 0;
   bool takesSizeOfPointer = false;
   CopyDirection direction = CopyDirection::Inferred;
   bool isAsync = false;
   /// Equal for one stream; zero for the default stream, and for a synchronisation with all of them.
   uint64_t stream = 0;
+  /// A synchronisation waits for the events before this index. Absent: for all before it.
+  std::optional<size_t> waitsUpTo;
   std::vector<Term> facts;
   /// Outermost first.
   std::vector<LoopTurn> loops;
@@ -145,6 +152,9 @@ struct HostModel {
   std::vector<Launch> launches;
   std::vector<HostTrace> traces;
 };
+
+/// The name of the symbol that counts the turns of a host loop.
+inline constexpr std::string_view kTurnName = "turn";
 
 /// The name that `sizeof` gives to its value in a term.
 inline constexpr std::string_view kSizeOfName = "sizeof";

@@ -45,6 +45,8 @@ struct Access {
   bool isFloatingPointSum = false;
   bool isVolatile = false;
   bool isBulk = false;
+  /// It moves a struct or a part of one, padding and all.
+  bool copiesStruct = false;
 
   /// The struct that it is a part of, where the address indexes an array of them.
   std::string record;
@@ -86,6 +88,8 @@ struct Kernel {
   /// The pointer arguments, by parameter and offset, that it may read and write through.
   std::set<std::pair<unsigned, unsigned>> readArguments;
   std::set<std::pair<unsigned, unsigned>> writtenArguments;
+  /// The variables at namespace scope that it may write.
+  std::set<std::string> writtenVariables;
   /// Smallest sizes first, so that the first witness of a fault is the simplest.
   std::vector<Run> runs;
 };

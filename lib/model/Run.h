@@ -29,6 +29,8 @@ struct Array {
   std::vector<uint64_t> extents;
   bool isScalar = false;
   bool isDynamicShared = false;
+  /// The host can fill it: it is `__constant__`, and not merely `const`.
+  bool isHostWritable = false;
   std::optional<BufferId> buffer;
 };
 
@@ -66,10 +68,10 @@ struct Race : Fault {
   };
 
   Kind kind = Kind::Conflict;
+  /// Within a block, `first` comes first in the program.
   Touch first;
   Touch second;
-  /// The store replaces a value that was complete when it was read; otherwise the read may come too early.
-  bool isOverwrite = false;
+
   unsigned array = 0;
   int64_t offset = 0;
 };
@@ -137,7 +139,9 @@ struct DroppedTail : Fault {
   unsigned axis = 0;
   std::string itemsName;
   uint64_t items = 0;
+  /// Zero where no division is to blame, and the grid simply ends after `covered` items.
   uint64_t divisor = 0;
+  uint64_t covered = 0;
 };
 
 /// How a grid's axis was sized: `items` divided by `divisor`.

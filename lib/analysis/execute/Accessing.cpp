@@ -44,6 +44,8 @@ void Machine::access(const Step& step, LaneMask lanes) {
     for (const Piece& piece : program_.piecesOf(step))
       registers[piece.id].setMarks(lanes, addresses.madeUp);
 
+  if (accessAtOnce(step, lanes)) return;
+
   unwrittenLanes_ = 0;
   LaneAccess each{.step = step};
   each.stamp = {.time = ++now_,
@@ -71,12 +73,51 @@ void Machine::access(const Step& step, LaneMask lanes) {
                                  registers[program_.piecesOf(step).front().id].suspicion);
 }
 
+/// The two commonest kinds of access need no lane looked at by itself: one element of a local array, and a
+/// load from a buffer that nothing writes.
+bool Machine::accessAtOnce(const Step& step, LaneMask lanes) {
+  const Register& addresses = (*this)[step.in[0]];
+  uint64_t lowest = UINT64_MAX;
+  uint64_t highest = 0;
+  for (unsigned lane = 0; lane < kLanes; ++lane) {
+    lowest = std::min(lowest, hasLane(lanes, lane) ? addresses.values[lane] : UINT64_MAX);
+    highest = std::max(highest, hasLane(lanes, lane) ? addresses.values[lane] : 0);
+  }
+  const unsigned index = lastArrays_[step.id];
+  const Array& array = result_.arrays[index];
+  const int64_t end = address::offsetOf(highest) + kernel_.accesses[step.id].bytes;
+  if (index == 0 || address::arrayOf(lowest) != address::arrayOf(highest) ||
+      (array.bytes && (address::offsetOf(lowest) < 0 || end > *array.bytes)))
+    return false;
+  if (array.space == MemorySpace::Local) {
+    if (lowest != highest || arrays_[index].storage->granules == 0) return false;
+    accessLocal(step, index, address::offsetOf(lowest), lanes);
+    return true;
+  }
+  const llvm::ArrayRef<Piece> pieces = program_.piecesOf(step);
+  if (step.op != Op::Load || arrays_[index].isShadowed || arrays_[index].storage ||
+      facts_.accesses[step.id].ordering != Ordering::Plain ||
+      llvm::any_of(pieces, [](const Piece& piece) { return piece.kind == ScalarKind::Pointer; }))
+    return false;
+  for (const Piece& piece : pieces) {
+    Register& value = (*this)[piece.id];
+    value.madeUp |= lanes;
+    fillLanes(value, lanes, [&](unsigned lane) {
+      return madeUpValue(addresses.values[lane] + piece.offset, piece, plan_.seed);
+    });
+  }
+  return true;
+}
+
 void Machine::accessLane(LaneAccess& access) {
   Machine& registers = *this;
   const Step& step = access.step;
   const uint64_t array = address::arrayOf(access.pointer);
   access.array = array < arrays_.size() ? array : 0;
-  const bool isValid = isInBounds(access);
+  const bool isLocal = result_.arrays[access.array].space == MemorySpace::Local;
+  const bool isValid = isInBounds(access) && (!isLocal || arrays_[access.array].storage->granules != 0);
+  if (isValid && isLocal)
+    return accessLocal(step, access.array, address::offsetOf(access.pointer), laneBit(access.lane));
   if (isValid && step.op > Op::Store) return update(access);
   const LaneMask bit = laneBit(access.lane);
   for (const Piece& piece : program_.piecesOf(step)) {
@@ -95,7 +136,8 @@ void Machine::accessLane(LaneAccess& access) {
     value.values[access.lane] = datum.value & llvm::maskTrailingOnes<uint64_t>(piece.bits);
     if (datum.isMadeUp) value.madeUp |= bit;
     if (datum.suspicion != 0) value.setMarks(bit, value.madeUp, bit, datum.suspicion);
-    if (datum.isUnwritten) unwrittenLanes_ |= bit;
+    // The later pieces of a struct may be its padding.
+    if (datum.isUnwritten && piece.offset == 0) unwrittenLanes_ |= bit;
   }
 }
 
@@ -127,17 +169,11 @@ void Machine::noteFootprint(const Step& step, LaneMask lanes) {
   footprint.array = lastArrays_[step.id];
 }
 
-std::optional<size_t> Machine::stackIndexOf(const LaneAccess& access, const Piece& piece) const {
-  const unsigned start = arrays_[access.array].storage->stackOffset;
-  if (start == kNone || !result_.arrays[access.array].bytes) return std::nullopt;
-  return size_t{access.lane} * program_.stackBytes + start + address::offsetOf(access.pointer) + piece.offset;
-}
-
 Machine::Datum Machine::loadUnwritten(const LaneAccess& access, const Piece& piece) {
   const uint64_t pointer = access.pointer + piece.offset;
   const Storage* storage = arrays_[access.array].storage;
   if (storage && !storage->contents.empty()) {
-    Datum datum{.isMadeUp = storage->mayBeReplaced};
+    Datum datum{.isMadeUp = storage->array.isHostWritable};
     std::memcpy(&datum.value, &storage->contents[address::offsetOf(pointer)], piece.bytes());
     return datum;
   }
@@ -159,23 +195,15 @@ Machine::Datum Machine::loadUnwritten(const LaneAccess& access, const Piece& pie
 Machine::Datum Machine::load(const LaneAccess& access, const Piece& piece) {
   const MemorySpace space = result_.arrays[access.array].space;
   Datum datum;
-  if (space == MemorySpace::Local) {
-    const std::optional<size_t> index = stackIndexOf(access, piece);
-    if (!index) return {madeUpValue(access.pointer, piece, plan_.seed), true};
-    std::memcpy(&datum.value, &warp_->stack[*index], piece.bytes());
-    const uint16_t marks = warp_->stackMarks[*index];
-    return {datum.value, ((marks | warp_->stackMarks[*index + piece.bytes() - 1]) & 1) != 0,
-            static_cast<SuspicionId>(marks >> 1)};
-  }
   if (!arrays_[access.array].isShadowed) return loadUnwritten(access, piece);
 
   Shadow& shadow = shadowOf(access.array);
-  bool isWritten = true;
+  bool isWritten = false;
   forEachWord(access.pointer + piece.offset, piece.bytes(),
               [&](uint64_t pointer, uint8_t bytes, unsigned done, unsigned count) {
                 Cell& cell = shadow[pointer];
                 visit(cell, access, bytes);
-                isWritten &= (cell.written & bytes) != 0;
+                isWritten |= (cell.written & bytes) != 0;
                 datum.value |= lowBytes(cell.value >> 8 * (pointer % kWordBytes), count) << 8 * done;
                 datum.isMadeUp |= ((cell.madeUp | ~cell.written) & bytes) != 0;
                 datum.suspicion = std::max(datum.suspicion, cell.suspicion);
@@ -194,15 +222,11 @@ void Machine::store(const LaneAccess& access, const Piece& piece, const Datum& d
   const MemorySpace space = result_.arrays[access.array].space;
   if (space == MemorySpace::Constant) return;
   if (access.stamp.hasDataAddress) {
-    smudge(access.array, laneBit(access.lane));
-    if (kernel_.accesses[access.step.id].isUpdate) noteBlindUpdate(access);
-  }
-  if (space == MemorySpace::Local) {
-    const std::optional<size_t> index = stackIndexOf(access, piece);
-    if (!index) return;
-    std::memcpy(&warp_->stack[*index], &datum.value, piece.bytes());
-    std::fill_n(&warp_->stackMarks[*index], piece.bytes(), datum.suspicion << 1 | (datum.isMadeUp ? 1 : 0));
-    return;
+    // An update initialises nothing, wherever it lands.
+    if (kernel_.accesses[access.step.id].isUpdate)
+      noteBlindUpdate(access);
+    else if (access.step.op == Op::Store)
+      smudge(access.array, laneBit(access.lane));
   }
 
   arrays_[access.array].isShadowed = true;
@@ -227,9 +251,7 @@ void Machine::store(const LaneAccess& access, const Piece& piece, const Datum& d
 }
 
 void Machine::noteBlindUpdate(const LaneAccess& access) {
-  if (result_.arrays[access.array].space == MemorySpace::Local ||
-      access.stamp.control == DataControl::Selective)
-    return;
+  if (access.stamp.control == DataControl::Selective) return;
   if (isNew('u', access.step.id)) result_.blindUpdates.push_back({touchOf(access.stamp), access.array});
   for (BlindUpdate& update : result_.blindUpdates)
     if (update.touch.access == access.step.id && update.touch.thread.block == block_->place)
@@ -269,11 +291,8 @@ void Machine::smudge(unsigned array, LaneMask lanes) {
     block_->smudged.insert(array);
   } else if (described.space != MemorySpace::Local) {
     arrays_[array].isSmudged = true;
-  } else if (const unsigned start = arrays_[array].storage->stackOffset; start != kNone) {
-    forEachLane(lanes, [&](unsigned lane) {
-      std::fill_n(warp_->stackMarks.begin() + size_t{lane} * program_.stackBytes + start,
-                  described.bytes.value_or(0), 1);
-    });
+  } else {
+    smudgeLocal(array, lanes);
   }
 }
 

@@ -229,12 +229,4 @@ uint64_t applyAtomic(unsigned operation, unsigned bits, uint64_t old, uint64_t o
   }
 }
 
-uint64_t madeUpValue(uint64_t key, const Piece& piece, unsigned seed) {
-  const uint64_t hash = mix(key, seed + 1);
-  if (piece.bits == 1) return hash & 1;
-  if (seed % 2 == 1 && hash % 4 == 0) return 0;
-  if (piece.kind != ScalarKind::Real || piece.bits < 32) return 1 + (hash >> 2) % 31;
-  return packAs(static_cast<double>(static_cast<int>(hash >> 2 & 255) - 95) / 8 + 0.0625, piece.bits);
-}
-
 } // namespace cudalint

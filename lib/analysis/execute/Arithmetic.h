@@ -21,6 +21,14 @@ constexpr uint64_t mix(uint64_t first, uint64_t second) {
 
 /// A plausible value for data: small integers, which keep loops short and indices near their base, and reals
 /// of both signs. Odd seeds also give zeros.
-uint64_t madeUpValue(uint64_t key, const Piece& piece, unsigned seed);
+inline uint64_t madeUpValue(uint64_t key, const Piece& piece, unsigned seed) {
+  const auto hash = static_cast<uint32_t>(mix(key, seed + 1) >> 16);
+  if (piece.bits == 1) return hash & 1;
+  if (seed % 2 == 1 && hash % 4 == 0) return 0;
+  if (piece.kind != ScalarKind::Real || piece.bits < 32) return 1 + ((hash >> 2 & 0xffff) * 31 >> 16);
+  const float value = static_cast<float>(static_cast<int>(hash >> 2 & 255) - 95) / 8 + 0.0625F;
+  return piece.bits == 32 ? std::bit_cast<uint32_t>(value)
+                          : std::bit_cast<uint64_t>(static_cast<double>(value));
+}
 
 } // namespace cudalint

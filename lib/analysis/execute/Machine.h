@@ -60,6 +60,7 @@ private:
   };
 
   // Scheduling.cpp
+  void runIfAffordable(const PlannedBlock& planned);
   void startBlock(const Dim3& place);
   bool advance(Block& block);
   bool resume(Warp& warp, Wait::Reason reason, bool isForced = false);
@@ -91,6 +92,7 @@ private:
 
   // Accessing.cpp
   void access(const Step& step, LaneMask lanes);
+  bool accessAtOnce(const Step& step, LaneMask lanes);
   void accessLane(LaneAccess& access);
   bool isInBounds(const LaneAccess& access);
   void noteFootprint(const Step& step, LaneMask lanes);
@@ -99,17 +101,21 @@ private:
   void update(const LaneAccess& access);
   void noteBlindUpdate(const LaneAccess& access);
   Datum loadUnwritten(const LaneAccess& access, const Piece& piece);
-  std::optional<size_t> stackIndexOf(const LaneAccess& access, const Piece& piece) const;
+
   void smudge(unsigned array, LaneMask lanes);
   Shadow& shadowOf(unsigned array) {
     return result_.arrays[array].space == MemorySpace::Shared ? block_->shared : global_;
   }
 
+  // LocalArrays.cpp
+  void accessLocal(const Step& step, unsigned array, int64_t offset, LaneMask lanes);
+  void smudgeLocal(unsigned array, LaneMask lanes);
+
   // Racing.cpp
   void visit(Cell& cell, const LaneAccess& access, uint8_t bytes);
   void overwrite(Cell& cell, const LaneAccess& access, uint8_t bytes, bool changesValue);
   bool isOrdered(const Stamp& earlier, const LaneAccess& access);
-  void reportRace(const Stamp& earlier, const LaneAccess& access, Race::Kind kind, bool isOverwrite = false);
+  void reportRace(const Stamp& earlier, const LaneAccess& access, Race::Kind kind);
   Touch touchOf(const Stamp& stamp) const;
 
   // Meeting.cpp

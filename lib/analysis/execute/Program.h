@@ -171,11 +171,12 @@ struct UniformValue {
 /// A declared array or variable.
 struct Storage {
   Array array;
-  /// What a constant holds; and whether the host may have replaced that.
+  /// What a constant is initialised with.
   std::vector<uint8_t> contents;
-  bool mayBeReplaced = false;
-  /// Where a local one lies in a thread's stack.
-  unsigned stackOffset = 0;
+  /// Where a local one lies in a warp's stack. One that is too large has no granules, and holds made-up data.
+  unsigned firstGranule = 0;
+  unsigned granules = 0;
+  unsigned granuleBytes = 0;
 };
 
 struct Program {
@@ -189,7 +190,7 @@ struct Program {
   /// The first arrays of every run, after the one that null points to.
   std::vector<Storage> storage;
   unsigned registers = 0;
-  unsigned stackBytes = 0;
+  unsigned granules = 0;
 
   llvm::ArrayRef<Piece> piecesOf(const Step& step) const {
     return llvm::ArrayRef(pieces).slice(step.firstPiece, step.pieceCount);

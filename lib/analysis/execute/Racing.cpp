@@ -9,7 +9,7 @@ Touch Machine::touchOf(const Stamp& stamp) const {
           stamp.control, stamp.hasDataAddress};
 }
 
-void Machine::reportRace(const Stamp& earlier, const LaneAccess& access, Race::Kind kind, bool isOverwrite) {
+void Machine::reportRace(const Stamp& earlier, const LaneAccess& access, Race::Kind kind) {
   const Stamp& later = access.stamp;
   if (hasForcedOrder_ || (earlier.hasDataAddress && later.hasDataAddress)) return;
   // A witness of another quality may count where the first does not.
@@ -21,7 +21,7 @@ void Machine::reportRace(const Stamp& earlier, const LaneAccess& access, Race::K
   result_.faults.races.push_back({.kind = kind,
                                   .first = touchOf(earlier),
                                   .second = touchOf(later),
-                                  .isOverwrite = isOverwrite,
+
                                   .array = access.array,
                                   .offset = address::offsetOf(access.pointer)});
 }
@@ -82,7 +82,7 @@ void Machine::overwrite(Cell& cell, const LaneAccess& access, uint8_t bytes, boo
   // Data that happens to repeat what is there hides nothing: another word or another turn will differ.
   for (const Stamp& earlier : cell.visits)
     if ((changesValue || earlier.updates) && conflicts(earlier))
-      reportRace(earlier, access, Race::Kind::Conflict, cell.written != 0);
+      reportRace(earlier, access, Race::Kind::Conflict);
   cell.isStoredByMany = !changesValue && (meetsStore || cell.isStoredByMany);
   cell.store = own;
   cell.store.bytes = bytes;

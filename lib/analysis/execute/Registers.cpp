@@ -12,7 +12,7 @@ namespace {
 using llvm::dyn_cast;
 
 constexpr int64_t kLargestKnownConstant = 16384;
-constexpr int64_t kLargestLocalArray = 65536;
+constexpr int64_t kLargestLocalArray = 16384;
 
 std::vector<uint8_t> bytesOf(const llvm::GlobalVariable& variable, int64_t size) {
   std::vector<uint8_t> bytes;
@@ -73,11 +73,11 @@ uint64_t RegisterAllocator::addressOfVariable(const llvm::Value& variable) {
     if (global->isConstant() && global->hasInitializer() && bytes <= kLargestKnownConstant &&
         !global->getInitializer()->isNullValue())
       storage.contents = bytesOf(*global, bytes);
-    storage.mayBeReplaced = global->isExternallyInitialized();
+
   } else if (bytes <= kLargestLocalArray) {
-    storage.stackOffset = std::exchange(program_.stackBytes, program_.stackBytes + bytes);
-  } else {
-    storage.stackOffset = kNone;
+    storage.granuleBytes = std::bit_floor(std::clamp(storage.array.elementBytes, 1U, 4U));
+    storage.granules = llvm::divideCeil(bytes, storage.granuleBytes);
+    storage.firstGranule = std::exchange(program_.granules, program_.granules + storage.granules);
   }
   const uint64_t start = address::startOf(program_.storage.size() + 1);
   if (storage.array.isDynamicShared) dynamicShared_ = start;

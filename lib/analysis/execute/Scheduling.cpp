@@ -7,10 +7,42 @@ namespace {
 /// Warp instructions. Past the first, only required blocks start; past the second, none does; at the third
 /// the run stops.
 constexpr uint64_t kStepsForOptionalBlocks = 40'000;
-constexpr uint64_t kStepsForRequiredBlocks = 600'000;
+constexpr uint64_t kStepsForRequiredBlocks = 250'000;
 constexpr uint64_t kMostSteps = 6'000'000;
 constexpr size_t kMostShadowBytes = size_t{256} << 20;
 constexpr size_t kMostWaitingBlocks = 4;
+
+/// Where rows lie closer together than the grid is wide, the block that writes where the first one's second
+/// row starts is far from it, and would never be picked as a neighbour.
+std::set<Dim3> overlappingBlocksOf(const Execution& execution, const ExecutionPlan& plan,
+                                   const Kernel& kernel) {
+  constexpr size_t kMostBlocks = 2;
+  std::set<Dim3> places;
+  for (const auto [id, access] : llvm::enumerate(kernel.accesses)) {
+    const auto footprintIn = [&](const Dim3& block) {
+      const std::vector<Footprint>* footprints = execution.footprintsOf(block);
+      return footprints ? (*footprints)[id] : Footprint();
+    };
+    const Footprint first = footprintIn({0, 0, 0});
+    if (access.op != AccessOp::Store || first.isEmpty()) continue;
+    std::array<int64_t, kAxes> distances{};
+    for (unsigned axis = 0; axis < kAxes; ++axis) {
+      Dim3 next{0, 0, 0};
+      next[axis] = 1;
+      if (const Footprint neighbour = footprintIn(next); !neighbour.isEmpty())
+        distances[axis] = neighbour.lowest - first.lowest;
+    }
+    for (unsigned axis = 0; axis < kAxes; ++axis) {
+      for (unsigned outer = 0; outer < kAxes && distances[axis] > 0; ++outer) {
+        Dim3 place{0, 0, 0};
+        place[axis] = distances[outer] / static_cast<int64_t>(plan.block[outer]) / distances[axis];
+        if (place[axis] > 1 && place[axis] < plan.grid[axis] - 1 && places.size() < kMostBlocks)
+          places.insert(place);
+      }
+    }
+  }
+  return places;
+}
 
 } // namespace
 
@@ -81,8 +113,7 @@ void Machine::runWarp(Warp& warp) {
     if (spareRegisters_.empty()) spareRegisters_.emplace_back(program_.registers);
     warp.registers = std::move(spareRegisters_.back());
     spareRegisters_.pop_back();
-    warp.stack.resize(size_t{program_.stackBytes} * kLanes);
-    warp.stackMarks.assign(warp.stack.size(), 1);
+    warp.stack.assign(program_.granules, Register{.madeUp = kAllLanes});
   }
   do {
     while (!warp.ready.empty() && !isStopped_) {
@@ -92,8 +123,9 @@ void Machine::runWarp(Warp& warp) {
       if (global_.bytesUsed() > kMostShadowBytes) stop("it touches more memory than can be tracked");
     }
   } while (!isStopped_ && releaseWarpFunctions(false));
-  if (warp.running() == 0 && !warp.registers.empty())
-    spareRegisters_.push_back(std::exchange(warp.registers, {}));
+  if (warp.running() != 0 || warp.registers.empty()) return;
+  spareRegisters_.push_back(std::exchange(warp.registers, {}));
+  warp.stack = {};
 }
 
 bool Machine::resume(Warp& warp, Wait::Reason reason, bool isForced) {
@@ -147,14 +179,21 @@ void Machine::breakDeadlock() {
   if (!hasResumed) stop(result_.faults.barriers.empty() ? "its barriers could not be followed" : "");
 }
 
+void Machine::runIfAffordable(const PlannedBlock& planned) {
+  const uint64_t allowance = planned.isRequired ? kStepsForRequiredBlocks : kStepsForOptionalBlocks;
+  if (isStopped_ || result_.steps > allowance || blocks_.size() >= kMostWaitingBlocks ||
+      result_.footprintsOf(planned.place))
+    return;
+  startBlock(planned.place);
+  advance(blocks_.back());
+  if (blocks_.back().isFinished()) blocks_.pop_back();
+}
+
 Execution Machine::run() {
-  for (const PlannedBlock& planned : plan_.blocks) {
-    const uint64_t allowance = planned.isRequired ? kStepsForRequiredBlocks : kStepsForOptionalBlocks;
-    if (isStopped_ || result_.steps > allowance || blocks_.size() >= kMostWaitingBlocks) break;
-    startBlock(planned.place);
-    advance(blocks_.back());
-    if (blocks_.back().isFinished()) blocks_.pop_back();
-  }
+  for (const PlannedBlock& planned : plan_.blocks)
+    runIfAffordable(planned);
+  for (const Dim3& place : overlappingBlocksOf(result_, plan_, kernel_))
+    runIfAffordable({place, true});
   while (!isStopped_ && !llvm::all_of(blocks_, [](const Block& block) { return block.isFinished(); })) {
     bool hasMoved = false;
     for (Block& block : blocks_)

@@ -99,9 +99,8 @@ struct Warp {
   llvm::SmallVector<LaneGroup, 4> ready;
   llvm::SmallVector<Wait, 2> waits;
 
-  /// Each lane's local arrays, and for each of their bytes whether it is made up (bit 0) and its suspicion.
-  std::vector<uint8_t> stack;
-  std::vector<uint16_t> stackMarks;
+  /// The granules of the local arrays.
+  std::vector<Register> stack;
 
   DataControls controls;
   std::array<SegmentId, kLanes> lastEffect{};

@@ -181,6 +181,10 @@ void describeAccess(const Instruction& instruction, KernelFacts& facts, Kernel& 
                 .isVolatile = instruction.isVolatile(),
                 .isBulk = instruction.hasMetadata(kBulkTag) || isCompilerMade(*object)};
   access.requestBytes = access.bytes;
+  access.copiesStruct = instruction.getName().contains("copyload");
+  if (access.op != AccessOp::Load && access.space == MemorySpace::Global &&
+      llvm::isa<llvm::GlobalVariable>(object))
+    kernel.writtenVariables.insert(describeVariable(*object, instruction.getDataLayout()).name);
   describeIndexing(known, access);
   describeLoopsAround(instruction, facts, access);
   findRecord(address, facts, access);

@@ -52,6 +52,9 @@ Site siteOf(const llvm::Instruction& instruction) {
   const llvm::Instruction* located = &instruction;
   for (unsigned step = 0; !located->getDebugLoc() && !located->user_empty() && step < 4; ++step)
     located = located->user_back();
+  // The branches that a switch is lowered to have none either.
+  while (!located->getDebugLoc() && located->isTerminator() && located->getParent()->getSinglePredecessor())
+    located = located->getParent()->getSinglePredecessor()->getTerminator();
   Site site;
   const llvm::DILocation* location = located->getDebugLoc().get();
   if (!location) return site;

@@ -41,6 +41,7 @@ Array describeVariable(const llvm::Value& variable, const llvm::DataLayout& layo
   llvm::Type* type =
       global ? global->getValueType() : llvm::cast<llvm::AllocaInst>(variable).getAllocatedType();
   Array array{.name = sourceNameOf(variable), .space = spaceOf(variable), .isScalar = !type->isArrayTy()};
+  array.isHostWritable = global && global->isExternallyInitialized();
   if (!type->isSized()) return array;
   if (const uint64_t bytes = layout.getTypeAllocSize(type); bytes != 0) array.bytes = bytes;
   array.isDynamicShared = array.space == MemorySpace::Shared && global->isDeclaration();

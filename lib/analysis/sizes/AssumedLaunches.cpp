@@ -81,6 +81,11 @@ std::vector<Launch> assumeLaunches(const KernelFacts& facts, const Program& prog
                                    HostModel& host) {
   std::vector<Launch> launches;
   std::set<Dim3> seen;
+  // An axis that only seeds a random number need not be one of the grid's.
+  Sources placing;
+  for (const AccessFacts& access : facts.accesses)
+    placing |=
+        access.address.all | (access.control.all.hasData() ? access.control.growth : access.control.all);
   for (const Dim3& block : hint.block ? std::vector{*hint.block} : likelyBlocksOf(facts, program)) {
     if (!seen.insert(block).second || launches.size() == kMostCandidates) continue;
     Launch& launch = launches.emplace_back();
@@ -90,7 +95,7 @@ std::vector<Launch> assumeLaunches(const KernelFacts& facts, const Program& prog
         host.symbols.push_back({std::string(name) + axisName(axis), 32, SymbolOrigin::Opaque, usual});
         return Term::symbol(host.symbols.size() - 1, 32);
       };
-      const bool readsBlockIndex = (facts.specials.blockAxes() >> axis & 1) != 0;
+      const bool readsBlockIndex = (placing.blockAxes() >> axis & 1) != 0;
       launch.block[axis] = sizeOf("blockDim.", block[axis], hint.block.has_value());
       launch.grid[axis] = sizeOf("gridDim.",
                                  hint.grid         ? (*hint.grid)[axis]

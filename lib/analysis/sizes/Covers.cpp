@@ -52,7 +52,7 @@ Term itemsIn(const Term& numerator, const Term& divisor) {
     }
   }
   if (step && summands.literals >= *step - 1)
-    summands.literals -= summands.literals == *step ? *step : *step - 1;
+    summands.literals -= *step - 1;
   else if (summands.literals == -1)
     summands.literals = 0;
   else if (summands.added.size() == 1 && isOp(numerator, {TermOp::Named}))

@@ -59,6 +59,9 @@ Term IrTerms::translate(const Instruction& instruction) {
   if (primitiveOf(instruction) == Primitive::Special) {
     const unsigned axis = selectorOf(instruction) % kAxes;
     const auto which = static_cast<SpecialRegister>(selectorOf(instruction) - axis);
+    if (thread_ && which <= SpecialRegister::BlockIdx)
+      return Term::constant((which == SpecialRegister::ThreadIdx ? thread_->thread : thread_->block)[axis],
+                            32);
     return which == SpecialRegister::BlockDim  ? launch_.block[axis]
            : which == SpecialRegister::GridDim ? launch_.grid[axis]
                                                : Term();

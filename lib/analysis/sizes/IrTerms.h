@@ -10,6 +10,9 @@ public:
   IrTerms(const KernelFacts& facts, const Launch& launch, llvm::ArrayRef<Term> slots)
       : facts_(facts), launch_(launch), slots_(slots) {}
 
+  /// Also gives terms to what one thread computes from its indices. Call it before anything else.
+  void focusOn(const ThreadId& thread) { thread_ = thread; }
+
   /// Null for any other value.
   Term of(const llvm::Value* value);
 
@@ -26,6 +29,7 @@ private:
   const Launch& launch_;
   llvm::ArrayRef<Term> slots_;
   llvm::DenseMap<const llvm::Value*, Term> known_;
+  std::optional<ThreadId> thread_;
   unsigned depth_ = 0;
 };
 

@@ -86,10 +86,23 @@ LaunchCase::LaunchCase(const KernelFacts& kernelFacts, Launch described, std::op
     if (instruction.isIntDivRem() && !kernelFacts.dependences.of(&instruction).all.variesByThread())
       terms.of(&instruction).forEachPart(noteDivisors);
 
+  for (const llvm::Instruction& instruction : llvm::instructions(kernelFacts.structure.function()))
+    if (instruction.getOpcode() == llvm::Instruction::Sub &&
+        primitiveOf(*withoutCasts(instruction.getOperand(1))) == Primitive::Parameter)
+      terms.of(instruction.getOperand(1)).collectSymbols(margins);
+  for (const Term& size : llvm::concat<const Term>(launch.grid, launch.block, bufferSizes))
+    for (const SymbolId symbol : size.symbols())
+      margins.erase(symbol);
+
   std::vector<Term> conditions = terms.assumptions();
   llvm::append_range(conditions, launch.facts);
   const auto keys = llvm::make_first_range(roles);
   SymbolSet symbols(keys.begin(), keys.end());
+  // A test against a property of the device is a real limit, not a value to be chosen freely.
+  for (const Term& condition : conditions)
+    for (const SymbolId symbol : condition.symbols())
+      if (host.symbols[symbol].origin == SymbolOrigin::Opaque && host.symbols[symbol].usual)
+        symbols.insert(symbol);
   facts = FactSet(conditions, symbols);
   for (const SymbolId symbol : symbols)
     roles.try_emplace(symbol, SymbolRole::Other);
@@ -104,7 +117,7 @@ SymbolSet LaunchCase::symbolsOf(const Sources& sources) const {
   }
   for (unsigned axis = 0; axis < kAxes; ++axis) {
     if (((sources.threadAxes() | sources.axesOf(SpecialRegister::BlockDim)) >> axis & 1) != 0)
-      launch.block[axis].collectSymbols(symbols);
+      symbols.merge(magnitudeSymbolsOf(launch.block[axis]));
     if (((sources.blockAxes() | sources.axesOf(SpecialRegister::GridDim)) >> axis & 1) != 0)
       launch.grid[axis].collectSymbols(symbols);
   }

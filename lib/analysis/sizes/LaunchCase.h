@@ -31,6 +31,8 @@ struct LaunchCase {
   std::map<SymbolId, SymbolRole> roles;
   /// Sizes that divide other sizes, such as a number of heads.
   SymbolSet divisors;
+  /// Sizes that are taken off others and size nothing themselves, such as a radius.
+  SymbolSet margins;
   FactSet facts;
   /// Filled in as sizes are chosen.
   SymbolValues statedBounds;

@@ -2,6 +2,8 @@
 
 #include "gpu/Limits.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 #include <numeric>
 
 namespace cudalint {
@@ -18,7 +20,8 @@ constexpr int64_t kSizeForFewBlocks = 1 << 20;
 /// Equal sizes would make every quotient 1, and every row one element long.
 constexpr int64_t kDivisorOfSizes = 8;
 constexpr int64_t kUnequalStep = 256;
-constexpr uint64_t kFewBlocks = 64;
+constexpr int64_t kMargin = 4;
+constexpr uint64_t kItemsPerThread = 64;
 /// Far above any size, pairwise unrelated, and multiples of 16 so that they divide by an element's size.
 constexpr std::array<int64_t, 8> kWideStrides{16 * 8209,  16 * 22433, 16 * 12821, 16 * 30557,
                                               16 * 17389, 16 * 26881, 16 * 10657, 16 * 19993};
@@ -75,6 +78,7 @@ private:
       add(raggedScenario(Kind::Smallest, (span > 1 ? span : threads) + 1));
       add(raggedScenario(Kind::Ragged, 2 * std::max(span, threads) + 35));
       add(large);
+      add(beyondScenario());
     }
     Scenario* measured = stated ? add(stated) : nullptr;
     if (!measured || !measured->canRun) measured = add(largeScenario(Kind::Dense));
@@ -112,6 +116,16 @@ private:
     return (openAxes > 1 ? kBlockSides : kBlockLengths)[shapeChoice_];
   }
 
+  int64_t sizeOf(SymbolId symbol, Kind kind, int64_t size) const {
+    if (case_.margins.contains(symbol)) return kMargin;
+    if (kind == Kind::Dense && case_.divisors.contains(symbol)) return std::min(size, kDivisorOfSizes);
+    // The bound itself is likely to be a round number.
+    const auto bound = case_.statedBounds.find(symbol);
+    const bool isRagged = kind == Kind::Smallest || kind == Kind::Ragged;
+    if (!isRagged || bound == case_.statedBounds.end() || size <= bound->second) return size;
+    return (kind == Kind::Smallest ? bound->second / 16 : bound->second * 3 / 4) | 1;
+  }
+
   SymbolValues wanted(Kind kind, int64_t size) const {
     SymbolValues values;
     unsigned strides = 0;
@@ -123,7 +137,7 @@ private:
       if (symbol.usual && keepsUsual)
         value = *symbol.usual;
       else if (role == SymbolRole::Size)
-        value = kind == Kind::Dense && case_.divisors.contains(id) ? std::min(size, kDivisorOfSizes) : size;
+        value = sizeOf(id, kind, size);
       else if (role == SymbolRole::BlockShape)
         value = blockShape();
       else if (role == SymbolRole::StoreStride && kind < Kind::Dense)
@@ -179,14 +193,39 @@ private:
     const int64_t span = largestDivisorIn(*scenario);
     const bool isFixedGrid =
         llvm::all_of(case_.launch.grid, [](const Term& each) { return each.value().has_value(); });
-    if (kind == Kind::Dense && isFixedGrid && scenario->grid.count() < kFewBlocks && sizes == 1)
-      size = kSizeForFewBlocks;
+    if (kind == Kind::Dense && isFixedGrid && sizes == 1)
+      size = std::max<int64_t>(kSizeForFewBlocks,
+                               kItemsPerThread *
+                                   llvm::PowerOf2Ceil(scenario->grid.count() * scenario->block.count()));
     else if (size % span != 0 || size < 4 * span)
       size = std::max(std::lcm(size, span), 4 * span);
     else
       return scenario;
     std::optional<Scenario> larger = build(kind, wanted(kind, size));
     return larger && larger->canRun ? larger : scenario;
+  }
+
+  /// `n > 2000 ? 512 : 256` and `min(blocks, 65535)` have an arm that ordinary sizes do not take.
+  std::optional<Scenario> beyondScenario() {
+    llvm::SmallVector<Term> choices;
+    for (const Term& size : llvm::concat<const Term>(case_.launch.grid, case_.launch.block))
+      size.forEachPart([&](const Term& part) {
+        if (part.op() == TermOp::Select) choices.push_back(part.operands()[0]);
+      });
+    const auto armsOf = [&](const Scenario& scenario) {
+      TermEvaluator evaluate(scenario.values);
+      return llvm::map_to_vector(choices, [&](const Term& choice) { return evaluate(choice); });
+    };
+    if (choices.empty() || llvm::count(llvm::make_second_range(case_.roles), SymbolRole::Size) != 1)
+      return std::nullopt;
+    for (const int64_t size : {(1 << 14) + 3, (1 << 21) + 3, (1 << 27) + 3}) {
+      std::optional<Scenario> scenario = build(Kind::Beyond, wanted(Kind::Beyond, size));
+      if (scenario && scenario->canRun && llvm::none_of(scenarios_, [&](const Scenario& other) {
+            return armsOf(other) == armsOf(*scenario);
+          }))
+        return scenario;
+    }
+    return std::nullopt;
   }
 
   std::optional<Scenario> limitScenario() {

@@ -16,6 +16,8 @@ struct Scenario {
     Ragged,
     /// Large, and a multiple of every likely tile.
     Aligned,
+    /// So large that the launcher picks another geometry.
+    Beyond,
     /// Aligned sizes that differ from each other, only to confirm a race.
     Unequal,
     /// Aligned with unit strides, which is only good for costs.

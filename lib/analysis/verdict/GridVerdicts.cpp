@@ -161,7 +161,9 @@ void findLoopTails(const Trial& trial, const Evidence& evidence, Faults& confirm
       return cover && launchCase.covers[axis]->items.core().sameAs(items.core()) &&
              trial.run.grid[axis] * cover->divisor > cover->items;
     });
-    if (!isGiven && !gridRoundsUp && !loop.guardsElsewhere) continue;
+    const bool isOneParameter = launchCase.index && symbols.size() == 1 &&
+                                evidence.host.symbols[*symbols.begin()].origin == SymbolOrigin::Parameter;
+    if (!isGiven && !isOneParameter && !gridRoundsUp && !loop.guardsElsewhere) continue;
     DroppedTail tail{.loop = loop.test,
                      .itemsName = evidence.facts.lowered.slots[selectorOf(*loop.items)].name,
                      .items = evaluate(items),
@@ -212,6 +214,13 @@ void findDroppedTails(const Trial& trial, const Evidence& evidence, Faults& conf
   for (unsigned axis = 0; axis < kAxes; ++axis)
     if (trial.run.covers[axis] && trial.run.covers[axis]->divisor > 1)
       findGridTail(axis, trial, evidence, confirmed);
+  const auto dividesDown = [&](unsigned axis) {
+    const std::optional<Cover>& cover = trial.run.covers[axis];
+    return cover && cover->divisor > 1 && cover->items % cover->divisor != 0 &&
+           trial.run.grid[axis] == cover->items / cover->divisor;
+  };
+  if (llvm::none_of(llvm::seq(kAxes), dividesDown) && confirmed.droppedTails.empty())
+    findUnreachedGuards(trial, evidence, confirmed);
   findLoopTails(trial, evidence, confirmed);
 }
 

@@ -55,16 +55,43 @@ bool holdsForOtherValues(const Race& race, const SymbolSet& symbols, const Trial
     const bool isFree = described.origin != SymbolOrigin::Input || role != SymbolRole::Size;
     return role > SymbolRole::Flag && role != SymbolRole::BlockShape && isFree && !described.usual;
   });
-  if (!isDoubtful) return true;
+  if (!isDoubtful || trial.scenario.kind == Scenario::Kind::Beyond) return true;
+  // The one size that the grid is made from is no stride: the threads to spare are the point of it.
+  const bool isGridSize =
+      symbols.size() == 1 && evidence.host.symbols[*symbols.begin()].origin != SymbolOrigin::Opaque &&
+      evidence.launchCase.covers[0] && evidence.launchCase.covers[0]->items.symbols() == symbols;
   return llvm::all_of(evidence.trials, [&](const Trial& other) {
     using enum Scenario::Kind;
-    const bool counts = llvm::is_contained({Ragged, Aligned, Unequal}, other.scenario.kind);
+    const bool counts = other.scenario.kind == Ragged ||
+                        (!isGridSize && llvm::is_contained({Aligned, Unequal}, other.scenario.kind));
     const bool isOtherPath = other.scenario.kind != Aligned && other.execution &&
                              !other.execution->reachedAccesses[race.second.access];
     return !counts || &other == &trial || !other.execution || isOtherPath ||
            llvm::any_of(other.execution->faults.races,
                         [&](const Race& each) { return each.kind == race.kind && isSamePair(each, race); });
   });
+}
+
+/// Whether a thread can get from one access to the other without passing a barrier.
+bool leadsFreelyTo(AccessId from, AccessId to, const KernelFacts& facts) {
+  const llvm::BasicBlock* start = facts.accesses[from].instruction->getParent();
+  const llvm::BasicBlock* goal = facts.accesses[to].instruction->getParent();
+  if (start == goal && from < to) return true;
+  llvm::SmallPtrSet<const llvm::BasicBlock*, 16> seen;
+  for (llvm::SmallVector<const llvm::BasicBlock*> pending{start}; !pending.empty();)
+    for (const llvm::BasicBlock* next : llvm::successors(pending.pop_back_val()))
+      if (primitiveOf(next->front()) != Primitive::Barrier && seen.insert(next).second)
+        pending.push_back(next);
+  return seen.contains(goal);
+}
+
+/// The machine runs one warp ahead of the others, so the order that it saw says nothing of the program's.
+void putInProgramOrder(Race& race, const KernelFacts& facts) {
+  if (race.first.thread.block != race.second.thread.block) return;
+  const bool leadsForth = leadsFreelyTo(race.first.access, race.second.access, facts);
+  const bool leadsBack = leadsFreelyTo(race.second.access, race.first.access, facts);
+  if (leadsForth == leadsBack ? race.first.access > race.second.access : leadsBack)
+    std::swap(race.first, race.second);
 }
 
 void addCrowdedUpdates(const Trial& trial, const Evidence& evidence, Faults& confirmed) {
@@ -122,6 +149,7 @@ void confirmRaces(const Trial& trial, const Evidence& evidence, Faults& confirme
       race.assumption = "all store the same value, so that only time is lost";
     if (race.kind == Race::Kind::Unfenced)
       race.assumption = "it takes the atomic to be what hands the data over";
+    putInProgramOrder(race, evidence.facts);
     confirmed.races.push_back(std::move(race));
   }
   addCrowdedUpdates(trial, evidence, confirmed);

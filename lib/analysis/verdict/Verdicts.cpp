@@ -54,8 +54,10 @@ void confirmOverruns(const Trial& trial, const Evidence& evidence, Faults& confi
       return described.origin == SymbolOrigin::Opaque && !described.usual &&
              launchCase.roles.at(symbol) == SymbolRole::Size;
     });
-    // Several sizes that could not be followed may be related in ways that make them fit.
-    if (!isGeneral && (opaqueSizes > 1 || hasFreeBlockSize(trial, evidence))) continue;
+    // Sizes that could not be followed may be related, or be multiples of a vector, in ways that make them
+    // fit.
+    const bool isUnguarded = evidence.kernel.accesses[overrun.touch.access].unguardedAxes != 0;
+    if (!isGeneral && (opaqueSizes > (isUnguarded ? 1 : 0) || hasFreeBlockSize(trial, evidence))) continue;
     // Where the launcher itself allocates by its parameter, the overrun is of its own making.
     overrun.assumption =
         assumptionBehind(symbols, isGeneral || array.buffer, overrun.touch.control, trial, evidence);
@@ -81,7 +83,13 @@ void confirmUnwrittenReads(const Trial& trial, const Evidence& evidence, Faults&
     const bool isPartOfRace = llvm::any_of(trial.execution->faults.races, [&](const Race& race) {
       return race.array == read.array && race.kind == Race::Kind::Conflict;
     });
-    if (isPartOfRace || read.touch.control == DataControl::Selective || mayBeWrittenOnOtherData(id, evidence))
+    const Access& described = evidence.kernel.accesses[id];
+    const bool mayBePadding = described.copiesStruct &&
+                              read.offset % std::max({1U, described.recordBytes,
+                                                      trial.execution->arrays[read.array].elementBytes}) !=
+                                  0;
+    if (isPartOfRace || mayBePadding || read.touch.control == DataControl::Selective ||
+        mayBeWrittenOnOtherData(id, evidence))
       continue;
     const AccessFacts& access = evidence.facts.accesses[id];
     const SymbolSet symbols =

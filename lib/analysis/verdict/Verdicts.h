@@ -11,6 +11,7 @@ Faults confirmFaults(const Trial& trial, const Evidence& evidence);
 // Its parts.
 void confirmRaces(const Trial& trial, const Evidence& evidence, Faults& confirmed);
 void findOvershoots(const Trial& trial, const Evidence& evidence, Faults& confirmed);
+void findUnreachedGuards(const Trial& trial, const Evidence& evidence, Faults& confirmed);
 void findDroppedTails(const Trial& trial, const Evidence& evidence, Faults& confirmed);
 
 /// Whether a fault also shows with aligned sizes, or there are no others.

@@ -162,6 +162,7 @@ Value Interpreter::invoke(const clang::FunctionDecl& definition, const Position&
     state_ = std::move(state);
     result = hasOther ? store_.merge(condition, value, result) : value;
   }
+  destroyGuards(0);
   for (const auto& [declaration, address] : frame().variables)
     if (!llvm::cast<clang::ValueDecl>(declaration)->getType()->isReferenceType())
       state_.objects.erase(address.object);

@@ -50,6 +50,7 @@ Value Interpreter::addressOfGlobal(const clang::VarDecl& variable) {
     known->second = newVariable(name, type, unit_.positionOf(variable.getLocation()));
     Object& object = store_[known->second.object];
     object.buffer.kind = kindOfGlobal(variable);
+    object.buffer.isGlobalVariable = true;
     // A function for both sides may read device variables under __CUDA_ARCH__, which this parse defines.
     object.isHeap = object.buffer.kind == BufferKind::Managed;
     object.isExternal = !type.isConstant(context_);

@@ -46,6 +46,8 @@ private:
     Position callSite;
     std::map<const clang::Decl*, Value> variables;
     Value self;
+    /// The variables in scope whose destructors use the GPU.
+    std::vector<const clang::VarDecl*> guards;
     std::vector<std::pair<State, Value>> returns;
     /// For each enclosing loop or switch, and each enclosing loop.
     std::vector<std::vector<State>> breaks;
@@ -72,6 +74,7 @@ private:
   // Statements.cpp
   void execute(const clang::Stmt* statement);
   void declare(const clang::VarDecl& variable);
+  void destroyGuards(size_t kept);
   void executeSwitch(const clang::SwitchStmt& statement);
   Value branch(const Term& condition, llvm::function_ref<Value()> ifTrue,
                llvm::function_ref<Value()> ifFalse);
@@ -146,7 +149,9 @@ private:
   bool transfer(llvm::StringRef name, const clang::CallExpr& call, Arguments arguments);
   bool queryDevice(llvm::StringRef name, const clang::CallExpr& call, Arguments arguments);
   HostEvent& record(EventKind kind, const clang::Expr& site);
-  void recordHostAccess(EventKind kind, const Value& address, const clang::Expr& site);
+  void recordHostAccess(EventKind kind, const Value& address, const clang::Expr& site,
+                        llvm::StringRef function = {});
+  bool synchronize(llvm::StringRef name, const clang::CallExpr& call, Arguments arguments);
   uint64_t streamOf(const Value& stream);
 
   // Launches.cpp
@@ -180,7 +185,9 @@ private:
   HostTrace trace_;
   std::vector<LoopTurn> turns_;
   /// The last host access recorded for each object since the last call of the runtime.
-  std::map<ObjectId, EventKind> lastHostAccess_;
+  std::map<ObjectId, std::tuple<EventKind, size_t, bool>> lastHostAccess_;
+  /// Where in the trace each CUDA event was recorded.
+  std::map<ObjectId, size_t> eventMarks_;
   unsigned loops_ = 0;
   unsigned gpuEvents_ = 0;
   /// In a turn that stands for all others, variables have lost their values.

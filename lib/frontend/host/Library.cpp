@@ -111,14 +111,18 @@ std::optional<Value> Interpreter::callLibrary(const clang::FunctionDecl& functio
     return pointer.kind == Value::Kind::Aggregate ? pointer.memberAt(0) : pointer;
   }
   if (isAnyOf(name, {"memcpy", "memmove", "memset", "memcmp"}) && arguments.size() == 3) {
-    recordHostAccess(EventKind::HostRead, arguments[1], *call.getArg(1));
+    recordHostAccess(EventKind::HostRead, arguments[1], *call.getArg(1), name);
     recordHostAccess(name == "memcmp" ? EventKind::HostRead : EventKind::HostWrite, arguments[0],
-                     *call.getArg(0));
+                     *call.getArg(0), name);
     if (name == "memcmp") return Value{};
     store_.forget(state_, arguments[0].object);
     return arguments[0];
   }
-  return callMath(name, call, arguments);
+  if (name == "fread" || name == "fwrite")
+    recordHostAccess(name == "fread" ? EventKind::HostWrite : EventKind::HostRead, arguments[0],
+                     *call.getArg(0), name);
+  if (name == "fread") store_.forget(state_, arguments[0].object);
+  return name == "fread" || name == "fwrite" ? Value{} : callMath(name, call, arguments);
 }
 
 void Interpreter::resizeVector(const Value& self, clang::QualType type, const Value& size,

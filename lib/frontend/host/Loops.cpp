@@ -95,7 +95,8 @@ void Interpreter::summarizeRemainingTurns(const LoopParts& loop, const std::opti
   if (usesGpu) {
     if (counter) {
       const unsigned bits = counter->start.bits();
-      const Term turn = store_.newSymbol("turn", bits, SymbolOrigin::Input, turns_.back().turn);
+      const Term turn =
+          store_.newSymbol(std::string(kTurnName), bits, SymbolOrigin::Input, turns_.back().turn);
       state_.assume(Term::binary(TermOp::ULess, turn, Term::constant(kLargestTurn, 64).resized(bits, false)));
       store_.store(state_, evaluate(counter->variable), Value::integer(counter->start + turn * counter->step),
                    counter->variable->getType());
@@ -112,6 +113,15 @@ void Interpreter::summarizeRemainingTurns(const LoopParts& loop, const std::opti
 }
 
 void Interpreter::executeLoop(const LoopParts& loop) {
+  // `do { ... } while (0)` only wraps a macro's statements.
+  if (loop.testsLast && loop.condition && !loop.condition->isValueDependent() &&
+      loop.condition->isIntegerConstantExpr(context_) && test(loop.condition).value() == 0) {
+    frame().breaks.emplace_back();
+    runTurn(loop, true);
+    std::vector<State> exits = std::move(frame().breaks.back());
+    frame().breaks.pop_back();
+    return join(std::move(exits));
+  }
   const std::optional<Counter> counter = counterOf(loop);
   const std::optional<int64_t> trips = counter ? counter->tripCount.signedValue() : std::nullopt;
   const bool isShort = trips && *trips <= kShortLoopTurns;

@@ -40,10 +40,13 @@ clang::QualType pointeeAsWritten(const clang::Expr& pointer) {
   return pointee->isVoidType() ? clang::QualType() : clang::QualType(pointee, 0);
 }
 
-bool mentions(const Term& term, std::string_view name) {
-  bool found = false;
-  term.forEachPart([&](const Term& part) { found |= part.op() == TermOp::Named && part.name() == name; });
-  return found;
+/// The value of the part that has that name; zero if there is none.
+uint64_t valueNamed(std::string_view name, const Term& term) {
+  uint64_t value = 0;
+  term.forEachPart([&](const Term& part) {
+    if (part.op() == TermOp::Named && part.name() == name) value = std::max(value, part.value().value_or(0));
+  });
+  return value;
 }
 
 } // namespace
@@ -68,11 +71,37 @@ HostEvent& Interpreter::record(EventKind kind, const clang::Expr& site) {
   return event;
 }
 
-void Interpreter::recordHostAccess(EventKind kind, const Value& address, const clang::Expr& site) {
+void Interpreter::recordHostAccess(EventKind kind, const Value& address, const clang::Expr& site,
+                                   StringRef function) {
   if (!address.isAddress() || !store_[address.object].isHeap) return;
-  const auto [last, isFirst] = lastHostAccess_.try_emplace(address.object, kind);
-  if (!isFirst && std::exchange(last->second, kind) == kind) return;
-  record(kind, site).target = store_.publish(address);
+  const std::tuple manner{kind, turns_.size(), function.empty()};
+  const auto [last, isFirst] = lastHostAccess_.try_emplace(address.object, manner);
+  if (!isFirst && std::exchange(last->second, manner) == manner) return;
+  HostEvent& event = record(kind, site);
+  event.target = store_.publish(address);
+  event.function = function;
+}
+
+bool Interpreter::synchronize(StringRef name, const clang::CallExpr& call, Arguments arguments) {
+  const Value handle = arguments.empty() ? Value{} : arguments[0];
+  if (name.starts_with("cudaStreamCreate") || name.starts_with("cudaEventCreate")) {
+    store_.store(state_, handle, store_.create({.isStream = true}), context_.VoidPtrTy);
+  } else if (name.starts_with("cudaEventRecord")) {
+    if (streamOf(handle) != 0) eventMarks_[handle.object] = trace_.events.size();
+  } else if (name == "cudaStreamWaitEvent") {
+    record(EventKind::LinkStreams, call);
+  } else if (name.contains("Synchronize") || name.ends_with("Query") || name == "cudaFree" ||
+             name == "cudaDeviceReset") {
+    HostEvent& event = record(EventKind::Synchronize, call);
+    event.function = name;
+    if (name == "cudaStreamSynchronize") event.stream = streamOf(handle);
+    if (const auto mark = eventMarks_.find(handle.object);
+        name == "cudaEventSynchronize" && mark != eventMarks_.end())
+      event.waitsUpTo = mark->second;
+  } else {
+    return false;
+  }
+  return true;
 }
 
 uint64_t Interpreter::streamOf(const Value& stream) {
@@ -98,6 +127,7 @@ bool Interpreter::allocateOnRequest(StringRef name, const clang::CallExpr& call,
   }
   const auto* variable = llvm::dyn_cast<clang::UnaryOperator>(call.getArg(0)->IgnoreParenCasts());
   const bool isReturned = frame().function->getReturnType()->isPointerType();
+  recordHostAccess(EventKind::HostWrite, arguments[0], *call.getArg(0));
   const Value buffer = allocate(kind, bytes, call);
   store_.store(state_, arguments[0],
                labelled(buffer, variable && !isReturned ? briefTextOf(*variable->getSubExpr(), unit_) : ""),
@@ -129,11 +159,12 @@ bool Interpreter::transfer(StringRef name, const clang::CallExpr& call, Argument
   event.bytesRange = rangeOf(call.getArg(2)->getSourceRange(), unit_);
   if (arguments[2].isInteger()) {
     event.bytes = arguments[2].term;
-    event.takesSizeOfPointer = mentions(event.bytes, kSizeOfPointerName);
-    event.countsBytes = event.takesSizeOfPointer || mentions(event.bytes, kSizeOfName);
+    event.takesSizeOfPointer = valueNamed(kSizeOfPointerName, event.bytes) != 0;
+    event.sizeOfValue = valueNamed(event.takesSizeOfPointer ? kSizeOfPointerName : kSizeOfName, event.bytes);
   }
-  clang::QualType element = pointeeAsWritten(*call.getArg(0));
-  if (element.isNull() && !isFill) element = pointeeAsWritten(*call.getArg(1));
+  // A symbol is named, not pointed to.
+  clang::QualType element = pointeeAsWritten(*call.getArg(toSymbol ? 1 : 0));
+  if (element.isNull() && name == "cudaMemcpy") element = pointeeAsWritten(*call.getArg(1));
   event.elementBytes = byteSizeOf(element, context_);
   if (event.elementBytes != 0) event.elementType = element.getAsString(context_.getPrintingPolicy());
   store_.forget(state_, arguments[0].object);
@@ -170,20 +201,13 @@ Value Interpreter::callRuntime(const clang::FunctionDecl& function, const clang:
   const StringRef name = function.getName();
   const Value success = call.getType()->isEnumeralType() ? zeroOf(call.getType()) : Value{};
   if (allocateOnRequest(name, call, arguments) || transfer(name, call, arguments) ||
-      queryDevice(name, call, arguments))
+      queryDevice(name, call, arguments) || synchronize(name, call, arguments))
     return success;
 
   if (name.starts_with("cudaLaunch") && name.contains("Kernel")) {
     launchThroughApi(name, call, arguments);
   } else if (name == "cudaGetLastError" || name == "cudaPeekAtLastError") {
     record(EventKind::ErrorCheck, call);
-  } else if (name.contains("Synchronize") || name.ends_with("Query") || name == "cudaFree" ||
-             name == "cudaStreamWaitEvent" || name == "cudaDeviceReset") {
-    HostEvent& event = record(EventKind::Synchronize, call);
-    event.function = name;
-    if (name == "cudaStreamSynchronize" && !arguments.empty()) event.stream = streamOf(arguments[0]);
-  } else if (name.starts_with("cudaStreamCreate") && !arguments.empty()) {
-    store_.store(state_, arguments[0], store_.create({.isStream = true}), context_.VoidPtrTy);
   } else if ((name.starts_with("cudaMemPrefetchAsync") || name.starts_with("cudaMemAdvise")) &&
              !arguments.empty()) {
     record(EventKind::Prefetch, call).target = store_.publish(arguments[0]);

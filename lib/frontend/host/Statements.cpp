@@ -40,6 +40,10 @@ void Interpreter::declare(const clang::VarDecl& variable) {
   }
   const Value address = newVariable(name, type, unit_.positionOf(variable.getLocation()));
   frame().variables[&variable] = address;
+  if (const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+      record && record->hasDefinition() && record->getDestructor() &&
+      program_.graph.usesGpu(*record->getDestructor()))
+    frame().guards.push_back(&variable);
   if (!variable.getInit()) return;
   if (variable.isInvalidDecl())
     evaluate(variable.getInit());
@@ -47,6 +51,16 @@ void Interpreter::declare(const clang::VarDecl& variable) {
     store_.store(state_, address, labelled(evaluate(variable.getInit()), name), type);
   else
     initialize(address, type, variable.getInit());
+}
+
+void Interpreter::destroyGuards(size_t kept) {
+  while (frame().guards.size() > kept && isRunning()) {
+    const clang::VarDecl& variable = *frame().guards.back();
+    frame().guards.pop_back();
+    const clang::CXXDestructorDecl& destructor = *variable.getType()->getAsCXXRecordDecl()->getDestructor();
+    if (shouldFollow(destructor))
+      invoke(*destructor.getDefinition(), unit_.positionOf(variable.getLocation()), addressOf(variable), {});
+  }
 }
 
 void Interpreter::executeSwitch(const clang::SwitchStmt& statement) {
@@ -139,8 +153,10 @@ void Interpreter::execute(const clang::Stmt* statement) {
   } else if (const auto* attempt = dyn_cast<clang::CXXTryStmt>(statement)) {
     execute(attempt->getTryBlock());
   } else {
+    const size_t guards = frame().guards.size();
     for (const clang::Stmt* child : statement->children())
       execute(child);
+    if (llvm::isa<clang::CompoundStmt>(statement)) destroyGuards(guards);
   }
 }
 

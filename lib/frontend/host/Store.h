@@ -18,6 +18,7 @@ struct Object {
   bool isHeap = false;
   /// It held values before the code that is being followed began.
   bool isExternal = false;
+  /// A stream or an event that was seen to be created.
   bool isStream = false;
   /// Its place in the model, once something there refers to it.
   std::optional<BufferId> published;

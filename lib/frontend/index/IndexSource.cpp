@@ -8,6 +8,7 @@
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/StmtCXX.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 #include <set>
@@ -45,6 +46,17 @@ bool picksElement(const clang::Stmt* statement) {
           llvm::any_of(statement->children(), picksElement));
 }
 
+/// The children that stand as statements, and so throw their values away.
+llvm::SmallVector<const clang::Stmt*> statementsIn(const clang::Stmt& parent) {
+  if (const auto* choice = dyn_cast<clang::IfStmt>(&parent)) return {choice->getThen(), choice->getElse()};
+  if (const auto* loop = dyn_cast<clang::ForStmt>(&parent)) return {loop->getBody()};
+  if (const auto* loop = dyn_cast<clang::CXXForRangeStmt>(&parent)) return {loop->getBody()};
+  if (const auto* loop = dyn_cast<clang::WhileStmt>(&parent)) return {loop->getBody()};
+  if (const auto* label = dyn_cast<clang::SwitchCase>(&parent)) return {label->getSubStmt()};
+  return llvm::isa<clang::CompoundStmt>(parent) ? llvm::to_vector_of<const clang::Stmt*>(parent.children())
+                                                : llvm::SmallVector<const clang::Stmt*>();
+}
+
 class Indexer : public clang::DynamicRecursiveASTVisitor {
 public:
   explicit Indexer(ParsedUnit& unit) : unit_(unit), context_(unit.context()) {}
@@ -68,9 +80,8 @@ public:
 
   bool VisitStmt(clang::Stmt* statement) override {
     if (!isDeviceCode_) {
-      if (llvm::isa<clang::CompoundStmt>(statement))
-        for (const clang::Stmt* child : statement->children())
-          addIfErrorIsDiscarded(child);
+      for (const clang::Stmt* child : statementsIn(*statement))
+        addIfErrorIsDiscarded(child);
       return true;
     }
     if (const auto* choice = dyn_cast<clang::IfStmt>(statement))
@@ -155,10 +166,20 @@ private:
     Record& entry =
         index_.records.emplace_back(Record{alias ? alias->getNameAsString() : record->getNameAsString(),
                                            unit_.positionOf(record->getLocation()), bytes});
-    for (const clang::FieldDecl* field : record->fields())
-      entry.fields.push_back({field->getNameAsString(),
-                              field->getType().getAsString(context_.getPrintingPolicy()),
-                              byteOffsetOf(*field, context_), byteSizeOf(field->getType(), context_)});
+    addFields(*record, 0, entry);
+  }
+
+  void addFields(const clang::CXXRecordDecl& record, unsigned offset, Record& entry) {
+    for (const clang::CXXBaseSpecifier& base : record.bases())
+      if (const clang::CXXRecordDecl* part = base.getType()->getAsCXXRecordDecl();
+          part && part->hasDefinition())
+        addFields(*part,
+                  offset + byteOffsetOfBase(context_.getCanonicalTagType(&record), base.getType(), context_),
+                  entry);
+    for (const clang::FieldDecl* field : record.fields())
+      entry.fields.push_back(
+          {field->getNameAsString(), field->getType().getAsString(context_.getPrintingPolicy()),
+           offset + byteOffsetOf(*field, context_), byteSizeOf(field->getType(), context_)});
   }
 
   void addGlobals(const clang::Decl& declaration) {

@@ -18,16 +18,22 @@ bool isWidenedFloat(const clang::Expr& expression) {
          isFloat(cast->getSubExpr()->getType());
 }
 
-const clang::FloatingLiteral* doubleLiteralIn(const clang::Expr& expression) {
+/// A `double` literal, or arithmetic on nothing but literals.
+const clang::Expr* doubleLiteralIn(const clang::Expr& expression) {
   const clang::Expr* core = expression.IgnoreParens();
   if (const auto* sign = dyn_cast<clang::UnaryOperator>(core)) core = sign->getSubExpr()->IgnoreParens();
-  const auto* literal = dyn_cast<clang::FloatingLiteral>(core);
-  return literal && isDouble(literal->getType()) ? literal : nullptr;
+  const auto* operation = dyn_cast<clang::BinaryOperator>(core);
+  const auto isLiteral = [](const clang::Expr* operand) {
+    return doubleLiteralIn(*operand) || llvm::isa<clang::IntegerLiteral>(operand->IgnoreParenImpCasts());
+  };
+  const bool isConstant = operation ? isLiteral(operation->getLHS()) && isLiteral(operation->getRHS())
+                                    : llvm::isa<clang::FloatingLiteral>(core);
+  return isConstant && isDouble(core->getType()) ? core : nullptr;
 }
 
 Promotion promotionBy(const clang::Expr& cause, ParsedUnit& unit) {
   const std::string text = textOf(cause.getSourceRange(), unit);
-  const bool isSpelledOut = !cause.getBeginLoc().isMacroID();
+  const bool isSpelledOut = !cause.getBeginLoc().isMacroID() && llvm::isa<clang::FloatingLiteral>(cause);
   return {rangeOf(cause.getSourceRange(), unit), text, isSpelledOut ? text + "f" : "float(" + text + ")"};
 }
 
@@ -39,9 +45,9 @@ std::optional<Promotion> promotionIn(const clang::Expr& expression, ParsedUnit& 
     const clang::Expr& right = *operation->getRHS();
     const bool updatesFloat = operation->isCompoundAssignmentOp() && isFloat(left.getType());
     if (!updatesFloat && !operation->isAdditiveOp() && !operation->isMultiplicativeOp()) return std::nullopt;
-    const clang::FloatingLiteral* literal = updatesFloat || isWidenedFloat(left) ? doubleLiteralIn(right)
-                                            : isWidenedFloat(right)              ? doubleLiteralIn(left)
-                                                                                 : nullptr;
+    const clang::Expr* literal = updatesFloat || isWidenedFloat(left) ? doubleLiteralIn(right)
+                                 : isWidenedFloat(right)              ? doubleLiteralIn(left)
+                                                                      : nullptr;
     return literal ? std::optional(promotionBy(*literal, unit)) : std::nullopt;
   }
   // `pow(x, 2.0)` and `fmax(x, 0.0)`: the literal picks the double overload.
@@ -53,8 +59,7 @@ std::optional<Promotion> promotionIn(const clang::Expr& expression, ParsedUnit& 
   };
   if (llvm::none_of(call->arguments(), isFloatArgument)) return std::nullopt;
   for (const clang::Expr* argument : call->arguments())
-    if (const clang::FloatingLiteral* literal = doubleLiteralIn(*argument))
-      return promotionBy(*literal, unit);
+    if (const clang::Expr* literal = doubleLiteralIn(*argument)) return promotionBy(*literal, unit);
   const std::string name = callee->getNameAsString();
   return Promotion{rangeOf(call->getCallee()->getSourceRange(), unit), name, name + "f"};
 }
