@@ -60,7 +60,6 @@ TEST_F(SizesTest, CoverSeesThroughEachWayOfRounding) {
         {"(n - 1 + d) / d", (n - one + step) / step},
         {"(d + n - 1) / d", (step + n - one) / step},
         {"(d - 1 + n) / d", (step - one + n) / step},
-        {"(n + d) / d", (n + step) / step},
         {"(n - 1) / d + 1", (n - one) / step + one},
         {"1 + (n - 1) / d", one + (n - one) / step},
         {"n / d + 1", n / step + one},
@@ -90,6 +89,7 @@ TEST_F(SizesTest, CoverOfLiterals) {
 TEST_F(SizesTest, CoverKeepsWhatIsNoRounding) {
   EXPECT_EQ(coverText((n * m + number(255)) / number(256)), "3000 / 256");
   EXPECT_EQ(coverText((n + m + d - one) / d), "1003 / 256");
+  EXPECT_EQ(coverText((n + one + number(255)) / number(256)), "1001 / 256");
   EXPECT_EQ(coverText(((n + m).named("total") + d - one) / d), "total = 1003 / 256");
   EXPECT_EQ(coverText((n + d * number(4) - one) / (d * number(4))), "n = 1000 / 1024");
   EXPECT_EQ(coverText((n / number(4) + d - one) / d), "250 / 256");
