@@ -54,7 +54,8 @@ void runEliminate(float* a, int n) {
 // An update that starts right of the pivot leaves its column alone.
 __global__ void updateRest(float* a, int n, int pivot) {
   const int r = pivot + 1 + blockIdx.x;
-  for (int c = pivot + 1 + threadIdx.x; c < n; c += blockDim.x) a[r * n + c] -= a[r * n + pivot] * a[pivot * n + c]; // quiet: data-race
+  for (int c = pivot + 1 + threadIdx.x; c < n; c += blockDim.x)
+    a[r * n + c] -= a[r * n + pivot] * a[pivot * n + c]; // quiet: data-race
 }
 void runUpdateRest(int n) {
   float* a = allocate<float>(n * n);
@@ -62,11 +63,13 @@ void runUpdateRest(int n) {
 }
 
 // A warp for each row of a sparse matrix.
-__global__ void sparseRows(const int* starts, const int* columns, const float* values, const float* x, float* y, int rows) {
+__global__ void sparseRows(const int* starts, const int* columns, const float* values, const float* x,
+                           float* y, int rows) {
   const int row = globalX() / 32, lane = threadIdx.x % 32;
   if (row >= rows) return;
   float sum = 0;
-  for (int e = starts[row] + lane; e < starts[row + 1]; e += 32) sum += values[e] * x[columns[e]]; // quiet: out-of-bounds
+  for (int e = starts[row] + lane; e < starts[row + 1]; e += 32)
+    sum += values[e] * x[columns[e]]; // quiet: out-of-bounds
   for (int d = 16; d; d /= 2) sum += __shfl_down_sync(~0u, sum, d);
   if (lane == 0) y[row] = sum;
 }
@@ -99,7 +102,8 @@ void runPackNibbles() { packNibbles<<<4, 64>>>(allocate<float>(256), allocate<ui
 __global__ void swizzled(const float* in, float* out) {
   __shared__ float tile[32 * 32];
   const auto at = [](int r, int c) { return r * 32 + (c ^ r); };
-  for (int r = threadIdx.y; r < 32; r += 8) tile[at(r, threadIdx.x)] = in[r * 32 + threadIdx.x]; // quiet: data-race
+  for (int r = threadIdx.y; r < 32; r += 8)
+    tile[at(r, threadIdx.x)] = in[r * 32 + threadIdx.x]; // quiet: data-race
   __syncthreads();
   for (int r = threadIdx.y; r < 32; r += 8) out[r * 32 + threadIdx.x] = tile[at(threadIdx.x, r)];
 }
@@ -119,9 +123,12 @@ __global__ void tensorCores(const __half* a, const __half* b, float* c) {
   mma_sync(sum, left, right, sum);
   store_matrix_sync(staged[warp], sum, 16, mem_row_major);
   __syncthreads();
-  for (int i = threadIdx.x; i < 256; i += 64) c[i] = staged[0][i] + staged[1][i]; // quiet: uninitialized-shared, data-race
+  for (int i = threadIdx.x; i < 256; i += 64)
+    c[i] = staged[0][i] + staged[1][i]; // quiet: uninitialized-shared, data-race
 }
-void runTensorCores() { tensorCores<<<1, 64>>>(allocate<__half>(512), allocate<__half>(256), allocate<float>(256)); }
+void runTensorCores() {
+  tensorCores<<<1, 64>>>(allocate<__half>(512), allocate<__half>(256), allocate<float>(256));
+}
 
 // A block reserves room in a global list for what it found.
 __global__ void reserveByBlock(const int* in, int n, int* list, int* size) {
@@ -134,13 +141,17 @@ __global__ void reserveByBlock(const int* in, int n, int* list, int* size) {
   __syncthreads();
   if (slot >= 0) list[base + slot] = globalX(); // quiet: data-race, out-of-bounds
 }
-void runReserveByBlock(int n) { reserveByBlock<<<(n + 63) / 64, 64>>>(allocate<int>(n), n, allocate<int>(n), allocate<int>(1)); }
+void runReserveByBlock(int n) {
+  reserveByBlock<<<(n + 63) / 64, 64>>>(allocate<int>(n), n, allocate<int>(n), allocate<int>(1));
+}
 
 // A counting sort takes slots from cursors that a scan has set apart.
 __global__ void scatterByKey(const int* keys, int* cursors, int* sorted, int n) {
   if (globalX() < n) sorted[atomicAdd(cursors + keys[globalX()], 1)] = globalX(); // quiet: data-race
 }
-void runScatterByKey(const int* keys, int* cursors, int n) { scatterByKey<<<(n + 63) / 64, 64>>>(keys, cursors, allocate<int>(n), n); }
+void runScatterByKey(const int* keys, int* cursors, int n) {
+  scatterByKey<<<(n + 63) / 64, 64>>>(keys, cursors, allocate<int>(n), n);
+}
 
 // Where the sorted keys change, a thread records the end of a cell.
 __global__ void cellBounds(const int* keys, int2* cells, int n) {
@@ -152,7 +163,8 @@ __global__ void cellBounds(const int* keys, int2* cells, int n) {
 void runCellBounds(int2* cells, int n) { cellBounds<<<(n + 63) / 64, 64>>>(allocate<int>(n), cells, n); }
 
 // The second child to arrive merges both boxes of a tree's node.
-__global__ void refit(const int* parents, const int2* children, int* arrivals, volatile float* extents, int leaves) {
+__global__ void refit(const int* parents, const int2* children, int* arrivals, volatile float* extents,
+                      int leaves) {
   if (globalX() >= leaves) return;
   for (int node = parents[leaves - 1 + globalX()]; node >= 0; node = parents[node]) {
     __threadfence();
@@ -214,10 +226,13 @@ void runStepsInTile(float* v, int steps) { stepsInTile<<<1, 64>>>(v, steps); }
 __global__ void optionalSum(const float* v, float* total, bool wantsTotal) {
   if (wantsTotal && total != nullptr) *total += v[threadIdx.x]; // expect: data-race
 }
-void runOptionalSum(const float* v, float* total, bool wantsTotal) { optionalSum<<<1, 64>>>(v, total, wantsTotal); }
+void runOptionalSum(const float* v, float* total, bool wantsTotal) {
+  optionalSum<<<1, 64>>>(v, total, wantsTotal);
+}
 
 // A padded convolution tests its window against the image.
-__global__ void convolve(const float* in, float* out, int w, int h, int outW, int outH, int size, int stride, int pad) {
+__global__ void convolve(const float* in, float* out, int w, int h, int outW, int outH, int size, int stride,
+                         int pad) {
   if (globalX() >= outW * outH) return;
   float sum = 0;
   for (int k = 0; k < size * size; ++k) {
@@ -228,7 +243,8 @@ __global__ void convolve(const float* in, float* out, int w, int h, int outW, in
 }
 void runConvolve(int w, int h, int size, int stride, int pad) {
   const int outW = (w + 2 * pad - size) / stride + 1, outH = (h + 2 * pad - size) / stride + 1;
-  convolve<<<(outW * outH + 63) / 64, 64>>>(allocate<float>(w * h), allocate<float>(outW * outH), w, h, outW, outH, size, stride, pad);
+  convolve<<<(outW * outH + 63) / 64, 64>>>(allocate<float>(w * h), allocate<float>(outW * outH), w, h, outW,
+                                            outH, size, stride, pad);
 }
 
 // A resize samples one pixel past the last, by an index in floating point.
@@ -262,6 +278,7 @@ void runWinner(const unsigned* scores, int* best) { winner<<<1, 64>>>(scores, be
 
 // Sampling picks the one thread whose interval of a cumulative sum holds the coin.
 __global__ void sample(const float* cumulative, float coin, int* picked) {
-  if (cumulative[threadIdx.x] <= coin && coin < cumulative[threadIdx.x + 1]) *picked = threadIdx.x; // quiet: data-race
+  if (cumulative[threadIdx.x] <= coin && coin < cumulative[threadIdx.x + 1])
+    *picked = threadIdx.x; // quiet: data-race
 }
 void runSample(const float* cumulative, int* picked) { sample<<<1, 256>>>(cumulative, 0.5f, picked); }

@@ -16,7 +16,9 @@ public:
   explicit DeviceArray(std::size_t size) : size_(size) {
     if (cudaMalloc(&data_, bytes()) != cudaSuccess) throw std::runtime_error("no memory");
   }
-  DeviceArray(DeviceArray&& other) noexcept : data_(std::exchange(other.data_, nullptr)), size_(other.size_) {}
+  DeviceArray(DeviceArray && other) noexcept
+      : data_(std::exchange(other.data_, nullptr)), size_(other.size_) {
+  }
   ~DeviceArray() { cudaFree(data_); }
   operator T*() const { return data_; }
   std::size_t bytes() const { return size_ * sizeof(T); }
@@ -63,7 +65,9 @@ struct Solver {
 void runSolver(int n) { Solver(n, DeviceArray<float>(n + 1)).step(); }
 
 // A vector's data goes to a kernel.
-void vectorToKernel(const std::vector<float>& v) { clear<<<1, 64>>>(const_cast<float*>(v.data()), 64); } // expect: wrong-memory-space
+void vectorToKernel(const std::vector<float>& v) {
+  clear<<<1, 64>>>(const_cast<float*>(v.data()), 64); // expect: wrong-memory-space
+}
 
 // A vector with a managed allocator may go to a kernel.
 template <class T> struct ManagedAllocator {

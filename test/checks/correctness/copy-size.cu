@@ -12,7 +12,9 @@ template <class T> T* allocate(size_t count) {
 constexpr auto kUp = cudaMemcpyHostToDevice, kDown = cudaMemcpyDeviceToHost;
 
 // A count of elements.
-void elements(const float* host, int n) { cudaMemcpy(allocate<float>(n), host, n, kUp); } // expect: copy-size "sizeof(float)"
+void elements(const float* host, int n) {
+  cudaMemcpy(allocate<float>(n), host, n, kUp); // expect: copy-size "sizeof(float)"
+}
 
 // A product of extents, in another order.
 void extents(int w, int h) { cudaMemsetAsync(allocate<double>(w * h), 0, h * w); } // expect: copy-size
@@ -34,10 +36,14 @@ void alreadyBytes(const float* host, size_t size) {
 }
 
 // The first quarter of a buffer.
-void quarter(const float* host, int n) { cudaMemcpy(allocate<float>(4 * n), host, n * sizeof(float), kUp); } // quiet: copy-size
+void quarter(const float* host, int n) {
+  cudaMemcpy(allocate<float>(4 * n), host, n * sizeof(float), kUp); // quiet: copy-size
+}
 
 // An array parameter is a pointer.
-void decayed(const float host[64]) { cudaMemcpy(allocate<float>(64), host, sizeof(host), kUp); } // expect: copy-size
+void decayed(const float host[64]) {
+  cudaMemcpy(allocate<float>(64), host, sizeof(host), kUp); // expect: copy-size
+}
 
 // A real array, and one pointee.
 void wholeArray(double* one) {
@@ -47,7 +53,9 @@ void wholeArray(double* one) {
 }
 
 // The count times the size of a pointer.
-void timesPointer(const float* host, int n) { cudaMemcpy(allocate<float>(n), host, n * sizeof(host), kUp); } // expect: copy-size
+void timesPointer(const float* host, int n) {
+  cudaMemcpy(allocate<float>(n), host, n * sizeof(host), kUp); // expect: copy-size
+}
 
 // The size of a wider type.
 void widerType(int n) { cudaMemset(allocate<float>(n), 0, n * sizeof(double)); } // expect: copy-size
@@ -107,7 +115,9 @@ int wideCounter() {
 
 // More than a constant table holds.
 __constant__ float taps[9];
-void pastSymbol(const float* host) { cudaMemcpyToSymbol(taps, host, 25 * sizeof(float)); } // expect: error copy-size
+void pastSymbol(const float* host) {
+  cudaMemcpyToSymbol(taps, host, 25 * sizeof(float)); // expect: error copy-size
+}
 
 // A pitched buffer is filled by rows and as a whole.
 void pitched(const float* host, int w, int h) {
@@ -122,7 +132,9 @@ void pitched(const float* host, int w, int h) {
 void firstOfFour(float* host) { cudaMemcpy(host, allocate<float>(4), 4, kDown); } // quiet: copy-size
 
 // The size of a narrower type.
-void narrowerType(const double* host, int n) { cudaMemcpy(allocate<double>(n), host, n * sizeof(float), kUp); } // expect: copy-size
+void narrowerType(const double* host, int n) {
+  cudaMemcpy(allocate<double>(n), host, n * sizeof(float), kUp); // expect: copy-size
+}
 
 // A pointer is what is being copied.
 __device__ float* current;

@@ -73,7 +73,8 @@ __global__ void scanUpAndDown(unsigned* v) {
   int step = 1;
   for (int active = 128; active; active >>= 1, step <<= 1) {
     __syncthreads();
-    if (t < active) s[PADDED(step * (2 * t + 2) - 1)] += s[PADDED(step * (2 * t + 1) - 1)]; // quiet: data-race
+    if (t < active)
+      s[PADDED(step * (2 * t + 2) - 1)] += s[PADDED(step * (2 * t + 1) - 1)]; // quiet: data-race
   }
   if (t == 0) s[PADDED(255)] = 0;
   for (int active = 1; active < 256; active <<= 1) {
@@ -101,7 +102,9 @@ __global__ void attract(const float4* bodies, float* pull, int n) {
   }
   if (me < n) pull[me] = sum;
 }
-void runAttract(const float4* bodies, float* pull, int n) { attract<<<(n - 1) / 128 + 1, 128>>>(bodies, pull, n); }
+void runAttract(const float4* bodies, float* pull, int n) {
+  attract<<<(n - 1) / 128 + 1, 128>>>(bodies, pull, n);
+}
 
 // Alternating stages make the second barrier needless.
 __global__ void attractStaged(const float* mass, float* pull, int n) {
@@ -115,7 +118,9 @@ __global__ void attractStaged(const float* mass, float* pull, int n) {
   }
   if (me < n) pull[me] = sum;
 }
-void runAttractStaged(const float* mass, float* pull, int n) { attractStaged<<<(n + 127) >> 7, 128>>>(mass, pull, n); }
+void runAttractStaged(const float* mass, float* pull, int n) {
+  attractStaged < < < (n + 127) >> 7, 128 >>> (mass, pull, n);
+}
 
 // The last warp of a reduction relies on lock step.
 __device__ void finishWarp(volatile float* s, int t) {
@@ -155,7 +160,9 @@ __global__ void flushEarly(const unsigned char* bytes, int n, unsigned* total) {
   for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += gridDim.x * 256) atomicAdd(&bins[bytes[i]], 1);
   atomicAdd(&total[threadIdx.x], bins[threadIdx.x]); // expect: data-race
 }
-void runFlushEarly(const unsigned char* bytes, int n, unsigned* total) { flushEarly<<<40, 256>>>(bytes, n, total); }
+void runFlushEarly(const unsigned char* bytes, int n, unsigned* total) {
+  flushEarly<<<40, 256>>>(bytes, n, total);
+}
 
 // An odd-even sort swaps disjoint pairs, until a vote says that nothing moved.
 __global__ void oddEvenSort(int* keys) {
@@ -248,7 +255,8 @@ __global__ void align(const int* score, int* best) {
   for (int diagonal = 0; diagonal < 63; ++diagonal) {
     __syncthreads();
     const int c = diagonal - t;
-    if (c >= 0 && c < 32) h[t + 1][c + 1] = max(h[t][c] + score[t * 32 + c], max(h[t][c + 1], h[t + 1][c]) - 1); // quiet: data-race
+    if (c >= 0 && c < 32)
+      h[t + 1][c + 1] = max(h[t][c] + score[t * 32 + c], max(h[t][c + 1], h[t + 1][c]) - 1); // quiet: data-race
   }
   if (t == 31) *best = h[32][32];
 }

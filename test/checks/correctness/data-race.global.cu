@@ -118,7 +118,9 @@ __global__ void lastTicket(const float* x, float* partial, float* total) {
   __syncthreads();
   if (isLast && threadIdx.x < gridDim.x) atomicAdd(total, partial[threadIdx.x]); // quiet: data-race
 }
-void runLastTicket(const float* x, float* partial, float* total) { lastTicket<<<24, 32>>>(x, partial, total); }
+void runLastTicket(const float* x, float* partial, float* total) {
+  lastTicket<<<24, 32>>>(x, partial, total);
+}
 
 // The ticket is taken with no fence before it.
 __device__ unsigned unfencedTickets = 0;
@@ -130,7 +132,9 @@ __global__ void unfencedTicket(const float* x, float* partial, float* total) {
   for (int b = 0; b < gridDim.x; ++b) sum += partial[b]; // expect: data-race "__threadfence"
   *total = sum;
 }
-void runUnfencedTicket(const float* x, float* partial, float* total) { unfencedTicket<<<6, 32>>>(x, partial, total); }
+void runUnfencedTicket(const float* x, float* partial, float* total) {
+  unfencedTicket<<<6, 32>>>(x, partial, total);
+}
 
 // Each block waits for the flag of the block before it.
 __global__ void chainedScan(const int* sums, volatile int* prefix, volatile int* ready) {
@@ -154,7 +158,9 @@ __global__ void barrierForGrid(const float* x, float* squares, float* out) {
   __syncthreads();
   out[i] = i ? squares[i - 1] : 0; // expect: error data-race "one block after another"
 }
-void runBarrierForGrid(const float* x, float* squares, float* out) { barrierForGrid<<<4, 64>>>(x, squares, out); }
+void runBarrierForGrid(const float* x, float* squares, float* out) {
+  barrierForGrid<<<4, 64>>>(x, squares, out);
+}
 
 // The host passes one buffer as a stencil's input and output.
 __global__ void smooth(const float* in, float* out, int n) {
@@ -180,7 +186,9 @@ __global__ void plainHistogram(const unsigned char* bytes, int n, int* bins) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) bins[bytes[i]]++; // expect: data-race
 }
-void runPlainHistogram(const unsigned char* bytes, int n, int* bins) { plainHistogram<<<(n + 255) / 256, 256>>>(bytes, n, bins); }
+void runPlainHistogram(const unsigned char* bytes, int n, int* bins) {
+  plainHistogram<<<(n + 255) / 256, 256>>>(bytes, n, bins);
+}
 
 // A breadth-first step stores the same level from many threads.
 __global__ void visit(const int* starts, const int* edges, int* level, int n, int depth, bool* again) {

@@ -46,7 +46,9 @@ __global__ void tilePerRow(const float* a, float* sums, int rows, int cols) {
   for (int d = tile.size() / 2; d; d /= 2) sum += tile.shfl_down(sum, d); // quiet: warp-mask
   if (tile.thread_rank() == 0) sums[row] = sum;
 }
-void runTilePerRow(const float* a, float* sums, int rows, int cols) { tilePerRow<<<(rows + 7) / 8, 64>>>(a, sums, rows, cols); }
+void runTilePerRow(const float* a, float* sums, int rows, int cols) {
+  tilePerRow<<<(rows + 7) / 8, 64>>>(a, sums, rows, cols);
+}
 
 // Every lane stores the result of a reduction, which is the same in all.
 __global__ void allStore(const float* v, float* tops) {
@@ -73,7 +75,9 @@ __global__ void keepPositive(const int* in, int* out, int* size, int n) {
   if (active.thread_rank() == 0) base = atomicAdd(size, active.size());
   out[active.shfl(base, 0) + active.thread_rank()] = in[i]; // quiet: data-race, warp-mask
 }
-void runKeepPositive(const int* in, int* out, int* size, int n) { keepPositive<<<(n + 63) / 64, 64>>>(in, out, size, n); }
+void runKeepPositive(const int* in, int* out, int* size, int n) {
+  keepPositive<<<(n + 63) / 64, 64>>>(in, out, size, n);
+}
 
 // A scan gives each lane a range of its own.
 __global__ void expand(const int* in, int* out) {
@@ -131,5 +135,7 @@ __global__ void copiedTile(const float* in, float* out) {
 void runCopiedTile(const float* in, float* out) { copiedTile<<<1, 64>>>(in, out); }
 
 // The grid's rank has no guard.
-__global__ void rankUnguarded(float* v) { v[cg::this_grid().thread_rank()] = 0; } // expect: missing-bounds-check
+__global__ void rankUnguarded(float* v) {
+  v[cg::this_grid().thread_rank()] = 0; // expect: missing-bounds-check
+}
 void runRankUnguarded(float* v, int n) { rankUnguarded<<<(n + 63) / 64, 64>>>(v); }

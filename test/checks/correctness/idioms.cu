@@ -19,7 +19,8 @@ __global__ void overlapping(const float* in, float* out, int n) {
   const int i = blockIdx.x * 60 + threadIdx.x - 2;
   s[threadIdx.x] = i >= 0 && i < n ? in[i] : 0;
   __syncthreads();
-  if (threadIdx.x >= 2 && threadIdx.x < 62 && i < n) out[i] = s[threadIdx.x - 2] + s[threadIdx.x + 2]; // quiet: out-of-bounds, data-race
+  if (threadIdx.x >= 2 && threadIdx.x < 62 && i < n)
+    out[i] = s[threadIdx.x - 2] + s[threadIdx.x + 2]; // quiet: out-of-bounds, data-race
 }
 void runOverlapping(int n) { overlapping<<<ceilDiv(n, 60), 64>>>(allocate<float>(n), allocate<float>(n), n); }
 
@@ -30,7 +31,9 @@ __global__ void valid(const float* in, float* out, int n, int taps) {
   for (int k = 0; k < taps; ++k) sum += in[globalX() + k]; // quiet: out-of-bounds
   out[globalX()] = sum;
 }
-void runValid(const float* in, float* out, int n) { valid<<<ceilDiv(n - 5 + 1, 64), 64>>>(in, out, n, 5); } // quiet: incomplete-coverage
+void runValid(const float* in, float* out, int n) {
+  valid<<<ceilDiv(n - 5 + 1, 64), 64>>>(in, out, n, 5); // quiet: incomplete-coverage
+}
 
 // Indices count from one, as in Fortran.
 __global__ void fromOne(float* u, int n) {
@@ -43,14 +46,18 @@ void runFromOne(float* u, int n) { fromOne<<<ceilDiv(n, 64), 64>>>(u, n); }
 __global__ void inclusive(float* v, int first, int last) {
   if (first + globalX() <= last) v[first + globalX()] = 0; // quiet: out-of-bounds
 }
-void runInclusive(float* v, int first, int last) { inclusive<<<(last - first) / 64 + 1, 64>>>(v, first, last); }
+void runInclusive(float* v, int first, int last) {
+  inclusive<<<(last - first) / 64 + 1, 64>>>(v, first, last);
+}
 
 // Three channels for each pixel, from an unseen buffer.
 __global__ void grey(const uint8_t* rgb, uint8_t* out, int pixels) {
   const int i = globalX();
   if (i < pixels) out[i] = (rgb[3 * i] + rgb[3 * i + 1] + rgb[3 * i + 2]) / 3; // quiet: out-of-bounds
 }
-void runGrey(const uint8_t* rgb, uint8_t* out, int pixels) { grey<<<ceilDiv(pixels, 64), 64>>>(rgb, out, pixels); }
+void runGrey(const uint8_t* rgb, uint8_t* out, int pixels) {
+  grey<<<ceilDiv(pixels, 64), 64>>>(rgb, out, pixels);
+}
 
 // The second half of an unseen buffer gates the first.
 __global__ void gated(const float* in, float* out, int n) {
@@ -67,7 +74,9 @@ void runSeed(int n) {
 
 // A quantised row is a whole number of blocks of 32.
 struct Packed { float scale; int8_t codes[32]; };
-__global__ void unpack(const Packed* in, float* out) { out[globalX()] = in[blockIdx.x].scale * in[blockIdx.x].codes[threadIdx.x]; }
+__global__ void unpack(const Packed* in, float* out) {
+  out[globalX()] = in[blockIdx.x].scale * in[blockIdx.x].codes[threadIdx.x];
+}
 void runUnpack(int blocks) {
   const int n = blocks * 32;
   unpack<<<n / 32, 32>>>(allocate<Packed>(n / 32), allocate<float>(n)); // quiet: incomplete-coverage
@@ -84,7 +93,8 @@ void runPatches(int w, int h) {
 // A head's size is the width over the number of heads.
 __global__ void perHead(float* v, int width, int heads) {
   const int size = width / heads;
-  for (int c = threadIdx.x; c < size; c += blockDim.x) v[blockIdx.x * size + c] = 0; // quiet: incomplete-coverage
+  for (int c = threadIdx.x; c < size; c += blockDim.x) // quiet: incomplete-coverage
+    v[blockIdx.x * size + c] = 0;
 }
 void runPerHead(float* v, int width, int heads) { perHead<<<heads, 64>>>(v, width, heads); }
 
@@ -92,13 +102,17 @@ void runPerHead(float* v, int width, int heads) { perHead<<<heads, 64>>>(v, widt
 __global__ void perRow(float* v, int width) {
   for (int c = threadIdx.x; c < width; c += blockDim.x) v[blockIdx.x * width + c] = 0;
 }
-void runPerRow(float* v, int total, int width) { perRow<<<total / width, 64>>>(v, width); } // quiet: incomplete-coverage
+void runPerRow(float* v, int total, int width) {
+  perRow<<<total / width, 64>>>(v, width); // quiet: incomplete-coverage
+}
 
 // A size in bytes over the size of an element counts the elements.
 __global__ void perWord(uint32_t* v, size_t words) {
   for (size_t i = threadIdx.x; i < words; i += blockDim.x) v[i] = 0;
 }
-void runPerWord(uint32_t* v, size_t bytes) { perWord<<<1, 64>>>(v, bytes / sizeof(uint32_t)); } // quiet: incomplete-coverage
+void runPerWord(uint32_t* v, size_t bytes) {
+  perWord<<<1, 64>>>(v, bytes / sizeof(uint32_t)); // quiet: incomplete-coverage
+}
 
 // The last, partial tile is taken before the loop over whole ones.
 __global__ void restFirst(const float* v, float* sum, int n) {
@@ -130,7 +144,8 @@ void restOnHost(int n) {
 
 // Full blocks take a path with no guard.
 __global__ void fastPath(float* v, int n) {
-  if ((blockIdx.x + 1) * 256 <= n) reinterpret_cast<float4*>(v)[globalX()] = {}; // quiet: missing-bounds-check
+  if ((blockIdx.x + 1) * 256 <= n)
+    reinterpret_cast<float4*>(v)[globalX()] = {}; // quiet: missing-bounds-check
   else for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += 64) v[i] = 0;
 }
 void runFastPath(float* v, int n) { fastPath<<<ceilDiv(n, 256), 64>>>(v, n); }
@@ -195,7 +210,9 @@ __global__ void fastDivided(float* v, FastDivisor cols, int rows) {
   const unsigned r = cols.divide(globalX()), c = globalX() - r * cols.divisor;
   if (r < rows) v[c * rows + r] += 1; // quiet: data-race, out-of-bounds
 }
-void runFastDivided(int rows, int cols) { fastDivided<<<ceilDiv(rows * cols, 64), 64>>>(allocate<float>(rows * cols), FastDivisor(cols), rows); }
+void runFastDivided(int rows, int cols) {
+  fastDivided<<<ceilDiv(rows * cols, 64), 64>>>(allocate<float>(rows * cols), FastDivisor(cols), rows);
+}
 
 // The block is the next power of two, found by bit tricks.
 __global__ void paddedTree(const float* v, int n, float* sum) {
@@ -245,7 +262,8 @@ void runOwnColumn(const uint8_t* in, int* out) { ownColumn<<<1, 64>>>(in, out); 
 __global__ void takeTurns(const float* in, float* out) {
   __shared__ float sum[32];
   for (int turn = 0; turn < 4; ++turn) {
-    if (threadIdx.y == turn) sum[threadIdx.x] = (turn ? sum[threadIdx.x] : 0) + in[turn * 32 + threadIdx.x]; // quiet: data-race
+    if (threadIdx.y == turn)
+      sum[threadIdx.x] = (turn ? sum[threadIdx.x] : 0) + in[turn * 32 + threadIdx.x]; // quiet: data-race
     __syncthreads();
   }
   if (threadIdx.y == 0) out[threadIdx.x] = sum[threadIdx.x];
@@ -268,9 +286,12 @@ void runSearch(const int* in, int n, int key, int* found) { search<<<4, 64>>>(in
 // Each particle follows its own list of neighbours, and updates only itself.
 __global__ void forces(const int* neighbours, float4* particles, int n) {
   if (globalX() >= n) return;
-  for (int k = 0; k < 4; ++k) particles[globalX()].w += particles[neighbours[4 * globalX() + k]].x; // quiet: data-race
+  for (int k = 0; k < 4; ++k)
+    particles[globalX()].w += particles[neighbours[4 * globalX() + k]].x; // quiet: data-race
 }
-void runForces(const int* neighbours, float4* particles, int n) { forces<<<ceilDiv(n, 64), 64>>>(neighbours, particles, n); }
+void runForces(const int* neighbours, float4* particles, int n) {
+  forces<<<ceilDiv(n, 64), 64>>>(neighbours, particles, n);
+}
 
 // Elements of one colour share no node.
 __global__ void assemble(const int2* elements, const int* ofColour, int count, float* nodes) {
@@ -285,14 +306,16 @@ void runAssemble(const int2* elements, const int* ofColour, int count, float* no
 // A list of pointers gives each block a tensor of its own.
 struct TensorList { float* data[4]; int size[4]; };
 __global__ void multiTensor(TensorList list) {
-  for (int i = threadIdx.x; i < list.size[blockIdx.x]; i += blockDim.x) list.data[blockIdx.x][i] *= 2; // quiet: data-race
+  for (int i = threadIdx.x; i < list.size[blockIdx.x]; i += blockDim.x)
+    list.data[blockIdx.x][i] *= 2; // quiet: data-race
 }
 void runMultiTensor(TensorList list) { multiTensor<<<4, 64>>>(list); }
 
 // Each launch fills one diagonal of a table from the one before.
 __global__ void diagonal(int* table, int n, int d) {
   const int r = max(0, d - n + 1) + globalX(), c = d - r;
-  if (r < n && c >= 0) table[r * n + c] = (r ? table[(r - 1) * n + c] : 0) + (c ? table[r * n + c - 1] : 0); // quiet: data-race, out-of-bounds
+  if (r < n && c >= 0)
+    table[r * n + c] = (r ? table[(r - 1) * n + c] : 0) + (c ? table[r * n + c - 1] : 0); // quiet: data-race, out-of-bounds
 }
 void runDiagonals(int n) {
   int* table = allocate<int>(n * n);
@@ -310,7 +333,8 @@ void runNarrowAtomic() { narrowAtomic<<<1, 64>>>(allocate<uint16_t>(6)); }
 __global__ void peeled(float* v, int n) {
   const int head = min(n, int(-reinterpret_cast<uintptr_t>(v) % 16 / 4)), body = (n - head) / 4;
   if (threadIdx.x < head) v[threadIdx.x] = 1;
-  for (int i = threadIdx.x; i < body; i += blockDim.x) reinterpret_cast<float4*>(v + head)[i] = {}; // quiet: out-of-bounds, incomplete-coverage
+  for (int i = threadIdx.x; i < body; i += blockDim.x) // quiet: out-of-bounds, incomplete-coverage
+    reinterpret_cast<float4*>(v + head)[i] = {};
   for (int i = head + 4 * body + threadIdx.x; i < n; i += blockDim.x) v[i] = 2;
 }
 void runPeeled(int n) { peeled<<<1, 64>>>(allocate<float>(n + 1) + 1, n); }

@@ -39,7 +39,9 @@ void constants(float* v) { clear<<<1000 / 32, 32>>>(v, 1000); } // expect: error
 void exactConstants(float* v) { clear<<<1024 / 32, 32>>>(v, 1024); } // quiet: incomplete-coverage
 
 // The grid is capped, and the kernel strides.
-void cappedStrided(float* v, int n) { clearStrided<<<min(n / 256 + 1, 4096), 256>>>(v, n); } // quiet: incomplete-coverage
+void cappedStrided(float* v, int n) {
+  clearStrided<<<min(n / 256 + 1, 4096), 256>>>(v, n); // quiet: incomplete-coverage
+}
 
 // A stride loop picks up what the division drops.
 void strided(float* v, int n) { clearStrided<<<max(n / 256, 1), 256>>>(v, n); } // quiet: incomplete-coverage
@@ -51,7 +53,9 @@ void rows(float* v, int w, int h) {
 }
 
 // A frame whose height is no multiple of the block.
-void frame(float* v) { clearImage<<<dim3(1920 / 16, 1080 / 16), dim3(16, 16)>>>(v, 1920, 1080); } // expect: error incomplete-coverage
+void frame(float* v) {
+  clearImage<<<dim3(1920 / 16, 1080 / 16), dim3(16, 16)>>>(v, 1920, 1080); // expect: error incomplete-coverage
+}
 
 // The size is asserted to divide.
 void asserted(float* v, int n) {
@@ -96,7 +100,8 @@ __global__ void unrolled(const float* a, float* sums, int cols) {
   a += threadIdx.x * cols;
   float sum = 0;
   int c = 0;
-  for (int t = 0; t < cols / 4; ++t, c += 4) sum += a[c] + a[c + 1] + a[c + 2] + a[c + 3]; // quiet: incomplete-coverage
+  for (int t = 0; t < cols / 4; ++t, c += 4) // quiet: incomplete-coverage
+    sum += a[c] + a[c + 1] + a[c + 2] + a[c + 3];
   for (; c < cols; ++c) sum += a[c];
   sums[threadIdx.x] = sum;
 }
@@ -115,7 +120,9 @@ __global__ void pool(const float* in, float* out, int outputs) {
   const int i = globalX();
   if (i < outputs) out[i] = fmaxf(in[2 * i], in[2 * i + 1]);
 }
-void runPool(const float* in, float* out, int n) { pool<<<(n / 2 + 63) / 64, 64>>>(in, out, n / 2); } // quiet: incomplete-coverage
+void runPool(const float* in, float* out, int n) {
+  pool<<<(n / 2 + 63) / 64, 64>>>(in, out, n / 2); // quiet: incomplete-coverage
+}
 
 // A reversal leaves the middle element alone.
 __global__ void reverse(float* v, int n) {
@@ -127,21 +134,28 @@ __global__ void reverse(float* v, int n) {
 void runReverse(float* v, int n) { reverse<<<1, 64>>>(v, n); }
 
 // The grid is capped, and the kernel has no loop.
-void capped(float* v, int n) { clear<<<min((n + 255) / 256, 4096), 256>>>(v, n); } // expect: incomplete-coverage
+void capped(float* v, int n) {
+  clear<<<min((n + 255) / 256, 4096), 256>>>(v, n); // expect: incomplete-coverage
+}
 
 // The grid is rounded up for larger blocks than are launched.
 void otherBlock(float* v, int n) { clear<<<(n + 255) / 256, 128>>>(v, n); } // expect: incomplete-coverage
 
 // The grid's width and height are swapped.
-void swapped(float* v) { clearImage<<<dim3(480 / 16, 640 / 16), dim3(16, 16)>>>(v, 640, 480); } // expect: incomplete-coverage
+void swapped(float* v) {
+  clearImage<<<dim3(480 / 16, 640 / 16), dim3(16, 16)>>>(v, 640, 480); // expect: incomplete-coverage
+}
 
 // A tile loop drops the last columns.
 __global__ void wholeTiles(const float* a, float* sums, int cols) {
   float sum = 0;
-  for (int t = 0; t < cols / 32; ++t) sum += a[blockIdx.x * cols + t * 32 + threadIdx.x]; // expect: incomplete-coverage
+  for (int t = 0; t < cols / 32; ++t) // expect: incomplete-coverage
+    sum += a[blockIdx.x * cols + t * 32 + threadIdx.x];
   atomicAdd(sums + blockIdx.x, sum);
 }
-void runWholeTiles(const float* a, float* sums, int rows, int cols) { wholeTiles<<<rows, 32>>>(a, sums, cols); }
+void runWholeTiles(const float* a, float* sums, int rows, int cols) {
+  wholeTiles<<<rows, 32>>>(a, sums, cols);
+}
 
 // Each thread takes two elements, a block apart.
 __global__ void twoEach(const float* in, float* sum, int n) {
@@ -150,7 +164,9 @@ __global__ void twoEach(const float* in, float* sum, int n) {
   if (i + blockDim.x < n) x += in[i + blockDim.x];
   atomicAdd(sum, x);
 }
-void runTwoEach(const float* in, float* sum, int n) { twoEach<<<(n + 127) / 128, 64>>>(in, sum, n); } // quiet: incomplete-coverage
+void runTwoEach(const float* in, float* sum, int n) {
+  twoEach<<<(n + 127) / 128, 64>>>(in, sum, n); // quiet: incomplete-coverage
+}
 
 // One guard serves a whole vector, since the size divides.
 __global__ void wholeVectors(float* v, int n) {
@@ -166,7 +182,9 @@ __global__ void bothHalves(float* v, int n) {
   if (i < n) v[i] = 0;
   if (j < n) v[j] = 0;
 }
-void runBothHalves(float* v, int n) { bothHalves<<<(n + 127) / 128, 64>>>(v, n); } // quiet: incomplete-coverage
+void runBothHalves(float* v, int n) {
+  bothHalves<<<(n + 127) / 128, 64>>>(v, n); // quiet: incomplete-coverage
+}
 
 // Launches take the data slice by slice, each guarded by the whole size.
 __global__ void slice(float* v, int first, int n) {
@@ -180,7 +198,9 @@ void runSlices(float* v, int n) {
 __global__ void underCapacity(float* v, int capacity) {
   if (globalX() < capacity) v[globalX()] = 0;
 }
-void runUnderCapacity(float* v, int used) { underCapacity<<<(used + 63) / 64, 64>>>(v, 1 << 20); } // quiet: incomplete-coverage
+void runUnderCapacity(float* v, int used) {
+  underCapacity<<<(used + 63) / 64, 64>>>(v, 1 << 20); // quiet: incomplete-coverage
+}
 
 // A transposing tile is twice as tall as its block.
 __global__ void tallTile(float* v, int w, int h) {
@@ -189,7 +209,9 @@ __global__ void tallTile(float* v, int w, int h) {
   v[y * w + globalX()] = 0;
   if (y + 8 < h) v[(y + 8) * w + globalX()] = 0;
 }
-void runTallTile(float* v, int w, int h) { tallTile<<<dim3((w + 31) / 32, (h + 15) / 16), dim3(32, 8)>>>(v, w, h); } // quiet: incomplete-coverage
+void runTallTile(float* v, int w, int h) {
+  tallTile<<<dim3((w + 31) / 32, (h + 15) / 16), dim3(32, 8)>>>(v, w, h); // quiet: incomplete-coverage
+}
 
 // A single block serves an input that the caller keeps small.
 __global__ void oneBlock(float* v, int n) {
@@ -202,4 +224,6 @@ __global__ void foldHalves(float* v, int n) {
   const int half = (n + 1) / 2;
   if (globalX() + half < n) v[globalX()] += v[globalX() + half];
 }
-void runFoldHalves(float* v, int n) { foldHalves<<<(n / 2 + 63) / 64, 64>>>(v, n); } // quiet: incomplete-coverage
+void runFoldHalves(float* v, int n) {
+  foldHalves<<<(n / 2 + 63) / 64, 64>>>(v, n); // quiet: incomplete-coverage
+}

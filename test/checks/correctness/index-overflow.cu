@@ -26,13 +26,15 @@ void runAllInt(float* v, int rows, int cols) { allInt<<<rows, 128>>>(v, rows, co
 
 // A small grid cannot wrap the start of a 64-bit stride loop.
 __global__ void smallGrid(float* v, int64_t n) {
-  for (int64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) v[i] = 0; // quiet: index-overflow
+  for (int64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) // quiet: index-overflow
+    v[i] = 0;
 }
 void runSmallGrid(float* v, int64_t n) { smallGrid<<<1024, 256>>>(v, n); }
 
 // An int counts up to a 64-bit bound.
 __global__ void intCounter(float* v, int64_t n) {
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) v[i] = 0; // expect: index-overflow
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) // expect: index-overflow
+    v[i] = 0;
 }
 void runIntCounter(float* v, int64_t n) { intCounter<<<1024, 256>>>(v, n); }
 
@@ -96,7 +98,9 @@ __global__ void channelOf(float* v, const float* bias, size_t n, int channels) {
   const int channel = i % channels; // quiet: index-overflow
   if (i < n) v[i] += bias[channel];
 }
-void runChannelOf(float* v, const float* bias, size_t n, int channels) { channelOf<<<(n + 255) / 256, 256>>>(v, bias, n, channels); }
+void runChannelOf(float* v, const float* bias, size_t n, int channels) {
+  channelOf<<<(n + 255) / 256, 256>>>(v, bias, n, channels);
+}
 
 // The bound on an argument allows a matrix of more than 2^32 cells.
 __global__ void pairs(char* table, unsigned n) {

@@ -64,7 +64,8 @@ void wide() { work<<<dim3(70000, 65535), 32>>>(0); } // quiet: invalid-launch
 
 // A long y is launched in slices.
 void sliced() {
-  for (int done = 0; done < 200000; done += 65535) work<<<dim3(1, min(65535, 200000 - done)), 32>>>(done); // quiet: invalid-launch
+  for (int done = 0; done < 200000; done += 65535)
+    work<<<dim3(1, min(65535, 200000 - done)), 32>>>(done); // quiet: invalid-launch
 }
 
 // The division leaves no block.
@@ -95,7 +96,9 @@ void smallOptIn() {
 
 // The opt-in is made once, by a function that runs earlier.
 __global__ void prepared() {}
-void prepare() { cudaFuncSetAttribute((const void*)prepared, cudaFuncAttributeMaxDynamicSharedMemorySize, 70000); }
+void prepare() {
+  cudaFuncSetAttribute((const void*)prepared, cudaFuncAttributeMaxDynamicSharedMemorySize, 70000);
+}
 void afterPrepare() { prepared<<<1, 64, 70000>>>(); } // quiet: invalid-launch
 
 // The runtime chooses the block.

@@ -84,7 +84,9 @@ __global__ void counted(cuda::atomic<int, cuda::thread_scope_device>* size, int*
   list[(*size)++] = threadIdx.x; // quiet: data-race
   cuda::atomic_ref<float, cuda::thread_scope_device>(*total).fetch_add(1, cuda::memory_order_relaxed); // quiet: data-race
 }
-void runCounted(cuda::atomic<int, cuda::thread_scope_device>* size, int* list, float* total) { counted<<<4, 64>>>(size, list, total); }
+void runCounted(cuda::atomic<int, cuda::thread_scope_device>* size, int* list, float* total) {
+  counted<<<4, 64>>>(size, list, total);
+}
 
 // A release store publishes the data to an acquire load.
 __global__ void published(int* data, int* ready, int* out) {

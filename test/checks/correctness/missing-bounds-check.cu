@@ -5,7 +5,10 @@
 #include <stdlib.h>
 
 #define DIV_UP(a, b) (((a) + (b) - 1) / (b))
-template <class A, class B> constexpr A blocksFor(A items, B each) { return items / each + (items % each != 0); }
+template <class A, class B>
+constexpr A blocksFor(A items, B each) {
+  return items / each + (items % each != 0);
+}
 __device__ inline int globalX() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __device__ inline int globalY() { return blockIdx.y * blockDim.y + threadIdx.y; }
 
@@ -93,7 +96,9 @@ void runHalfPadded(int n) {
 __global__ void rowsUnguarded(uchar4* image, int w, int h) {
   if (globalX() < w) image[globalY() * w + globalX()] = {}; // expect: missing-bounds-check
 }
-void runRowsUnguarded(uchar4* image, int w, int h) { rowsUnguarded<<<dim3(DIV_UP(w, 32), DIV_UP(h, 8)), dim3(32, 8)>>>(image, w, h); }
+void runRowsUnguarded(uchar4* image, int w, int h) {
+  rowsUnguarded<<<dim3(DIV_UP(w, 32), DIV_UP(h, 8)), dim3(32, 8)>>>(image, w, h);
+}
 
 // Depth is unguarded in a volume behind an accessor.
 struct Volume {
@@ -103,7 +108,8 @@ struct Volume {
 };
 __global__ void depthUnguarded(Volume v) {
   const int z = blockIdx.z * blockDim.z + threadIdx.z;
-  if (globalX() < v.size.x && globalY() < v.size.y) v(globalX(), globalY(), z) = 1; // expect: missing-bounds-check
+  if (globalX() < v.size.x && globalY() < v.size.y)
+    v(globalX(), globalY(), z) = 1; // expect: missing-bounds-check
 }
 void runDepthUnguarded(Volume v) {
   depthUnguarded<<<dim3(DIV_UP(v.size.x, 8), DIV_UP(v.size.y, 8), DIV_UP(v.size.z, 4)), dim3(8, 8, 4)>>>(v);
@@ -111,9 +117,12 @@ void runDepthUnguarded(Volume v) {
 
 // One block for each plane needs no guard on z.
 __global__ void planePerBlock(float* v, int w, int h) {
-  if (globalX() < w && globalY() < h) v[(blockIdx.z * h + globalY()) * w + globalX()] = 1; // quiet: missing-bounds-check
+  if (globalX() < w && globalY() < h)
+    v[(blockIdx.z * h + globalY()) * w + globalX()] = 1; // quiet: missing-bounds-check
 }
-void runPlanePerBlock(float* v, int w, int h, int d) { planePerBlock<<<dim3(DIV_UP(w, 16), DIV_UP(h, 16), d), dim3(16, 16)>>>(v, w, h); }
+void runPlanePerBlock(float* v, int w, int h, int d) {
+  planePerBlock<<<dim3(DIV_UP(w, 16), DIV_UP(h, 16), d), dim3(16, 16)>>>(v, w, h);
+}
 
 // The load comes before its guard.
 __global__ void loadFirst(const int* in, int* out, int n) {
@@ -163,7 +172,8 @@ void runEndPointer(float* v, int n) { endPointer<<<DIV_UP(n, 64), 64>>>(v, v + n
 // A warp for each row, with no guard on the row.
 __global__ void warpPerRow(float* a, int rows, int cols) {
   const int row = globalX() / warpSize;
-  for (int c = threadIdx.x % warpSize; c < cols; c += warpSize) a[row * cols + c] = 0; // expect: missing-bounds-check
+  for (int c = threadIdx.x % warpSize; c < cols; c += warpSize)
+    a[row * cols + c] = 0; // expect: missing-bounds-check
 }
 void runWarpPerRow(float* a, int rows, int cols) { warpPerRow<<<DIV_UP(rows, 4), 128>>>(a, rows, cols); }
 
@@ -172,7 +182,9 @@ __global__ void byQuotient(float* a, const float* bias, int rows, int cols) {
   const int row = globalX() / cols, col = globalX() % cols;
   if (row < rows) a[globalX()] += bias[col]; // quiet: missing-bounds-check
 }
-void runByQuotient(float* a, const float* bias, int rows, int cols) { byQuotient<<<DIV_UP(rows * cols, 256), 256>>>(a, bias, rows, cols); }
+void runByQuotient(float* a, const float* bias, int rows, int cols) {
+  byQuotient<<<DIV_UP(rows * cols, 256), 256>>>(a, bias, rows, cols);
+}
 
 // A tiled product guards its store and not its loads.
 __global__ void tiledProduct(const float* a, float* c, int n) {
@@ -186,7 +198,9 @@ __global__ void tiledProduct(const float* a, float* c, int n) {
   }
   if (globalX() < n && globalY() < n) c[globalY() * n + globalX()] = sum;
 }
-void runTiledProduct(const float* a, float* c, int n) { tiledProduct<<<dim3(DIV_UP(n, 16), DIV_UP(n, 16)), dim3(16, 16)>>>(a, c, n); }
+void runTiledProduct(const float* a, float* c, int n) {
+  tiledProduct<<<dim3(DIV_UP(n, 16), DIV_UP(n, 16)), dim3(16, 16)>>>(a, c, n);
+}
 
 // One result for each block needs no guard.
 __global__ void perBlock(const int* in, int* counts, int n) {
@@ -207,7 +221,9 @@ template <class T> __global__ void neverLaunched(T* v, T by, size_t n) {
 }
 
 // With no launch in sight, a guard in a helper.
-__device__ bool inside(int2 p, int2 size) { return unsigned(p.x) < unsigned(size.x) && unsigned(p.y) < unsigned(size.y); }
+__device__ bool inside(int2 p, int2 size) {
+  return unsigned(p.x) < unsigned(size.x) && unsigned(p.y) < unsigned(size.y);
+}
 __global__ void guardInHelper(float* v, int2 size) {
   const int2 p{globalX(), globalY()};
   if (inside(p, size)) v[p.y * size.x + p.x] = 0; // quiet: missing-bounds-check

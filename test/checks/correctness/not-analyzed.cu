@@ -64,7 +64,9 @@ void runRecursive(int* v) { recursive<<<1, 64>>>(v); }
 __device__ float negated(float x) { return -x; }
 __device__ float halved(float x) { return x / 2; }
 __device__ float (*const operations[])(float) = {negated, halved};
-__global__ void throughTable(float* v, int op) { v[threadIdx.x] = operations[op](v[threadIdx.x]); } // quiet: not-analyzed
+__global__ void throughTable(float* v, int op) {
+  v[threadIdx.x] = operations[op](v[threadIdx.x]); // quiet: not-analyzed
+}
 void runThroughTable(float* v, int op) { throughTable<<<1, 64>>>(v, op); }
 
 // A template that nothing instantiates is tried with plausible arguments.

@@ -33,7 +33,9 @@ __global__ void rowLengths(const int* starts, int* lengths, int rows) {
   const int r = globalX();
   if (r < rows) lengths[r] = starts[r + 1] - starts[r]; // quiet: out-of-bounds
 }
-void runRowLengths(const int* starts, int* lengths, int rows) { rowLengths<<<(rows + 63) / 64, 64>>>(starts, lengths, rows); }
+void runRowLengths(const int* starts, int* lengths, int rows) {
+  rowLengths<<<(rows + 63) / 64, 64>>>(starts, lengths, rows);
+}
 
 // The first thread reads before the buffer.
 __global__ void backward(const float* in, float* out, int n) {
@@ -47,12 +49,15 @@ __global__ void ghostCells(const float* in, float* out, int n) {
   const int i = globalX();
   if (i < n) out[i] = in[i + 1] - in[i - 1]; // quiet: out-of-bounds
 }
-void runGhostCells(int n) { ghostCells<<<(n + 63) / 64, 64>>>(allocate<float>(n + 2) + 1, allocate<float>(n), n); }
+void runGhostCells(int n) {
+  ghostCells<<<(n + 63) / 64, 64>>>(allocate<float>(n + 2) + 1, allocate<float>(n), n);
+}
 
 // The tile has room for one halo, not two.
 template <int Block, int Radius> __global__ void shortHalo(const float* in, float* out) {
   __shared__ float tile[Block + Radius];
-  for (int i = threadIdx.x; i < Block + 2 * Radius; i += Block) tile[i] = in[i]; // expect: error out-of-bounds
+  for (int i = threadIdx.x; i < Block + 2 * Radius; i += Block)
+    tile[i] = in[i]; // expect: error out-of-bounds
   __syncthreads();
   out[threadIdx.x] = tile[threadIdx.x + Radius];
 }
@@ -73,7 +78,8 @@ __global__ void blur(const float* in, float* out, int w, int h) {
   if (globalX() < w && y < h) out[y * w + globalX()] = sum;
 }
 void runBlur(int w, int h) {
-  blur<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(allocate<float>(w * h), allocate<float>(w * h), w, h);
+  blur<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(allocate<float>(w * h), allocate<float>(w * h),
+                                                             w, h);
 }
 
 // Dynamic shared memory is sized in elements.
@@ -103,7 +109,8 @@ __global__ void carved(float* v, int k) {
   extern __shared__ double sums[];
   int* counts = (int*)(sums + k);
   char* flags = (char*)&counts[k];
-  for (int i = threadIdx.x; i < k; i += blockDim.x) sums[i] = counts[i] = flags[i] = 0; // quiet: out-of-bounds
+  for (int i = threadIdx.x; i < k; i += blockDim.x)
+    sums[i] = counts[i] = flags[i] = 0; // quiet: out-of-bounds
 }
 void runCarved(float* v, int k) { carved<<<1, 64, k * (sizeof(double) + sizeof(int) + 1)>>>(v, k); }
 
@@ -166,7 +173,8 @@ void runPartials() { partials<<<(1000 + 255) / 256, 256>>>(allocate<float>(1000 
 // Pitched rows and slices, addressed in bytes.
 __global__ void pitchInBytes(cudaPitchedPtr volume, int w, int h) {
   char* slice = static_cast<char*>(volume.ptr) + blockIdx.z * volume.pitch * h;
-  if (globalX() < w) reinterpret_cast<float*>(slice + blockIdx.y * volume.pitch)[globalX()] = 0; // quiet: out-of-bounds
+  if (globalX() < w)
+    reinterpret_cast<float*>(slice + blockIdx.y * volume.pitch)[globalX()] = 0; // quiet: out-of-bounds
 }
 void runPitchInBytes() {
   cudaPitchedPtr volume;
@@ -210,7 +218,9 @@ __global__ void lowerBound(const float* sorted, int n, const float* keys, int* f
   }
   found[threadIdx.x] = low;
 }
-void runLowerBound(int n) { lowerBound<<<1, 64>>>(allocate<float>(n), n, allocate<float>(64), allocate<int>(64)); }
+void runLowerBound(int n) {
+  lowerBound<<<1, 64>>>(allocate<float>(n), n, allocate<float>(64), allocate<int>(64));
+}
 
 // The pitch is in bytes, and is applied to a float pointer.
 __global__ void pitchInElements(float* image, size_t pitch, int w, int h) {

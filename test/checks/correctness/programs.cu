@@ -151,7 +151,8 @@ void fallsBack(int argc, char** argv) {
 
 // The host builds offsets, and sizes the data by the last of them.
 __global__ void perSegment(const int* starts, float* v) {
-  for (int i = starts[blockIdx.x] + threadIdx.x; i < starts[blockIdx.x + 1]; i += blockDim.x) v[i] += 1; // quiet: data-race, out-of-bounds
+  for (int i = starts[blockIdx.x] + threadIdx.x; i < starts[blockIdx.x + 1]; i += blockDim.x)
+    v[i] += 1; // quiet: data-race, out-of-bounds
 }
 void segments() {
   std::vector<int> starts{0};
@@ -164,7 +165,8 @@ struct Shape { int rank, size[4], stride[4]; };
 __global__ void strided(float* v, Shape shape, int n) {
   if (globalX() >= n) return;
   int offset = 0;
-  for (int d = shape.rank - 1, rest = globalX(); d >= 0; rest /= shape.size[d--]) offset += rest % shape.size[d] * shape.stride[d];
+  for (int d = shape.rank - 1, rest = globalX(); d >= 0; rest /= shape.size[d--])
+    offset += rest % shape.size[d] * shape.stride[d];
   v[offset] += 1; // quiet: data-race, out-of-bounds
 }
 void permutedView(int argc, char** argv) {
@@ -267,7 +269,8 @@ __global__ void planes(uint8_t* v, int area) {
 void manyPlanes(int argc, char** argv) {
   const int batch = argument(argc, argv, 1, 2, 1, 64), channels = argument(argc, argv, 2, 3, 1, 512);
   const int side = argument(argc, argv, 3, 32, 1, 1024);
-  planes<<<dim3(ceilDiv(side * side, 256), channels, batch), 256>>>(zeros<uint8_t>(size_t(batch) * channels * side * side), side * side);
+  planes<<<dim3(ceilDiv(side * side, 256), channels, batch), 256>>>(
+      zeros<uint8_t>(size_t(batch) * channels * side * side), side * side);
 }
 
 // A size_t count whose bound keeps it small.

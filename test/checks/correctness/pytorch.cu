@@ -4,7 +4,8 @@
 #include <c10/cuda/CUDAGuard.h>
 #include <torch/extension.h>
 #define CHECK_INPUT(x) TORCH_CHECK(x.is_cuda() && x.is_contiguous(), #x " must be a contiguous CUDA tensor")
-template <class T, int Rank> using Accessor = torch::PackedTensorAccessor32<T, Rank, torch::RestrictPtrTraits>;
+template <class T, int Rank>
+using Accessor = torch::PackedTensorAccessor32<T, Rank, torch::RestrictPtrTraits>;
 
 // A dispatched kernel has no guard.
 template <class T> __global__ void reluKernel(const T* in, T* out) {
@@ -22,7 +23,8 @@ torch::Tensor relu(torch::Tensor x) {
 
 // A guarded stride loop on the current stream.
 template <class T> __global__ void scaleKernel(T* v, int64_t n) {
-  for (int64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) v[i] *= 2; // quiet: index-overflow, data-race
+  for (int64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) // quiet: index-overflow, data-race
+    v[i] *= 2;
 }
 void scale(at::Tensor& x) {
   const c10::cuda::CUDAGuard guard(x.device());
@@ -56,7 +58,8 @@ void gate(torch::Tensor state, torch::Tensor gates) {
 
 // All rows add to one gradient.
 __global__ void biasGradientKernel(Accessor<float, 2> upstream, Accessor<float, 1> gradient) {
-  for (int c = threadIdx.x; c < upstream.size(1); c += blockDim.x) gradient[c] += upstream[blockIdx.x][c]; // expect: data-race
+  for (int c = threadIdx.x; c < upstream.size(1); c += blockDim.x)
+    gradient[c] += upstream[blockIdx.x][c]; // expect: data-race
 }
 torch::Tensor biasGradient(torch::Tensor upstream) {
   auto gradient = torch::zeros({upstream.size(1)}, upstream.options());

@@ -49,7 +49,8 @@ __global__ void ticketBeforeBarrier(float* partial, float* total) {
   if (threadIdx.x == 0) isLast = atomicAdd(&arrivals, 1) == gridDim.x - 1;
   __syncthreads();
   if (isLast)
-    for (int b = 0; b < gridDim.x; ++b) total[threadIdx.x] += partial[b * 64 + threadIdx.x]; // expect: data-race
+    for (int b = 0; b < gridDim.x; ++b)
+      total[threadIdx.x] += partial[b * 64 + threadIdx.x]; // expect: data-race
 }
 void runTicketBeforeBarrier(float* partial, float* total) { ticketBeforeBarrier<<<4, 64>>>(partial, total); }
 
@@ -68,7 +69,9 @@ __device__ float rowFirst(float x) {
   __syncthreads();
   return first;
 }
-__global__ void rowsShareScratch(float* v) { v[threadIdx.y * 32 + threadIdx.x] -= rowFirst(v[threadIdx.y * 32 + threadIdx.x]); }
+__global__ void rowsShareScratch(float* v) {
+  v[threadIdx.y * 32 + threadIdx.x] -= rowFirst(v[threadIdx.y * 32 + threadIdx.x]);
+}
 void runRowsShareScratch(float* v) { rowsShareScratch<<<1, dim3(32, 4)>>>(v); }
 
 // A static local is one variable for all threads.
@@ -119,7 +122,8 @@ void runEpilogue(const float* in, float* out) { epilogue<<<1, 64>>>(in, out); }
 
 // Rows of a vectorised kernel are not a whole number of vectors.
 __global__ void halfRows(__half* v, int cols) {
-  for (int c = threadIdx.x * 8; c < cols; c += blockDim.x * 8) *reinterpret_cast<uint4*>(v + c) = {}; // expect: out-of-bounds
+  for (int c = threadIdx.x * 8; c < cols; c += blockDim.x * 8)
+    *reinterpret_cast<uint4*>(v + c) = {}; // expect: out-of-bounds
 }
 void runHalfRows(int cols) {
   if (cols % 4 == 0) halfRows<<<1, 64>>>(allocate<__half>(cols), cols);
@@ -130,13 +134,19 @@ __global__ void sameGuard(float* out, int w, int h) {
   const int x = blockIdx.y * 16 + threadIdx.x, y = blockIdx.x * 16 + threadIdx.y;
   if (x < w && y < h) out[y * h + x] = 0; // expect: out-of-bounds
 }
-void runSameGuard() { sameGuard<<<dim3(ceilDiv(20, 16), ceilDiv(100, 16)), dim3(16, 16)>>>(allocate<float>(20 * 100), 20, 100); }
+void runSameGuard() {
+  sameGuard<<<dim3(ceilDiv(20, 16), ceilDiv(100, 16)), dim3(16, 16)>>>(allocate<float>(20 * 100), 20, 100);
+}
 
 // A clamp goes to the width, not to the last column.
 __global__ void clampsToWidth(const float* in, float* out, int w, int h) {
-  if (globalX() < w && globalY() < h) out[globalY() * w + globalX()] = in[globalY() * w + min(globalX() + 1, w)]; // expect: out-of-bounds
+  if (globalX() < w && globalY() < h)
+    out[globalY() * w + globalX()] = in[globalY() * w + min(globalX() + 1, w)]; // expect: out-of-bounds
 }
-void runClampsToWidth() { clampsToWidth<<<dim3(40, 30), dim3(16, 16)>>>(allocate<float>(640 * 480), allocate<float>(640 * 480), 640, 480); }
+void runClampsToWidth() {
+  clampsToWidth<<<dim3(40, 30), dim3(16, 16)>>>(allocate<float>(640 * 480), allocate<float>(640 * 480), 640,
+                                                480);
+}
 
 // The remainder of a negative index is negative.
 __global__ void periodic(const float* in, float* out, int n) {

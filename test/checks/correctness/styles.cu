@@ -41,7 +41,9 @@ __global__ void wholeNest(float (*m)[64], const float* bias, int rows) {
   for (int r = 0; r < rows; ++r)
     for (int c = 0; c < 64; ++c) m[r][c] += bias[c]; // expect: data-race "whole loop"
 }
-void runWholeNest(float (*m)[64], const float* bias, int rows) { wholeNest<<<1, dim3(8, 8)>>>(m, bias, rows); }
+void runWholeNest(float (*m)[64], const float* bias, int rows) {
+  wholeNest<<<1, dim3(8, 8)>>>(m, bias, rows);
+}
 
 // A whole loop from one thread, whose geometry is defaulted.
 __global__ void oneThread(int* v, int n) {
@@ -72,7 +74,9 @@ void runBlockStride(float* v, int n) {
 __global__ void blockStrideStore(const float* a, const float* b, float* c, int n) {
   for (int i = threadIdx.x; i < n; i += blockDim.x) c[i] = a[i] + b[i]; // expect: data-race "every block"
 }
-void runBlockStrideStore(const float* a, const float* b, float* c, int n) { LAUNCH(blockStrideStore, n, a, b, c, n); }
+void runBlockStrideStore(const float* a, const float* b, float* c, int n) {
+  LAUNCH(blockStrideStore, n, a, b, c, n);
+}
 
 // A stride loop that steps by one.
 __global__ void stepsByOne(float* v, int n) {
@@ -188,10 +192,15 @@ __global__ void parent(float* v, int n) { LAUNCH(child, n, v); }
 void runParent(float* v, int n) { parent<<<1, 1>>>(v, n); }
 
 // Kernels from a table of function pointers.
-__global__ void guarded(float* v, int n) { if (THREAD_ID < n) v[THREAD_ID] = 0; } // quiet: missing-bounds-check
+__global__ void guarded(float* v, int n) {
+  if (THREAD_ID < n) v[THREAD_ID] = 0; // quiet: missing-bounds-check
+}
 __global__ void unguarded(float* v, int n) { v[THREAD_ID] = 0; } // expect: error missing-bounds-check
 void runTable() {
-  static const struct { const char* name; void (*kernel)(float*, int); } table[] = {{"a", guarded}, {"b", unguarded}};
+  static const struct {
+    const char* name;
+    void (*kernel)(float*, int);
+  } table[] = {{"a", guarded}, {"b", unguarded}};
   float* v;
   cudaMalloc(&v, 1000 * sizeof(float));
   for (const auto& entry : table) LAUNCH(entry.kernel, 1000, v, 1000);

@@ -22,7 +22,8 @@ __global__ void setSlots(const float* in, float* out, int n) {
   if (globalX() < n) s[threadIdx.x] = in[globalX()];
   __syncthreads();
   for (int half = 32; half; half /= 2) {
-    if (threadIdx.x < half && globalX() + half < n) s[threadIdx.x] += s[threadIdx.x + half]; // quiet: uninitialized-shared
+    if (threadIdx.x < half && globalX() + half < n)
+      s[threadIdx.x] += s[threadIdx.x + half]; // quiet: uninitialized-shared
     __syncthreads();
   }
   if (threadIdx.x == 0) out[blockIdx.x] = s[0];
@@ -72,7 +73,9 @@ __global__ void unusedRows(const float* a, float* out, int rows) {
   for (int k = 0; k < 32; ++k) sum += tile[threadIdx.y][k]; // quiet: uninitialized-shared
   if (row < rows) out[row * 32 + threadIdx.x] = sum;
 }
-void runUnusedRows(const float* a, float* out, int rows) { unusedRows<<<(rows + 7) / 8, dim3(32, 8)>>>(a, out, rows); }
+void runUnusedRows(const float* a, float* out, int rows) {
+  unusedRows<<<(rows + 7) / 8, dim3(32, 8)>>>(a, out, rows);
+}
 
 // The halo's corners are not loaded, and a nine-point stencil reads one.
 __global__ void corners(const float* in, float* out) {
@@ -95,7 +98,9 @@ __global__ void returnBeforeLoad(const float* table, float* v, int n) {
   __syncthreads();
   for (int k = 0; k < 64; ++k) v[globalX()] += cached[k]; // expect: uninitialized-shared
 }
-void runReturnBeforeLoad(const float* table, float* v, int n) { returnBeforeLoad<<<(n + 63) / 64, 64>>>(table, v, n); }
+void runReturnBeforeLoad(const float* table, float* v, int n) {
+  returnBeforeLoad<<<(n + 63) / 64, 64>>>(table, v, n);
+}
 
 // The first thread of the grid, not of each block, sets the value.
 __global__ void firstOfGrid(const float* scale, float* v) {

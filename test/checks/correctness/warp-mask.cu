@@ -28,7 +28,9 @@ __global__ void sumAfterReturn(const float* in, float* total, int n) {
   for (int d = 16; d; d >>= 1) x += __shfl_down_sync(kAll, x, d); // expect: warp-mask
   if (threadIdx.x % 32 == 0) atomicAdd(total, x);
 }
-void runSumAfterReturn(const float* in, float* total, int n) { sumAfterReturn<<<(n + 63) / 64, 64>>>(in, total, n); }
+void runSumAfterReturn(const float* in, float* total, int n) {
+  sumAfterReturn<<<(n + 63) / 64, 64>>>(in, total, n);
+}
 
 // Spare lanes stay, with a neutral value.
 __global__ void sumWithZeros(const float* in, float* total, int n) {
@@ -36,7 +38,9 @@ __global__ void sumWithZeros(const float* in, float* total, int n) {
   for (int d = 16; d; d >>= 1) x += __shfl_down_sync(kAll, x, d); // quiet: warp-mask
   if (threadIdx.x % 32 == 0) atomicAdd(total, x);
 }
-void runSumWithZeros(const float* in, float* total, int n) { sumWithZeros<<<(n + 63) / 64, 64>>>(in, total, n); }
+void runSumWithZeros(const float* in, float* total, int n) {
+  sumWithZeros<<<(n + 63) / 64, 64>>>(in, total, n);
+}
 
 // A value from an absent lane is fetched and then left unused.
 __global__ void discards(const float* in, float* total, int n) {
@@ -69,7 +73,9 @@ __global__ void wholeWarps(const float* a, float* sums, int rows) {
   for (int d = 16; d; d >>= 1) x += __shfl_xor_sync(-1, x, d); // quiet: warp-mask
   if (threadIdx.x % 32 == 0) sums[globalX() / 32] = x;
 }
-void runWholeWarps(const float* a, float* sums, int rows) { wholeWarps<<<(rows + 3) / 4, 128>>>(a, sums, rows); }
+void runWholeWarps(const float* a, float* sums, int rows) {
+  wholeWarps<<<(rows + 3) / 4, 128>>>(a, sums, rows);
+}
 
 // The block ends in half a warp.
 __global__ void halfWarpBlock(const int* in, int* top) {
@@ -97,7 +103,8 @@ void runOwnGroups(const int* turns, float* v) { ownGroups<<<1, 64>>>(turns, v); 
 // A vote in a stride loop whose last turn is partial.
 __global__ void voteInLoop(const int* in, int* counts, int n) {
   int count = 0;
-  for (int i = threadIdx.x; i < n; i += 32) count += __popc(__ballot_sync(kAll, in[i] > 0)); // expect: warp-mask
+  for (int i = threadIdx.x; i < n; i += 32)
+    count += __popc(__ballot_sync(kAll, in[i] > 0)); // expect: warp-mask
   counts[threadIdx.x] = count;
 }
 void runVoteInLoop(const int* in, int* counts, int n) { voteInLoop<<<1, 32>>>(in, counts, n); }
@@ -162,7 +169,8 @@ void runNarrowStage(const float* in, float* out) { narrowStage<<<1, 256>>>(in, o
 // A shuffle in PTX under a branch.
 __global__ void inPtx(int* v) {
   int x = v[threadIdx.x];
-  if (threadIdx.x % 4) asm volatile("shfl.sync.idx.b32 %0, %0, 1, 31, 0xffffffff;" : "+r"(x)); // expect: error warp-mask
+  if (threadIdx.x % 4)
+    asm volatile("shfl.sync.idx.b32 %0, %0, 1, 31, 0xffffffff;" : "+r"(x)); // expect: error warp-mask
   v[threadIdx.x] = x;
 }
 void runInPtx(int* v) { inPtx<<<1, 32>>>(v); }

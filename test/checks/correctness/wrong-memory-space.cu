@@ -50,7 +50,9 @@ void reachable() {
 
 // A host scalar is passed by address.
 __global__ void scaleBy(float* v, const float* factor) { v[threadIdx.x] *= *factor; }
-void scalarByAddress(float factor) { scaleBy<<<1, 32>>>(deviceFloats(), &factor); } // expect: error wrong-memory-space
+void scalarByAddress(float factor) {
+  scaleBy<<<1, 32>>>(deviceFloats(), &factor); // expect: error wrong-memory-space
+}
 
 // A kernel's parameter is a reference.
 __global__ void scaleByReference(float* v, const float& factor) { v[threadIdx.x] *= factor; }
