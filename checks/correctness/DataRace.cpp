@@ -28,6 +28,10 @@ Diagnosis diagnose(const Race& race, const Access& first, const Access& second) 
             writer.walks ? gridStride : "add blockIdx to the index, or launch one block"};
   if (isOneStatement && writer.isUpdate && (writer.threadAxes == 0 || spansBlocks))
     return {"several update it at once", "use atomicAdd or another atomic, or reduce within the block first"};
+  if (isOneStatement && first.isUpdate && second.isUpdate && !writer.isVolatile &&
+      writer.space == MemorySpace::Global)
+    return {"several update it at once",
+            "give each thread an index of its own, along every axis of the block; or use an atomic"};
   if (spansBlocks)
     return {"nothing orders one block after another", "give each block its own elements, or split the kernel "
                                                       "in two; __syncthreads() orders only one block"};

@@ -24,7 +24,7 @@ void run(CheckContext& context) {
         reportShortGrid(context, kernel, each, tail);
         continue;
       }
-      const std::string items = tail.itemsName.empty() ? "size" : tail.itemsName;
+      const std::string items = tail.itemsName.empty() ? std::to_string(tail.items) : tail.itemsName;
       const std::string what = tail.loop ? "the loop" : llvm::formatv("the grid of '{0}'", kernel.name).str();
       context
           .reportFault(range,

@@ -100,7 +100,7 @@ void run(CheckContext& context) {
       refusal->assumption = "some host code on the way to the launch could not be followed";
     FindingBuilder finding =
         context.reportFault(launch->range, refusal->message, refusal->assumption, &kernel);
-    if (!each.values.empty()) finding.detail("that is for " + each.values);
+    if (!each.values.empty() && !each.isSwapped) finding.detail("that is for " + each.values);
     if (!launch->callers.empty()) finding.note(launch->callers.front(), "called from here");
   });
 }

@@ -38,7 +38,7 @@ void checkTransfer(CheckContext& context, const HostTrace& trace, const HostEven
        {std::tuple{&event.target, toDevice, "target"}, std::tuple{&event.source, fromDevice, "source"}}) {
     if (kindOf(*pointer, unit) != (isOnDevice ? BufferKind::Host : BufferKind::Device)) continue;
     const std::string message = llvm::formatv(
-        "{0} takes its {1} {2} for {3} memory, but it is {4} memory; {5}", event.function, role,
+        "{0} takes its {1}, {2}, for {3} memory, but it is {4} memory; {5}", event.function, role,
         bufferName(*pointer->buffer, unit), isOnDevice ? "device" : "host", isOnDevice ? "host" : "device",
         event.kind == EventKind::Fill ? "use memset" : "check the direction and the order of the pointers");
     context

@@ -67,6 +67,8 @@ void run(CheckContext& context) {
       const auto found = residences.find(buffer);
       if (event.kind == EventKind::HostWrite) {
         if (isBulk(event, 0)) residences[buffer] = {true, &event};
+      } else if (event.kind == EventKind::Escape && found != residences.end() && found->second.isOnHost) {
+        continue;
       } else if (event.kind != EventKind::HostRead) {
         residences.erase(buffer);
       } else if (found != residences.end() && !found->second.isOnHost &&

@@ -28,10 +28,13 @@ std::string witnessOf(const Overrun& overrun, const Kernel& kernel, const Run& r
   const int64_t bytes = overrun.impliedBytes.value_or(array.bytes.value_or(0));
   if (array.isDynamicShared)
     return llvm::formatv("{0}, but the launch gives {1} bytes of dynamic shared memory", deed, bytes);
+  if (array.extents.size() > 1)
+    return llvm::formatv("{0}, but {1} is {2:$[ x ]}", deed, array.name,
+                         llvm::make_range(array.extents.begin(), array.extents.end()));
   const std::string width = access.bytes > array.elementBytes && array.elementBytes > 1
                                 ? llvm::formatv(" and the {0} bytes from it", access.bytes).str()
                                 : "";
-  if (array.elementBytes <= 1 || bytes % array.elementBytes != 0)
+  if (array.isScalar || array.elementBytes <= 1 || bytes % array.elementBytes != 0)
     return llvm::formatv("{0}{1}, but {2} has {3} bytes", deed, width, array.name, bytes);
   return llvm::formatv("{0}{1}, but {2} has {3} elements", deed, width, array.name,
                        bytes / array.elementBytes);

@@ -2,6 +2,7 @@
 
 #include "analysis/execute/Arithmetic.h"
 #include "analysis/sizes/AssumedLaunches.h"
+#include "analysis/sizes/IrTerms.h"
 #include "analysis/sizes/Planning.h"
 #include "analysis/verdict/Doubt.h"
 #include "analysis/verdict/Verdicts.h"
@@ -11,8 +12,13 @@ namespace cudalint {
 namespace {
 
 /// Once a kernel has taken this many warp instructions, its further launches get only their sizes checked.
-constexpr uint64_t kStepsPerKernel = 2'000'000;
+constexpr uint64_t kStepsPerKernel = 1'000'000;
+/// Once a template's instantiations have taken this many, each further one runs the first block of one
+/// launch, with aligned sizes.
+constexpr uint64_t kStepsPerTemplate = 1'000'000;
 constexpr size_t kLaunchesPerSite = 8;
+constexpr size_t kMostFurtherPaths = 8;
+constexpr uint64_t kStepsForFurtherPaths = 400'000;
 
 uint64_t signatureOf(const Launch& launch) {
   uint64_t signature = mix(mix(launch.range.begin.line, launch.range.begin.column),
@@ -39,11 +45,12 @@ uint64_t signatureOf(const ExecutionPlan& plan) {
 
 class KernelAnalysis {
 public:
-  KernelAnalysis(Unit& unit, unsigned index, const LoweredKernel& lowered)
-      : host_(unit.host), index_(index), kernel_(unit.kernels[index]), facts_(lowered, kernel_),
-        program_(compileProgram(facts_, kernel_)) {}
+  KernelAnalysis(Unit& unit, unsigned index, const LoweredKernel& lowered, bool isBrief)
+      : host_(unit.host), index_(index), isBrief_(isBrief), kernel_(unit.kernels[index]),
+        facts_(lowered, kernel_), program_(compileProgram(facts_, kernel_)) {}
 
-  void run(const LaunchHint& hint) {
+  /// Returns the warp instructions that it took.
+  uint64_t run(const LaunchHint& hint) {
     for (const Storage& storage : program_.storage)
       if (storage.array.space == MemorySpace::Shared)
         kernel_.staticSharedBytes += storage.array.bytes.value_or(0);
@@ -56,6 +63,7 @@ public:
     }
     if (!hasRun_) runAssumedLaunch(hint);
     if (!hasRun_) markPartial("no launch was found that satisfies its assertions");
+    return steps_;
   }
 
 private:
@@ -135,8 +143,12 @@ private:
   }
 
   std::shared_ptr<const Execution> executionOf(const Scenario& scenario, const LaunchCase& launchCase) {
-    if (!scenario.canRun) return nullptr;
-    const ExecutionPlan plan = planExecution(program_, facts_, launchCase, scenario, host_);
+    using enum Scenario::Kind;
+    if (!scenario.canRun ||
+        (isBrief_ && !llvm::is_contained({Stated, Aligned, Unequal, Dense}, scenario.kind)))
+      return nullptr;
+    ExecutionPlan plan = planExecution(program_, facts_, launchCase, scenario, host_);
+    if (isBrief_) plan.blocks.resize(1);
     std::shared_ptr<const Execution>& execution = executions_[signatureOf(plan)];
     if (!execution) {
       execution = std::make_shared<Execution>(execute(program_, facts_, kernel_, plan));
@@ -145,8 +157,30 @@ private:
     return execution->breaksAssumption ? nullptr : execution;
   }
 
+  /// The condition for a side of a branch that the arguments alone decide and no trial took, with a scenario
+  /// that gets to the branch.
+  std::optional<std::pair<Term, Scenario>>
+  untakenPathOf(llvm::ArrayRef<Trial> trials, const LaunchCase& launchCase, std::set<uint64_t>& tried) const {
+    IrTerms terms(facts_, launchCase.launch, launchCase.slotTerms);
+    for (const auto [id, operation] : llvm::enumerate(facts_.operations)) {
+      unsigned sides = 0;
+      const Trial* reaching = nullptr;
+      for (const Trial& trial : trials) {
+        if (!trial.judgesFaults() || trial.execution->takenSides[id] == 0) continue;
+        sides |= trial.execution->takenSides[id];
+        if (!reaching || trial.scenario.kind <= Scenario::Kind::Beyond) reaching = &trial;
+      }
+      const Term condition = sides == 1 || sides == 2
+                                 ? terms.of(llvm::cast<llvm::BranchInst>(operation)->getCondition())
+                                 : Term();
+      if (condition && !condition.value() && tried.insert(condition.hash()).second)
+        return std::pair{sides == 1 ? ~condition : condition, reaching->scenario};
+    }
+    return std::nullopt;
+  }
+
   std::vector<Trial> examine(LaunchCase& launchCase, unsigned shapeChoice) {
-    const bool mayRun = !hasRun_ || steps_ < kStepsPerKernel;
+    const bool mayRun = !hasRun_ || (steps_ < kStepsPerKernel && !isBrief_);
     std::vector<Trial> trials;
     const auto addAndJudge = [&](const std::vector<Scenario>& scenarios) {
       for (const Scenario& scenario : scenarios)
@@ -157,7 +191,17 @@ private:
         trial.run.faults = confirmFaults(trial, evidence);
     };
     addAndJudge(chooseScenarios(launchCase, facts_, host_.symbols, shapeChoice));
-    if (llvm::any_of(trials, [](const Trial& trial) { return !trial.run.faults.races.empty(); }))
+    std::set<uint64_t> tried;
+    while (mayRun && !isBrief_ && tried.size() < kMostFurtherPaths && steps_ < kStepsForFurtherPaths &&
+           !launchCase.launch.goesByTypes) {
+      const std::optional<std::pair<Term, Scenario>> path = untakenPathOf(trials, launchCase, tried);
+      if (!path) break;
+      if (std::optional<Scenario> scenario =
+              chooseScenarioWhere(path->first, path->second, launchCase, facts_, host_.symbols))
+        addAndJudge({*scenario});
+    }
+    if (areSizesGiven(launchCase, host_) ||
+        llvm::any_of(trials, [](const Trial& trial) { return !trial.run.faults.races.empty(); }))
       addAndJudge(chooseUnequalScenarios(launchCase, facts_, host_.symbols, shapeChoice));
     if (launchCase.launch.goesByTypes)
       std::erase_if(trials, [](const Trial& trial) { return trial.run.faults.overflows.empty(); });
@@ -201,6 +245,7 @@ private:
 
   HostModel& host_;
   unsigned index_;
+  bool isBrief_;
   Kernel& kernel_;
   KernelFacts facts_;
   Program program_;
@@ -211,8 +256,13 @@ private:
 
 } // namespace
 
-void analyzeKernel(Unit& unit, unsigned index, const LoweredKernel& lowered, const LaunchHint& hint) {
-  KernelAnalysis(unit, index, lowered).run(hint);
+void analyzeKernels(Unit& unit, llvm::ArrayRef<LoweredKernel> lowered, const LaunchHint& hint) {
+  std::map<Position, uint64_t> stepsByTemplate;
+  for (const auto [index, each] : llvm::enumerate(lowered)) {
+    if (!each.function) continue;
+    uint64_t& steps = stepsByTemplate[unit.kernels[index].range.begin];
+    steps += KernelAnalysis(unit, index, each, steps > kStepsPerTemplate).run(hint);
+  }
 }
 
 } // namespace cudalint

@@ -11,7 +11,7 @@ struct LaunchHint {
   std::optional<Dim3> grid;
 };
 
-/// Runs the unit's `index`-th kernel under each of its launches, and fills in its model.
-void analyzeKernel(Unit& unit, unsigned index, const LoweredKernel& lowered, const LaunchHint& hint);
+/// Runs each kernel that has been lowered under each of its launches, and fills in its model.
+void analyzeKernels(Unit& unit, llvm::ArrayRef<LoweredKernel> lowered, const LaunchHint& hint);
 
 } // namespace cudalint

@@ -15,12 +15,10 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
   LintResult result;
   llvm::Error error = loadUnit(setup, [&](LoadedUnit& loaded) {
     Unit& unit = loaded.unit;
-    for (const auto [index, lowered] : llvm::enumerate(loaded.lowered)) {
-      if (lowered.function) {
-        unit.kernels[index].resources = findResources(options.resources, lowered.function->getName());
-        analyzeKernel(unit, index, lowered, {options.block, options.grid});
-      }
-      result.kernels.push_back(reportOf(unit.kernels[index], unit));
+    analyzeKernels(unit, loaded.lowered, {options.block, options.grid});
+    for (const auto [kernel, lowered] : llvm::zip(unit.kernels, loaded.lowered)) {
+      if (lowered.function) kernel.resources = findResources(options.resources, lowered.function->getName());
+      result.kernels.push_back(reportOf(kernel, unit));
     }
     unit.copyOverruns = findCopyOverruns(unit.host);
     for (const Check* check : options.checks) {

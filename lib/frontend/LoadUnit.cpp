@@ -8,12 +8,21 @@
 #include <clang/AST/DeclCXX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Regex.h>
 
 namespace cudalint {
 namespace {
 
 /// What the built-in declarations stand for.
 constexpr unsigned kBuiltInRuntimeVersion = 12080;
+
+/// Clang names a lambda by its absolute path.
+std::string withoutPlaces(std::string name) {
+  static const llvm::Regex kPlace(" at [^()]*/([^/()]*:[0-9]+):[0-9]+\\)");
+  while (kPlace.match(name))
+    name = kPlace.sub(" at \\1)", name);
+  return name;
+}
 
 void nameSlots(std::vector<Slot>& slots, const clang::FunctionDecl& kernel) {
   const clang::ASTContext& context = kernel.getASTContext();
@@ -32,7 +41,7 @@ void nameSlots(std::vector<Slot>& slots, const clang::FunctionDecl& kernel) {
 }
 
 void addKernel(const EmittedKernel& emitted, Normalizer& normalizer, LoadedUnit& loaded) {
-  Kernel& kernel = loaded.unit.kernels.emplace_back(Kernel{.name = emitted.name,
+  Kernel& kernel = loaded.unit.kernels.emplace_back(Kernel{.name = withoutPlaces(emitted.name),
                                                            .range = emitted.range,
                                                            .status = KernelStatus::Skipped,
                                                            .reason = emitted.obstacle,

@@ -36,7 +36,8 @@ struct Access {
   /// Its address moves with a loop; and that loop is long, or its length is known only at run time.
   bool walks = false;
   bool walksFar = false;
-  /// A store of a value computed from a load of the same place; and it stays in that place throughout a loop.
+  /// A store of a value computed from a load of the same place, or that load; and it stays in that place
+  /// throughout a loop.
   bool isUpdate = false;
   bool accumulatesInLoop = false;
   bool hasRuntimeIndex = false;

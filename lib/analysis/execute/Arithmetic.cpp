@@ -105,7 +105,7 @@ Real applyFunction(int64_t intrinsic, Real a, Real b, Real c) {
   case llvm::Intrinsic::sqrt: return std::sqrt(a);
   case llvm::Intrinsic::pow: return std::pow(a, b);
   case llvm::Intrinsic::log2: return std::log2(a);
-  default: return a * b + c;
+  default: return std::fma(a, b, c);
   }
 }
 

@@ -60,7 +60,8 @@ struct Execution {
   std::vector<BlindUpdate> blindUpdates;
   /// By AccessId and OperationId.
   std::vector<bool> reachedAccesses;
-  std::vector<bool> reachedBranches;
+  /// Bit `i` is set if a lane took successor `i`.
+  std::vector<uint8_t> takenSides;
   /// The sizes break one of the kernel's own assertions, so that nothing here counts.
   bool breaksAssumption = false;
   /// Why the run is incomplete; empty if it is not.

@@ -57,12 +57,12 @@ void Machine::visit(Cell& cell, const LaneAccess& access, uint8_t bytes) {
   }
   if ((!cell.isStoredByMany || own.updates) && conflicts(cell.store))
     reportRace(cell.store, access, Race::Kind::Conflict);
-  for (const Stamp& earlier : cell.visits)
-    if ((earlier.updates || own.updates) && conflicts(earlier))
-      reportRace(earlier, access, Race::Kind::Conflict);
+  for (const Stamp& earlier : llvm::ArrayRef(cell.visits).slice(own.updates ? 0 : 2, 2))
+    if (conflicts(earlier)) reportRace(earlier, access, Race::Kind::Conflict);
 
   // Of two other threads, one in another warp is the likelier to stay unordered.
-  auto& [latest, other] = cell.visits;
+  Stamp& latest = cell.visits[own.updates ? 2 : 0];
+  Stamp& other = cell.visits[own.updates ? 3 : 1];
   const bool keepsOther =
       latest.isBy(own) || (latest.isInWarpOf(own) && !other.isInWarpOf(own) && other.time != 0 &&
                            (other.block != own.block || other.time > block_->barrierAt));

@@ -62,7 +62,7 @@ Machine::Machine(const Program& program, const KernelFacts& facts, const Kernel&
       lastArrays_(kernel.accesses.size()), suspicions_(1) {
   result_.arrays = plan.arrays;
   result_.reachedAccesses.resize(kernel.accesses.size());
-  result_.reachedBranches.resize(kernel.operations.size());
+  result_.takenSides.resize(kernel.operations.size());
   if (plan.measuresCosts) meter_.emplace(program, kernel, plan);
   for (const UniformValue& uniform : program.uniforms) {
     const Argument given =

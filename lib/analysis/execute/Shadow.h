@@ -42,8 +42,8 @@ struct Cell {
   /// Several threads have stored the value that it holds, so that it matters to none which was first.
   bool isStoredByMany = false;
   Stamp store;
-  /// The latest load or atomic, and one by another thread.
-  std::array<Stamp, 2> visits;
+  /// The latest load and one by another thread; then the same for atomics.
+  std::array<Stamp, 4> visits;
 };
 
 /// Sparse memory, by the pointers of Address.h.

@@ -128,7 +128,7 @@ void Machine::branch(SegmentId id, LaneMask lanes) {
   const Segment& segment = program_.segments[id];
   const Register& condition = (*this)[segment.condition];
   use(condition, lanes, kernel_.operations[segment.branch].site);
-  result_.reachedBranches[segment.branch] = true;
+
   LaneMask taken = condition.trueLanes() & lanes;
   LaneMask onData = condition.madeUp & lanes;
   for (const auto [side, edge] : llvm::enumerate(segment.edges)) {
@@ -137,6 +137,7 @@ void Machine::branch(SegmentId id, LaneMask lanes) {
     taken ^= forced;
     onData |= forced;
   }
+  result_.takenSides[segment.branch] |= (taken != 0 ? 1 : 0) | (taken != lanes ? 2 : 0);
   if (meter_) meter_->countBranch(segment, taken, lanes, onData != 0, *warp_);
   for (const auto [edge, sideLanes] :
        {std::pair{&segment.edges[0], taken}, std::pair{&segment.edges[1], lanes & ~taken}}) {

@@ -189,6 +189,7 @@ void describeAccess(const Instruction& instruction, KernelFacts& facts, Kernel& 
   describeLoopsAround(instruction, facts, access);
   findRecord(address, facts, access);
   if (store) describeUpdate(*store, known.address.growth, facts, access);
+  if (access.isUpdate) kernel.accesses[facts.ids.lookup(loadUpdatedBy(*store))].isUpdate = true;
   noteArguments(known, access.op, facts, kernel);
 
   facts.ids[&instruction] = facts.accesses.size();

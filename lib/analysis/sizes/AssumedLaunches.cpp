@@ -25,6 +25,15 @@ Dim3 tileOf(const KernelFacts& facts) {
   return tile;
 }
 
+/// A block that no GPU would take is halved until one would.
+Dim3 runnable(Dim3 block) {
+  constexpr uint64_t kDeepestBlock = 64;
+  block.z = std::min(block.z, kDeepestBlock);
+  while (block.count() > kMostThreads)
+    (block.x >= block.y ? block.x : block.y) /= 2;
+  return block;
+}
+
 /// Whether threadIdx.y and z only go into a flat index, as with cooperative groups, so that any shape will
 /// do.
 bool flattensThreadIndex(const KernelFacts& facts) {
@@ -86,7 +95,7 @@ std::vector<Launch> assumeLaunches(const KernelFacts& facts, const Program& prog
   for (const AccessFacts& access : facts.accesses)
     placing |=
         access.address.all | (access.control.all.hasData() ? access.control.growth : access.control.all);
-  for (const Dim3& block : hint.block ? std::vector{*hint.block} : likelyBlocksOf(facts, program)) {
+  for (const Dim3& block : hint.block ? std::vector{runnable(*hint.block)} : likelyBlocksOf(facts, program)) {
     if (!seen.insert(block).second || launches.size() == kMostCandidates) continue;
     Launch& launch = launches.emplace_back();
     for (unsigned axis = 0; axis < kAxes; ++axis) {

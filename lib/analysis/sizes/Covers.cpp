@@ -13,7 +13,7 @@ Term coreOf(const Term& term) {
 
 struct Summands {
   llvm::SmallVector<Term> added;
-  /// The sum of the literals, and of the constants that are subtracted.
+  /// The sum of the constants that are subtracted.
   int64_t literals = 0;
 };
 
@@ -28,40 +28,36 @@ void collectSummands(const Term& term, Summands& summands) {
   } else if (term.op() == TermOp::Sub && term.operands()[1].value()) {
     collectSummands(term.operands()[0], summands);
     summands.literals -= *term.operands()[1].signedValue();
-  } else if (term.op() == TermOp::Constant && !summands.added.empty()) {
-    summands.literals += *term.signedValue();
   } else {
     summands.added.push_back(term);
   }
 }
 
-/// Takes `+ divisor - 1`, `+ divisor` or `- 1` off a numerator.
+/// Whatever is added to a numerator is taken to round it up, so that `(n + 62) / 64` covers n - 1 items.
 Term itemsIn(const Term& numerator, const Term& divisor) {
   Summands summands;
-  collectSummands(isOp(numerator, {TermOp::Named}) ? numerator.core() : numerator, summands);
+  collectSummands(numerator.op() == TermOp::Named ? numerator.core() : numerator, summands);
   const std::optional<int64_t> step = divisor.signedValue();
-  if (summands.added.size() > 1) {
-    const auto isDivisor = [&](const Term& each) {
-      return each.core().sameAs(divisor.core()) || (step && each.signedValue() == step);
-    };
-    const auto found = llvm::find_if(llvm::reverse(summands.added), isDivisor);
-    if (found != summands.added.rend()) {
-      summands.added.erase(std::prev(found.base()));
-      if (step) summands.literals += *step;
-      if (!step && summands.literals == -1) summands.literals = 0;
-    }
-  }
-  if (step && summands.literals >= *step - 1)
-    summands.literals -= *step - 1;
-  else if (summands.literals == -1)
-    summands.literals = 0;
-  else if (summands.added.size() == 1 && isOp(numerator, {TermOp::Named}))
-    return numerator;
-
+  // Among nothing but literals, the first is the number of items.
+  const auto isLiteral = [](const Term& each) { return each.op() == TermOp::Constant; };
+  const Term* literalItems = llvm::all_of(summands.added, isLiteral) ? summands.added.begin() : nullptr;
+  bool hasDivisor = false;
   Term items = Term::constant(0, 64);
-  for (const Term& each : summands.added)
-    items = items + each.resized(64, true);
-  return items + Term::constant(summands.literals, 64);
+  for (const Term& each : summands.added) {
+    const bool isDivisor = each.core().sameAs(divisor.core()) || (step && each.signedValue() == step);
+    if (isDivisor && summands.added.size() > 1 && !hasDivisor && &each != literalItems)
+      hasDivisor = true;
+    else if (isLiteral(each) && &each != literalItems)
+      summands.literals += *each.signedValue();
+    else
+      items = items + each.resized(64, true);
+  }
+  if (hasDivisor)
+    return items + Term::constant(summands.literals < 0 ? summands.literals + 1 : summands.literals, 64);
+  if (step && summands.literals > 0 && numerator.op() != TermOp::Named)
+    return items + Term::constant(summands.literals - (*step - 1), 64);
+  if (step && summands.literals == *step - 1) return items;
+  return summands.literals == -1 && numerator.op() != TermOp::Named ? items : numerator;
 }
 
 Term asInteger(const Term& real) {

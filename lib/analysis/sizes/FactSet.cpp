@@ -55,8 +55,10 @@ void FactSet::dropFactsWithPrivateSymbols(std::vector<Fact>& facts, const Symbol
       for (const SymbolId symbol : fact.symbols)
         ++mentions[symbol];
     dropped = std::erase_if(facts, [&](const Fact& fact) {
-      return llvm::any_of(fact.symbols,
-                          [&](SymbolId id) { return mentions[id] == 1 && !relevant.contains(id); });
+      const bool drops = llvm::any_of(
+          fact.symbols, [&](SymbolId id) { return mentions[id] == 1 && !relevant.contains(id); });
+      if (drops) boundedOutOfSight_.insert(fact.symbols.begin(), fact.symbols.end());
+      return drops;
     });
   }
 }
@@ -76,6 +78,15 @@ FactSet::FactSet(llvm::ArrayRef<Term> facts, SymbolSet& symbols) {
       return true;
     });
   }
+}
+
+FactSet FactSet::with(const Term& fact) const {
+  FactSet larger;
+  larger.facts_ = facts_;
+  larger.facts_.push_back({fact, fact.symbols(), constantsIn(fact)});
+  // Looking for further paths is not worth the solver's time.
+  larger.hasAskedSolver_ = true;
+  return larger;
 }
 
 unsigned FactSet::violationsOf(const SymbolValues& values) const {
@@ -148,6 +159,7 @@ std::optional<SymbolValues> FactSet::satisfyNear(const SymbolValues& wanted) {
 }
 
 std::optional<int64_t> FactSet::statedBoundOf(SymbolId symbol, const SymbolValues& satisfying) const {
+  if (boundedOutOfSight_.contains(symbol)) return std::nullopt;
   std::optional<int64_t> bound;
   const auto start = satisfying.find(symbol);
   for (const Fact& fact : facts_) {

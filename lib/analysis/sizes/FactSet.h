@@ -11,6 +11,9 @@ public:
   /// Keeps the facts that are connected to `symbols`, and adds their other symbols to that set.
   FactSet(llvm::ArrayRef<Term> facts, SymbolSet& symbols);
 
+  /// The same, and one more.
+  FactSet with(const Term& fact) const;
+
   bool holdFor(const SymbolValues& values) const { return violationsOf(values) == 0; }
 
   /// Values near the wanted ones that satisfy every fact. Tries nearby and telling numbers first, then the
@@ -27,12 +30,14 @@ private:
     std::vector<int64_t> constants;
   };
 
-  static void dropFactsWithPrivateSymbols(std::vector<Fact>& facts, const SymbolSet& relevant);
+  void dropFactsWithPrivateSymbols(std::vector<Fact>& facts, const SymbolSet& relevant);
   unsigned violationsOf(const SymbolValues& values) const;
   bool repair(SymbolValues& values) const;
   bool repairOne(const Fact& fact, SymbolValues& values) const;
 
   std::vector<Fact> facts_;
+  /// A dropped fact bounds these by something unknown.
+  SymbolSet boundedOutOfSight_;
   bool hasAskedSolver_ = false;
   std::optional<SymbolValues> solution_;
 };

@@ -3,6 +3,7 @@
 #include "analysis/sizes/IrTerms.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Operator.h>
 
 namespace cudalint {
 
@@ -75,6 +76,23 @@ LaunchCase::LaunchCase(const KernelFacts& kernelFacts, Launch described, std::op
   for (auto& [symbol, role] : roles)
     if (host.symbols[symbol].bits <= 8) role = SymbolRole::Flag;
 
+  findSpecialSizes(kernelFacts);
+
+  std::vector<Term> conditions = IrTerms(kernelFacts, launch, slotTerms).assumptions();
+  llvm::append_range(conditions, launch.facts);
+  const auto keys = llvm::make_first_range(roles);
+  SymbolSet symbols(keys.begin(), keys.end());
+  // A test against a property of the device is a real limit, not a value to be chosen freely.
+  for (const Term& condition : conditions)
+    for (const SymbolId symbol : condition.symbols())
+      if (host.symbols[symbol].origin == SymbolOrigin::Opaque && host.symbols[symbol].usual)
+        symbols.insert(symbol);
+  facts = FactSet(conditions, symbols);
+  for (const SymbolId symbol : symbols)
+    roles.try_emplace(symbol, SymbolRole::Other);
+}
+
+void LaunchCase::findSpecialSizes(const KernelFacts& kernelFacts) {
   IrTerms terms(kernelFacts, launch, slotTerms);
   const auto noteDivisors = [&](const Term& part) {
     if ((part.op() == TermOp::SDiv || part.op() == TermOp::UDiv) && !part.operands()[0].value())
@@ -94,18 +112,16 @@ LaunchCase::LaunchCase(const KernelFacts& kernelFacts, Launch described, std::op
     for (const SymbolId symbol : size.symbols())
       margins.erase(symbol);
 
-  std::vector<Term> conditions = terms.assumptions();
-  llvm::append_range(conditions, launch.facts);
-  const auto keys = llvm::make_first_range(roles);
-  SymbolSet symbols(keys.begin(), keys.end());
-  // A test against a property of the device is a real limit, not a value to be chosen freely.
-  for (const Term& condition : conditions)
-    for (const SymbolId symbol : condition.symbols())
-      if (host.symbols[symbol].origin == SymbolOrigin::Opaque && host.symbols[symbol].usual)
-        symbols.insert(symbol);
-  facts = FactSet(conditions, symbols);
-  for (const SymbolId symbol : symbols)
-    roles.try_emplace(symbol, SymbolRole::Other);
+  for (const llvm::Instruction& sum : llvm::instructions(kernelFacts.structure.function())) {
+    if (sum.getOpcode() != llvm::Instruction::Add) continue;
+    for (const unsigned side : {0, 1}) {
+      const auto* product = llvm::dyn_cast<llvm::MulOperator>(withoutCasts(sum.getOperand(side)));
+      const Dependence other = kernelFacts.dependences.of(sum.getOperand(1 - side));
+      if (product && other.growth.slots().empty() &&
+          (other.all.threadAxes() != 0 || !other.loopBounds.empty()))
+        leadingDimensions.merge(symbolsOf(kernelFacts.dependences.of(product).growth.slots()));
+    }
+  }
 }
 
 SymbolSet LaunchCase::symbolsOf(const Sources& sources) const {

@@ -33,9 +33,14 @@ struct LaunchCase {
   SymbolSet divisors;
   /// Sizes that are taken off others and size nothing themselves, such as a radius.
   SymbolSet margins;
+  /// Strides that another index is added to, and that must be at least its range.
+  SymbolSet leadingDimensions;
   FactSet facts;
   /// Filled in as sizes are chosen.
   SymbolValues statedBounds;
+
+private:
+  void findSpecialSizes(const KernelFacts& kernelFacts);
 };
 
 } // namespace cudalint

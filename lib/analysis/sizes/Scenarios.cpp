@@ -21,6 +21,7 @@ constexpr int64_t kSizeForFewBlocks = 1 << 20;
 constexpr int64_t kDivisorOfSizes = 8;
 constexpr int64_t kUnequalStep = 256;
 constexpr int64_t kMargin = 4;
+constexpr int64_t kLessThanABlock = 37;
 constexpr uint64_t kItemsPerThread = 64;
 /// Far above any size, pairwise unrelated, and multiples of 16 so that they divide by an element's size.
 constexpr std::array<int64_t, 8> kWideStrides{16 * 8209,  16 * 22433, 16 * 12821, 16 * 30557,
@@ -58,6 +59,26 @@ public:
     return std::move(scenarios_);
   }
 
+  std::optional<Scenario> build(Kind kind, const SymbolValues& values) {
+    std::optional<SymbolValues> satisfying = case_.facts.satisfyNear(values);
+    if (!satisfying) return std::nullopt;
+    Scenario scenario{.kind = kind, .values = std::move(*satisfying), .seed = kind == Kind::Ragged ? 1U : 0U};
+    TermEvaluator evaluate(scenario.values);
+    const gpu::Limits limits;
+    scenario.canRun = true;
+    for (unsigned axis = 0; axis < kAxes; ++axis) {
+      scenario.grid[axis] = evaluate(case_.launch.grid[axis]);
+      scenario.block[axis] = evaluate(case_.launch.block[axis]);
+      scenario.canRun &= scenario.grid[axis] - 1 < limits.gridSize[axis] &&
+                         scenario.block[axis] - 1 < limits.blockSize[axis];
+    }
+    for (const Term& argument : llvm::concat<const Term>(case_.slotTerms, case_.bufferSizes))
+      if (argument) evaluate(argument);
+    scenario.canRun &= scenario.block.count() <= limits.threadsPerBlock &&
+                       (kind == Kind::Stated || !evaluate.hasOverflowed());
+    return scenario;
+  }
+
 private:
   bool anySymbol(llvm::function_ref<bool(const Symbol&, SymbolRole)> predicate) const {
     return llvm::any_of(case_.roles,
@@ -76,6 +97,10 @@ private:
     });
     if (isSizeFree) {
       add(raggedScenario(Kind::Smallest, (span > 1 ? span : threads) + 1));
+      if (!anySymbol([](const Symbol& symbol, SymbolRole role) {
+            return role == SymbolRole::Size && symbol.origin != SymbolOrigin::Input;
+          }))
+        add(raggedScenario(Kind::Smallest, kLessThanABlock));
       add(raggedScenario(Kind::Ragged, 2 * std::max(span, threads) + 35));
       add(large);
       add(beyondScenario());
@@ -138,6 +163,11 @@ private:
         value = *symbol.usual;
       else if (role == SymbolRole::Size)
         value = sizeOf(id, kind, size);
+      // In `bytes / elementSize` only the first is a stride.
+      else if (role != SymbolRole::BlockShape && role > SymbolRole::Flag && case_.divisors.contains(id))
+        value = 1;
+      else if (kind == Kind::Dense && role != SymbolRole::BlockShape && case_.leadingDimensions.contains(id))
+        value = size;
       else if (role == SymbolRole::BlockShape)
         value = blockShape();
       else if (role == SymbolRole::StoreStride && kind < Kind::Dense)
@@ -146,26 +176,6 @@ private:
         value = role == SymbolRole::Flag ? 0 : 1;
     }
     return values;
-  }
-
-  std::optional<Scenario> build(Kind kind, const SymbolValues& values) {
-    std::optional<SymbolValues> satisfying = case_.facts.satisfyNear(values);
-    if (!satisfying) return std::nullopt;
-    Scenario scenario{.kind = kind, .values = std::move(*satisfying), .seed = kind == Kind::Ragged ? 1U : 0U};
-    TermEvaluator evaluate(scenario.values);
-    const gpu::Limits limits;
-    scenario.canRun = true;
-    for (unsigned axis = 0; axis < kAxes; ++axis) {
-      scenario.grid[axis] = evaluate(case_.launch.grid[axis]);
-      scenario.block[axis] = evaluate(case_.launch.block[axis]);
-      scenario.canRun &= scenario.grid[axis] - 1 < limits.gridSize[axis] &&
-                         scenario.block[axis] - 1 < limits.blockSize[axis];
-    }
-    for (const Term& argument : llvm::concat<const Term>(case_.slotTerms, case_.bufferSizes))
-      if (argument) evaluate(argument);
-    scenario.canRun &= scenario.block.count() <= limits.threadsPerBlock &&
-                       (kind == Kind::Stated || !evaluate.hasOverflowed());
-    return scenario;
   }
 
   /// The first of those sizes that can run, or else the first that satisfies the facts.
@@ -246,9 +256,10 @@ private:
           wide.insert(symbol);
     if (wide.empty()) return std::nullopt;
     // Among several sizes no single one is likely to pass 32 bits, but their product is.
-    const std::vector<int64_t> sizes = wide.size() == 1 ? std::vector<int64_t>{(int64_t{1} << 32) + (1 << 16),
-                                                                               (int64_t{1} << 31) + (1 << 16)}
-                                                        : std::vector<int64_t>{1 << 17, 65520, 1 << 12};
+    const std::vector<int64_t> sizes =
+        llvm::count(llvm::make_second_range(case_.roles), SymbolRole::Size) == 1
+            ? std::vector<int64_t>{(int64_t{1} << 32) + (1 << 16), (int64_t{1} << 31) + (1 << 16)}
+            : std::vector<int64_t>{1 << 17, 65520, 1 << 12};
     for (const int64_t size : sizes) {
       SymbolValues values = wanted(Kind::Huge, 32);
       for (const SymbolId symbol : wide)
@@ -273,6 +284,19 @@ unsigned shapeChoicesOf(const LaunchCase& launchCase) {
                  llvm::is_contained(llvm::make_second_range(launchCase.roles), SymbolRole::BlockShape)
              ? kBlockLengths.size()
              : 1;
+}
+
+std::optional<Scenario> chooseScenarioWhere(const Term& condition, const Scenario& near,
+                                            LaunchCase& launchCase, const KernelFacts& facts,
+                                            llvm::ArrayRef<Symbol> symbols) {
+  const std::optional<SymbolValues> values = launchCase.facts.with(condition).satisfyNear(near.values);
+  const auto isSensible = [&](const auto& entry) {
+    return entry.second > 0 || launchCase.roles[entry.first] <= SymbolRole::Flag ||
+           llvm::is_contained(near.values, entry);
+  };
+  if (!values || !llvm::all_of(*values, isSensible)) return std::nullopt;
+  std::optional<Scenario> scenario = Chooser(launchCase, facts, symbols, 0).build(Kind::Beyond, *values);
+  return scenario && scenario->canRun ? scenario : std::nullopt;
 }
 
 std::vector<Scenario> chooseUnequalScenarios(LaunchCase& launchCase, const KernelFacts& facts,

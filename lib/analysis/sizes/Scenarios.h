@@ -16,7 +16,7 @@ struct Scenario {
     Ragged,
     /// Large, and a multiple of every likely tile.
     Aligned,
-    /// So large that the launcher picks another geometry.
+    /// Chosen to take a path, in the launcher or in the kernel, that the others do not.
     Beyond,
     /// Aligned sizes that differ from each other, only to confirm a race.
     Unequal,
@@ -44,6 +44,11 @@ unsigned shapeChoicesOf(const LaunchCase& launchCase);
 /// Smallest first. Empty if no values satisfy the facts.
 std::vector<Scenario> chooseScenarios(LaunchCase& launchCase, const KernelFacts& facts,
                                       llvm::ArrayRef<Symbol> symbols, unsigned shapeChoice);
+
+/// A scenario near `near` in which `condition` holds, if there is one.
+std::optional<Scenario> chooseScenarioWhere(const Term& condition, const Scenario& near,
+                                            LaunchCase& launchCase, const KernelFacts& facts,
+                                            llvm::ArrayRef<Symbol> symbols);
 
 /// The sizes in rising and in falling order; empty unless there are several.
 std::vector<Scenario> chooseUnequalScenarios(LaunchCase& launchCase, const KernelFacts& facts,

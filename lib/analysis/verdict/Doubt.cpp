@@ -24,6 +24,12 @@ bool isStated(SymbolId symbol, const Scenario& scenario, const LaunchCase& launc
          (value != scenario.values.end() && value->second == table[symbol].usual);
 }
 
+bool areSizesGiven(const LaunchCase& launchCase, const HostModel& host) {
+  return llvm::all_of(launchCase.roles, [&](const auto& entry) {
+    return entry.second != SymbolRole::Size || host.symbols[entry.first].origin == SymbolOrigin::Input;
+  });
+}
+
 std::string assumptionBehind(const SymbolSet& symbols, bool isGeneral, DataControl control,
                              const Trial& trial, const Evidence& evidence) {
   const llvm::ArrayRef<Symbol> table = evidence.host.symbols;

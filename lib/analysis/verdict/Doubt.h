@@ -12,6 +12,9 @@ std::string describeValues(const SymbolSet& symbols, const SymbolValues& values,
 bool isStated(SymbolId symbol, const Scenario& scenario, const LaunchCase& launchCase,
               llvm::ArrayRef<Symbol> table);
 
+/// Whether the program's user types all of a launch's sizes, so that they can be in any proportion.
+bool areSizesGiven(const LaunchCase& launchCase, const HostModel& host);
+
 /// What a fault rests on besides the source, given the symbols that bear on it; empty if nothing.
 /// `isGeneral` says that it shows for aligned sizes too, so that no caller's promise about sizes avoids it.
 std::string assumptionBehind(const SymbolSet& symbols, bool isGeneral, DataControl control,

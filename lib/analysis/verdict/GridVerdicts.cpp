@@ -53,7 +53,9 @@ void findImpliedOverrun(AccessId id, const Trial& trial, const Evidence& evidenc
   const auto [block, footprint] = furthestOf(id, *trial.execution);
   const int64_t end = static_cast<int64_t>(cover.items) * stride;
   const int64_t excess = footprint.highest + evidence.kernel.accesses[id].bytes - end;
-  if (start < 0 || start >= bytesPerThread || excess <= 0 || excess > bytesPerThread ||
+  // A window of several accesses over an unseen buffer says nothing of its size.
+  if (evidence.kernel.accesses[id].walksFar != evidence.kernel.accesses[id].walks || start < 0 ||
+      start >= bytesPerThread || excess <= 0 || excess > bytesPerThread ||
       footprint.control != DataControl::None)
     return;
   Overrun overrun{.touch = {id, {block, trial.run.block.placeOf(footprint.highestThread)}},
@@ -133,7 +135,8 @@ void findGridTail(unsigned axis, const Trial& trial, const Evidence& evidence, F
   const bool comesFromAfar = llvm::any_of(symbols, [&](SymbolId id) {
     const SymbolOrigin origin = evidence.host.symbols[id].origin;
     return origin == SymbolOrigin::Opaque ||
-           (origin == SymbolOrigin::Parameter && (symbols.size() > 1 || !isLine));
+           (origin == SymbolOrigin::Parameter &&
+            (symbols.size() > 1 || !isLine || cover.divisor != run.block.x));
   });
   if (!isGuarded && comesFromAfar) return;
   DroppedTail tail{
@@ -149,7 +152,7 @@ void findLoopTails(const Trial& trial, const Evidence& evidence, Faults& confirm
   for (const TileLoop& loop : evidence.facts.tileLoops) {
     const Term items = terms.of(loop.items);
     const Term divisor = terms.of(loop.divisor);
-    if (!items || !divisor || !trial.execution->reachedBranches[loop.test] || evaluate(divisor) < 2 ||
+    if (!items || !divisor || trial.execution->takenSides[loop.test] == 0 || evaluate(divisor) < 2 ||
         evaluate(items) % evaluate(divisor) == 0)
       continue;
     SymbolSet symbols = items.symbols();
@@ -219,7 +222,8 @@ void findDroppedTails(const Trial& trial, const Evidence& evidence, Faults& conf
     return cover && cover->divisor > 1 && cover->items % cover->divisor != 0 &&
            trial.run.grid[axis] == cover->items / cover->divisor;
   };
-  if (llvm::none_of(llvm::seq(kAxes), dividesDown) && confirmed.droppedTails.empty())
+  if (llvm::none_of(llvm::seq(kAxes), dividesDown) && confirmed.droppedTails.empty() &&
+      confirmed.overruns.empty())
     findUnreachedGuards(trial, evidence, confirmed);
   findLoopTails(trial, evidence, confirmed);
 }

@@ -55,7 +55,12 @@ bool holdsForOtherValues(const Race& race, const SymbolSet& symbols, const Trial
     const bool isFree = described.origin != SymbolOrigin::Input || role != SymbolRole::Size;
     return role > SymbolRole::Flag && role != SymbolRole::BlockShape && isFree && !described.usual;
   });
-  if (!isDoubtful || trial.scenario.kind == Scenario::Kind::Beyond) return true;
+  if (!isDoubtful) return true;
+  // No other trial takes this path, so only a race with little to doubt stands.
+  if (trial.scenario.kind == Scenario::Kind::Beyond)
+    return llvm::count_if(symbols, [&](SymbolId symbol) {
+             return evidence.launchCase.roles.at(symbol) > SymbolRole::Flag;
+           }) <= 1;
   // The one size that the grid is made from is no stride: the threads to spare are the point of it.
   const bool isGridSize =
       symbols.size() == 1 && evidence.host.symbols[*symbols.begin()].origin != SymbolOrigin::Opaque &&
@@ -69,6 +74,17 @@ bool holdsForOtherValues(const Race& race, const SymbolSet& symbols, const Trial
     return !counts || &other == &trial || !other.execution || isOtherPath ||
            llvm::any_of(other.execution->faults.races,
                         [&](const Race& each) { return each.kind == race.kind && isSamePair(each, race); });
+  });
+}
+
+/// A stride that is computed from other open values can come out as 0 or 1 for no reason in the source.
+bool restsOnCollapsedStride(const Sources& addressing, const Trial& trial, const Evidence& evidence) {
+  TermEvaluator evaluate(trial.scenario.values);
+  return llvm::any_of(llvm::enumerate(evidence.launchCase.slotTerms), [&](const auto& slot) {
+    const Term& term = slot.value();
+    return addressing.hasSlot(slot.index()) &&
+           evidence.facts.slotRoles[slot.index()] == SlotRole::StoreStride && term && !term.value() &&
+           trial.scenario.kind != Scenario::Kind::Stated && evaluate(term) <= 1;
   });
 }
 
@@ -128,7 +144,15 @@ void confirmRaces(const Trial& trial, const Evidence& evidence, Faults& confirme
     const AccessFacts& second = evidence.facts.accesses[race.second.access];
     const Sources addressing = first.limits | second.limits;
     SymbolSet symbols = evidence.launchCase.symbolsOf(addressing);
-    if (!holdsForOtherValues(race, symbols, trial, evidence)) continue;
+    if (!holdsForOtherValues(race, symbols, trial, evidence) ||
+        restsOnCollapsedStride(addressing, trial, evidence))
+      continue;
+    // With no launch to tie them together, many parameters at once are more guess than evidence.
+    constexpr size_t kMostGuesses = 4;
+    if (!evidence.launchCase.index &&
+        evidence.launchCase.symbolsOf((addressing | first.control.all | second.control.all).slots()).size() >
+            kMostGuesses)
+      continue;
 
     // Which threads there are matters too, unless the launch only had to be large enough.
     const bool isGeneral = showsWhenAligned(trial, evidence, [&](const Faults& faults) {
@@ -141,6 +165,11 @@ void confirmRaces(const Trial& trial, const Evidence& evidence, Faults& confirme
       if (race.first.thread.block[axis] != race.second.thread.block[axis])
         evidence.launchCase.launch.grid[axis].collectSymbols(symbols);
     }
+    // A grid that is sized by the device has many blocks on any of them.
+    std::erase_if(symbols, [&](SymbolId id) {
+      return evidence.host.symbols[id].usual && evidence.launchCase.roles.at(id) == SymbolRole::Size &&
+             !evidence.launchCase.symbolsOf(addressing.slots()).contains(id);
+    });
     const bool restsOnData = race.first.hasDataAddress || race.second.hasDataAddress;
     const DataControl control =
         restsOnData ? DataControl::Open : std::max(race.first.control, race.second.control);

@@ -14,8 +14,7 @@ struct Trial {
 
   /// Whether its strides and sizes are such that a fault in it means something.
   bool judgesFaults() const {
-    return execution && scenario.kind != Scenario::Kind::Unequal && scenario.kind != Scenario::Kind::Dense &&
-           scenario.kind != Scenario::Kind::Huge;
+    return execution && scenario.kind != Scenario::Kind::Dense && scenario.kind != Scenario::Kind::Huge;
   }
 };
 

@@ -69,7 +69,7 @@ void findUnreachedGuards(const Trial& trial, const Evidence& evidence, Faults& c
   for (const llvm::Instruction& parameter : evidence.facts.structure.function().getEntryBlock()) {
     if (primitiveOf(parameter) != Primitive::Parameter || !parameter.getType()->isIntegerTy()) continue;
     const std::optional<Reach> reach = furthestReachOf(parameter, trial, evidence);
-    if (!reach || reach->covered >= reach->items) continue;
+    if (!reach || reach->covered >= reach->items || reach->items > INT32_MAX) continue;
     // A grid that is sized by something else may well be large enough.
     const SymbolSet symbols = launchCase.slotTerms[selectorOf(parameter)].symbols();
     if (symbols != launchCase.launch.grid[reach->axis].symbols()) continue;

@@ -174,6 +174,8 @@ Faults confirmFaults(const Trial& trial, const Evidence& evidence) {
   if (!trial.execution) return confirmed;
   confirmOverflows(trial, evidence, confirmed);
   if (!trial.judgesFaults() || evidence.launchCase.launch.goesByTypes) return confirmed;
+  if (trial.scenario.kind == Scenario::Kind::Unequal && !areSizesGiven(evidence.launchCase, evidence.host))
+    return confirmed;
   confirmOverruns(trial, evidence, confirmed);
   findOvershoots(trial, evidence, confirmed);
   findDroppedTails(trial, evidence, confirmed);

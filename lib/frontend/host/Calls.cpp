@@ -87,8 +87,8 @@ bool Interpreter::shouldFollow(const clang::FunctionDecl& function) const {
   const auto* owner = dyn_cast<clang::CXXRecordDecl>(definition->getDeclContext());
   const llvm::StringRef scope = owner && owner->getIdentifier() ? owner->getName() : "";
   const llvm::StringRef name = definition->getIdentifier() ? definition->getName() : "";
-  const bool isSmallValueCode = definition->isConstexpr() || scope == "dim3" || scope == "array" ||
-                                scope == "__normal_iterator" || name.starts_with("make_");
+  const bool isSmallValueCode =
+      definition->isConstexpr() || scope == "dim3" || scope == "array" || name.starts_with("make_");
   return isSmallValueCode && !isOpaqueClass(*definition);
 }
 
@@ -108,6 +108,8 @@ Value Interpreter::dispatch(const clang::FunctionDecl& function, const clang::Ex
     write(self, read(arguments[0], *call->getArg(1)), *call->getArg(0));
     return self;
   }
+  if (std::optional<Value> result = method ? callPointerLike(*method, site, self, arguments) : std::nullopt)
+    return *result;
   if (call && !method && !unit_.isUserCode(function.getFirstDecl()->getLocation()))
     if (std::optional<Value> result = callLibrary(function, *call, arguments)) return *result;
   if (!shouldFollow(function)) return callOpaque(&function, site, self, arguments);

@@ -46,6 +46,12 @@ HostModel evaluateHost(ParsedUnit& unit, llvm::ArrayRef<EmittedKernel> kernels) 
   for (const auto& [function, node] : program.graph.nodes())
     if (node.isReferenced && !node.launches.empty() && takesWideSize(*function))
       Interpreter(program, EntryMode::ByTypes).run(*function);
+  // Another entry point, or code that was not reached, may have raised a kernel's limit beforehand.
+  const bool mayRaiseAny = program.attributesUnknownKernel ||
+                           (program.graph.setsAttributes() && program.attributedKernels.empty());
+  for (Launch& launch : program.model.launches)
+    if (!launch.sharedBytesAllowed && (mayRaiseAny || program.attributedKernels.contains(launch.kernel)))
+      launch.sharedBytesAllowed = Term::constant(INT32_MAX, 32);
   return std::move(program.model);
 }
 

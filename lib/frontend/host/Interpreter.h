@@ -20,6 +20,11 @@ struct HostProgram {
   HostModel model;
   std::set<std::pair<const clang::CallExpr*, unsigned>> reachedLaunches;
 
+  /// The kernels that cudaFuncSetAttribute was seen to name, on any path; and whether it named an unknown
+  /// one.
+  std::set<unsigned> attributedKernels;
+  bool attributesUnknownKernel = false;
+
   bool hasReached(const clang::CallExpr* launch) const;
 };
 
@@ -142,6 +147,11 @@ private:
   Value callVector(const clang::FunctionDecl& method, const clang::Expr& site, const Value& self,
                    Arguments arguments);
   void resizeVector(const Value& self, clang::QualType type, const Value& size, const clang::Expr& site);
+
+  // Containers.cpp
+  std::optional<Value> callPointerLike(const clang::CXXMethodDecl& method, const clang::Expr& site,
+                                       const Value& self, Arguments arguments);
+  std::optional<Value> callAlgorithm(llvm::StringRef name, const clang::CallExpr& call, Arguments arguments);
 
   // Runtime.cpp
   Value callRuntime(const clang::FunctionDecl& function, const clang::CallExpr& call, Arguments arguments);

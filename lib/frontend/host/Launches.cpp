@@ -105,8 +105,7 @@ void Interpreter::launch(const Value& kernel, const LaunchShape& shape, const cl
     }
     if (const auto allowed = sharedBytesAllowed_.find(declaration); allowed != sharedBytesAllowed_.end())
       launch.sharedBytesAllowed = allowed->second;
-    else if (sharedBytesAllowed_.empty() && program_.graph.setsAttributes())
-      launch.sharedBytesAllowed = Term::constant(INT32_MAX, 32);
+
     for (const clang::ParmVarDecl* parameter : choice.function->parameters())
       addArgument(launch, parameter->getFunctionScopeIndex(), 0, argumentFor(*parameter));
 

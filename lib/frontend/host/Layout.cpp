@@ -1,6 +1,6 @@
 #include "frontend/host/Layout.h"
 
-#include <clang/AST/DeclCXX.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/RecordLayout.h>
 
 namespace cudalint {
@@ -88,6 +88,14 @@ bool isVector(const clang::CXXRecordDecl* record) {
   if (name == "vector") return record->isInStdNamespace();
   return (name == "device_vector" || name == "host_vector" || name == "vector_base") &&
          llvm::StringRef(record->getQualifiedNameAsString()).starts_with("thrust::");
+}
+
+clang::QualType templateArgumentOf(clang::QualType type, unsigned index) {
+  const auto* instance =
+      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  if (!instance || index >= instance->getTemplateArgs().size()) return {};
+  const clang::TemplateArgument& argument = instance->getTemplateArgs()[index];
+  return argument.getKind() == clang::TemplateArgument::Type ? argument.getAsType() : clang::QualType();
 }
 
 std::vector<ScalarMember> scalarsOf(clang::QualType type, const clang::ASTContext& context) {

@@ -16,6 +16,9 @@ unsigned byteOffsetOfBase(clang::QualType derived, clang::QualType base, const c
 inline constexpr unsigned kVectorSizeOffset = 8;
 bool isVector(const clang::CXXRecordDecl* record);
 
+/// Null unless the type is an instance of a class template, and that argument is a type.
+clang::QualType templateArgumentOf(clang::QualType type, unsigned index);
+
 struct ScalarMember {
   unsigned offset = 0;
   clang::QualType type;

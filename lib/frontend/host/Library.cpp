@@ -2,7 +2,6 @@
 #include "frontend/host/Interpreter.h"
 #include "frontend/host/Layout.h"
 
-#include <clang/AST/DeclTemplate.h>
 #include <llvm/ADT/StringSwitch.h>
 
 namespace cudalint {
@@ -12,14 +11,6 @@ using llvm::StringRef;
 
 bool isAnyOf(StringRef name, std::initializer_list<StringRef> names) {
   return llvm::is_contained(names, name);
-}
-
-clang::QualType templateArgumentOf(clang::QualType type, unsigned index) {
-  const auto* instance =
-      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  if (!instance || index >= instance->getTemplateArgs().size()) return {};
-  const clang::TemplateArgument& argument = instance->getTemplateArgs()[index];
-  return argument.getKind() == clang::TemplateArgument::Type ? argument.getAsType() : clang::QualType();
 }
 
 /// Goes by the allocator, since the methods belong to a base that host and device vectors share.
@@ -106,6 +97,7 @@ std::optional<Value> Interpreter::callLibrary(const clang::FunctionDecl& functio
     return allocate(BufferKind::Host, combine(clang::BO_Mul, arguments.front(), size, arguments.back(), size),
                     call);
   if (name == "free") return Value{};
+  if (std::optional<Value> result = callAlgorithm(name, call, arguments)) return result;
   if (name == "raw_pointer_cast") {
     const Value pointer = call.getArg(0)->isGLValue() ? read(arguments[0], *call.getArg(0)) : arguments[0];
     return pointer.kind == Value::Kind::Aggregate ? pointer.memberAt(0) : pointer;

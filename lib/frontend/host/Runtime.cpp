@@ -215,6 +215,11 @@ Value Interpreter::callRuntime(const clang::FunctionDecl& function, const clang:
     store_[arguments[0].object].buffer.kind = BufferKind::Pinned;
     store_.publish(arguments[0]);
   } else if (name == "cudaFuncSetAttribute" && arguments.size() == 3) {
+    program_.attributesUnknownKernel |= arguments[0].functions.empty();
+    for (const FunctionChoice& choice : arguments[0].functions)
+      if (const auto kernel = program_.kernelIndices.find(choice.function->getCanonicalDecl());
+          kernel != program_.kernelIndices.end())
+        program_.attributedKernels.insert(kernel->second);
     if (StringRef(enumeratorIn(*call.getArg(1))).contains("MaxDynamicShared") && arguments[2].isInteger())
       for (const FunctionChoice& choice : arguments[0].functions)
         sharedBytesAllowed_[choice.function->getCanonicalDecl()] = arguments[2].term;

@@ -81,6 +81,10 @@ BufferPointer Store::publish(const Value& pointer) {
 }
 
 Term Store::newSymbol(std::string name, unsigned bits, SymbolOrigin origin, std::optional<int64_t> usual) {
+  // Portable code keeps the warp's size in a field of its own, whatever fills it in.
+  if (llvm::StringRef(name).ends_with_insensitive("warp_size") ||
+      llvm::StringRef(name).ends_with_insensitive("warpsize"))
+    usual = 32;
   model_.symbols.push_back({std::move(name), bits, origin, usual});
   return Term::symbol(model_.symbols.size() - 1, bits);
 }

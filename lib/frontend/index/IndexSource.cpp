@@ -177,9 +177,12 @@ private:
                   offset + byteOffsetOfBase(context_.getCanonicalTagType(&record), base.getType(), context_),
                   entry);
     for (const clang::FieldDecl* field : record.fields())
-      entry.fields.push_back(
-          {field->getNameAsString(), field->getType().getAsString(context_.getPrintingPolicy()),
-           offset + byteOffsetOf(*field, context_), byteSizeOf(field->getType(), context_)});
+      if (field->isAnonymousStructOrUnion())
+        addFields(*field->getType()->getAsCXXRecordDecl(), offset + byteOffsetOf(*field, context_), entry);
+      else
+        entry.fields.push_back(
+            {field->getNameAsString(), field->getType().getAsString(context_.getPrintingPolicy()),
+             offset + byteOffsetOf(*field, context_), byteSizeOf(field->getType(), context_)});
   }
 
   void addGlobals(const clang::Decl& declaration) {
