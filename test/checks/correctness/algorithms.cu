@@ -282,3 +282,32 @@ __global__ void sample(const float* cumulative, float coin, int* picked) {
     *picked = threadIdx.x; // quiet: data-race
 }
 void runSample(const float* cumulative, int* picked) { sample<<<1, 256>>>(cumulative, 0.5f, picked); }
+
+// Only one mode of an enumeration has the race.
+enum class Mode { Sum, Mean, Top };
+__global__ void byMode(const int* v, int* out, Mode mode) {
+  switch (mode) {
+  case Mode::Sum: atomicAdd(out, v[threadIdx.x]); break;
+  case Mode::Mean: atomicAdd(out, v[threadIdx.x] / 64); break;
+  case Mode::Top: *out = max(*out, v[threadIdx.x]); // expect: data-race
+  }
+}
+void runByMode(const int* v, int* out, Mode mode) { byMode<<<1, 64>>>(v, out, mode); }
+
+// Pooling windows overlap, and their gradients are added plainly.
+__global__ void poolGradient(const float* upstream, float* gradient, int outputs) {
+  if (globalX() >= outputs) return;
+  for (int k = 0; k < 3; ++k) gradient[2 * globalX() + k] += upstream[globalX()] / 3; // expect: data-race
+}
+void runPoolGradient(const float* upstream, float* gradient, int outputs) {
+  poolGradient<<<(outputs + 63) / 64, 64>>>(upstream, gradient, outputs);
+}
+
+// Only the larger of two code paths lacks its barrier.
+__global__ void longRows(float* v, int width) {
+  __shared__ float s[64];
+  s[threadIdx.x] = v[threadIdx.x];
+  if (width <= 2048) __syncthreads();
+  v[threadIdx.x] = s[0]; // expect: data-race
+}
+void runLongRows(float* v, int width) { longRows<<<1, 64>>>(v, width); }

@@ -141,3 +141,29 @@ void fromPair(float* v, int n) {
   const auto [grid, block] = geometry(n);
   clear<<<grid, block>>>(v, n); // expect: incomplete-coverage
 }
+
+// An algorithm reads managed memory at once.
+float accumulatesAtOnce() {
+  const auto v = makeManaged<float>(64);
+  clear<<<1, 64>>>(v.get(), 64);
+  return std::accumulate(v.get(), v.get() + 64, 0.0f); // expect: error missing-sync
+}
+
+// An algorithm writes device memory.
+void fillsDevice() {
+  DeviceArray<float> v(64);
+  std::fill_n(static_cast<float*>(v), 64, 1.0f); // expect: error wrong-memory-space
+}
+
+// Managed memory in a smart pointer is printed at once.
+void printsAtOnce() {
+  const auto v = makeManaged<float>(64);
+  clear<<<1, 64>>>(v.get(), 64);
+  std::cout << v[0] << '\n'; // expect: error missing-sync
+}
+
+// A smart pointer to host memory goes to a kernel.
+void uniqueToKernel() {
+  const auto v = std::make_unique<float[]>(64);
+  clear<<<1, 64>>>(v.get(), 64); // expect: error wrong-memory-space
+}

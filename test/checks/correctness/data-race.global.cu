@@ -258,3 +258,10 @@ __global__ void wrongStride(float* image, int w, int h) {
   if (x < w && y < h) image[y * h + x] *= 2; // expect: error data-race
 }
 void runWrongStride(float* image) { wrongStride<<<dim3(40, 30), dim3(16, 16)>>>(image, 640, 480); }
+
+// Clamping the index makes the spare threads update the last element again.
+__global__ void clampedUpdate(float* v, int n) {
+  const int i = min(int(blockIdx.x * blockDim.x + threadIdx.x), n - 1);
+  v[i] += 1; // expect: data-race
+}
+void runClampedUpdate(float* v, int n) { clampedUpdate<<<(n + 63) / 64, 64>>>(v, n); }

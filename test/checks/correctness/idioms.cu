@@ -338,3 +338,11 @@ __global__ void peeled(float* v, int n) {
   for (int i = head + 4 * body + threadIdx.x; i < n; i += blockDim.x) v[i] = 2;
 }
 void runPeeled(int n) { peeled<<<1, 64>>>(allocate<float>(n + 1) + 1, n); }
+
+// The differences of n values are one fewer.
+__global__ void differences(const float* in, float* out, int n) {
+  if (globalX() + 1 < n) out[globalX()] = in[globalX() + 1] - in[globalX()]; // quiet: out-of-bounds
+}
+void runDifferences(const float* in, float* out, int n) {
+  differences<<<(n + 62) / 64, 64>>>(in, out, n); // quiet: incomplete-coverage
+}

@@ -227,3 +227,12 @@ __global__ void foldHalves(float* v, int n) {
 void runFoldHalves(float* v, int n) {
   foldHalves<<<(n / 2 + 63) / 64, 64>>>(v, n); // quiet: incomplete-coverage
 }
+
+// The grid covers the inside of a stencil, and the guard the whole.
+__global__ void inside(const float* in, float* out, int n) {
+  const int i = globalX() + 1;
+  if (i < n - 1) out[i] = in[i - 1] + in[i + 1];
+}
+void runInside(const float* in, float* out, int n) {
+  inside<<<(n - 2 + 63) / 64, 64>>>(in, out, n); // quiet: incomplete-coverage
+}

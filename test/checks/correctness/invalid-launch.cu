@@ -140,3 +140,14 @@ void optedIn() {
   allowShared(roomy, 64 << 10);
   roomy<<<1, 64, 64 << 10>>>(); // quiet: invalid-launch
 }
+
+// More than 48 KiB of shared memory without opting in.
+void noOptIn(float* v) { staged<<<1, 64, 64 << 10>>>(v); } // expect: error invalid-launch
+
+// Static and dynamic shared memory count together.
+__global__ void mixed(float* v) {
+  __shared__ float fixed[8192];
+  fixed[threadIdx.x] = v[threadIdx.x];
+  v[threadIdx.x] = fixed[threadIdx.x];
+}
+void together(float* v) { mixed<<<1, 64, 20000>>>(v); } // expect: error invalid-launch

@@ -306,3 +306,27 @@ bool verified() {
   timer.finish();
   return v[31] == 31; // quiet: missing-sync
 }
+
+// Only sizes below one block leave slots unset.
+__global__ void smallest(const float* v, int n, float* out) {
+  __shared__ float s[128];
+  for (int i = threadIdx.x; i < n; i += 128) s[threadIdx.x] = i < 128 ? v[i] : fminf(s[threadIdx.x], v[i]);
+  __syncthreads();
+  if (threadIdx.x) return;
+  float low = s[0];
+  for (int t = 1; t < 128; ++t) low = fminf(low, s[t]); // expect: uninitialized-shared
+  *out = low;
+}
+void shortInputs(int argc, char** argv) {
+  const int n = argument(argc, argv, 1, 5000, 1, 100000);
+  smallest<<<1, 128>>>(zeros<float>(n), n, zeros<float>(1));
+}
+
+// Two extents that default to one value are mixed up.
+__global__ void addBias(float* v, const float* bias, int rows, int cols) {
+  if (globalX() < rows * cols) v[globalX()] += bias[globalX() / cols]; // expect: out-of-bounds
+}
+void squareDefault(int argc, char** argv) {
+  const int rows = argument(argc, argv, 1, 64, 1, 4096), cols = argument(argc, argv, 2, 64, 1, 4096);
+  addBias<<<ceilDiv(rows * cols, 64), 64>>>(zeros<float>(rows * cols), zeros<float>(cols), rows, cols);
+}
