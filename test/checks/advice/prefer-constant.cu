@@ -9,7 +9,8 @@ template <int Side>
 __global__ void convolve(const float* in, const float* __restrict__ mask, float* out) {
   float sum = 0;
   for (int y = 0; y < Side; ++y)
-    for (int x = 0; x < Side; ++x) sum += mask[y * Side + x] * in[y * 4096 + INDEX + x]; // expect: prefer-constant "100 bytes"
+    for (int x = 0; x < Side; ++x)
+      sum += mask[y * Side + x] * in[y * 4096 + INDEX + x]; // expect: prefer-constant "100 bytes"
   out[INDEX] = sum;
 }
 
@@ -30,7 +31,8 @@ __global__ void series(float* v) {
 // A table of structs.
 __global__ void clip(float* v, const Plane* planes) {
   float x = v[INDEX];
-  for (int k = 0; k < 6; ++k) x = fminf(x, planes[k].normal * x + planes[k].offset); // expect: prefer-constant
+  for (int k = 0; k < 6; ++k)
+    x = fminf(x, planes[k].normal * x + planes[k].offset); // expect: prefer-constant
   v[INDEX] = x;
 }
 

@@ -5,7 +5,8 @@ struct Image {
   const float* pixels;
   int width, height;
   __device__ float clamped(int x, int y) const {
-    return pixels[min(max(y, 0), height - 1) * width + min(max(x, 0), width - 1)]; // expect: prefer-shared-tile
+    const int row = min(max(y, 0), height - 1);
+    return pixels[row * width + min(max(x, 0), width - 1)]; // expect: prefer-shared-tile
   }
 };
 
@@ -14,7 +15,8 @@ template <typename T>
 __global__ void product(const T* a, const T* b, T* c, int n) {
   if (X >= n || Y >= n) return;
   T sum = 0;
-  for (int k = 0; k < n; ++k) sum += a[Y * n + k] * b[k * n + X]; // expect: prefer-shared-tile "about 16 times"
+  for (int k = 0; k < n; ++k)
+    sum += a[Y * n + k] * b[k * n + X]; // expect: prefer-shared-tile "about 16 times"
   c[Y * n + X] = sum;
 }
 

@@ -37,7 +37,8 @@ __global__ void histogram(const unsigned char* in, int n) {
   for (int i = INDEX; i < n; i += WIDTH) atomicAdd(&bins[in[i]], 1);
 }
 
-void launch(float* a, float* b, double* d, double* e, int* i, int* j, size_t* to, unsigned char* bytes, int n) {
+void launch(float* a, float* b, double* d, double* e, int* i, int* j, size_t* to, unsigned char* bytes,
+            int n) {
   sparse<<<1024, 256>>>(i, j, a, b);
   scatter<<<1024, 256>>>(d, to, e, n);
   gatherOnce<<<1024, 256>>>(a, i, b);

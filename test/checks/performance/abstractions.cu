@@ -11,7 +11,9 @@ struct Stride {
 };
 struct GridRange {
   int size;
-  __device__ Stride begin() const { return {int(blockIdx.x * blockDim.x + threadIdx.x), int(blockDim.x * gridDim.x)}; }
+  __device__ Stride begin() const {
+    return {int(blockIdx.x * blockDim.x + threadIdx.x), int(blockDim.x * gridDim.x)};
+  }
   __device__ int end() const { return size; }
 };
 
@@ -29,7 +31,7 @@ __global__ void forEach(int n, Function function) {
 struct Body { double x, y, z, u, v, w; };
 void lambdas(Body* bodies, float* v, int n) {
   forEach<<<512, 256>>>(n, [=] __device__(int i) { bodies[i].x += bodies[i].u; }); // expect: array-of-structs
-  forEach<<<512, 256>>>(n, [=] __device__(int i) { v[16 * i] = i; });              // expect: uncoalesced-access
+  forEach<<<512, 256>>>(n, [=] __device__(int i) { v[16 * i] = i; }); // expect: uncoalesced-access
   forEach<<<512, 256>>>(n, [=] __device__(int i) { v[i] = i; });
 }
 
@@ -60,7 +62,9 @@ __global__ void sum(const T* in, T* out, unsigned n) {
   }
   if (threadIdx.x == 0) out[blockIdx.x] = s[0];
 }
-void sumAll(const float* in, float* out, int n) { sum<<<(n + 255) / 256, 256, 256 * sizeof(float)>>>(in, out, n); }
+void sumAll(const float* in, float* out, int n) {
+  sum<<<(n + 255) / 256, 256, 256 * sizeof(float)>>>(in, out, n);
+}
 
 // A class holds the sizes and the buffers.
 class Solver {

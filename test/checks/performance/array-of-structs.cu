@@ -1,5 +1,6 @@
 // args: --select array-of-structs,uncoalesced-access
-#define FOR_EACH(i, n) for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += blockDim.x * gridDim.x)
+#define FOR_EACH(i, n) \
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += blockDim.x * gridDim.x)
 
 struct Star { float x, y, z, u, v, w, mass, age; };
 typedef struct { double price, volume; long long time; int id, flags; } Trade;

@@ -16,7 +16,8 @@ __global__ void visit(int n) {
 template <typename T>
 __device__ void accumulate(T& total, T x) { atomicAdd(&total, x); }
 __global__ void dot(const double* a, const double* b, double* out, int n) {
-  for (int i = INDEX; i < n; i += gridDim.x * blockDim.x) accumulate(out[0], a[i] * b[i]); // expect: atomic-contention
+  for (int i = INDEX; i < n; i += gridDim.x * blockDim.x)
+    accumulate(out[0], a[i] * b[i]); // expect: atomic-contention
 }
 
 // Once for each thread, after its own loop.
@@ -61,7 +62,9 @@ __global__ void append(const float* v, float* out, int* size) { out[atomicAdd(si
 __global__ void histogram(const unsigned char* v, int* bins) { atomicAdd(&bins[v[INDEX]], 1); }
 
 // A bin that a real value picks.
-__global__ void realHistogram(const float* v, int* bins) { atomicAdd(bins + min(63, int(v[INDEX] / 1000)), 1); }
+__global__ void realHistogram(const float* v, int* bins) {
+  atomicAdd(bins + min(63, int(v[INDEX] / 1000)), 1);
+}
 
 // Each lane has its own address.
 __global__ void columnSums(const float* v, float* sums) { atomicAdd(&sums[threadIdx.x], v[INDEX]); }
@@ -74,7 +77,8 @@ __global__ void countFaults(const float* v, int* faults) {
 // The last step, in one block.
 __global__ void finish(const float* v, float* out) { atomicAdd(out, v[threadIdx.x]); }
 
-void launch(float* v, float* out, double* d, double* total, int* i, unsigned char* bytes, Statistics* statistics, int n) {
+void launch(float* v, float* out, double* d, double* total, int* i, unsigned char* bytes,
+            Statistics* statistics, int n) {
   highest<<<(n + 255) / 256, 256>>>(i, statistics, n);
   dot<<<1024, 256>>>(d, d, total, n);
   ownSums<<<1024, 256>>>(v, out, n);

@@ -21,7 +21,7 @@ __global__ void substitute(unsigned char* text, int n) {
 
 // Two axes.
 __global__ void byCell(int* v) {
-  v[blockIdx.x * 256 + threadIdx.y * 16 + threadIdx.x] = grid[threadIdx.y][threadIdx.x]; // expect: constant-serialization
+  v[INDEX * 16 + threadIdx.y] = grid[threadIdx.y][threadIdx.x]; // expect: constant-serialization
 }
 
 // A variable template.
@@ -53,7 +53,9 @@ __global__ void shade(float* v) {
 }
 
 // By a row that a whole warp shares.
-__global__ void byRow(float* v) { v[blockIdx.x * 256 + threadIdx.y * 32 + threadIdx.x] *= weights[threadIdx.y]; }
+__global__ void byRow(float* v) {
+  v[blockIdx.x * 256 + threadIdx.y * 32 + threadIdx.x] *= weights[threadIdx.y];
+}
 
 // By data that all lanes share.
 __global__ void byBlockData(float* v, const int* kinds) { v[INDEX] *= weights[kinds[blockIdx.x]]; }

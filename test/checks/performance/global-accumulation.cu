@@ -10,7 +10,8 @@ struct Matrix {
 // Spelled out, after a store of zero.
 __global__ void spelledOut(const float* m, float* sums, int rows) {
   sums[INDEX] = 0;
-  for (int r = 0; r < rows; ++r) sums[INDEX] = sums[INDEX] + m[r * WIDTH + INDEX]; // expect: global-accumulation
+  for (int r = 0; r < rows; ++r)
+    sums[INDEX] = sums[INDEX] + m[r * WIDTH + INDEX]; // expect: global-accumulation
 }
 
 // Through an accessor.
@@ -29,7 +30,8 @@ __global__ void largest(const T* m, T* out, int rows) {
 // In a helper that the loop calls.
 __device__ void addTo(float* total, float x) { *total += x; }
 __global__ void viaHelper(const float* m, float* sums) {
-  for (int r = 0; r < 64; ++r) addTo(sums + INDEX, m[r * WIDTH + INDEX]); // expect: global-accumulation "'sums"
+  for (int r = 0; r < 64; ++r)
+    addTo(sums + INDEX, m[r * WIDTH + INDEX]); // expect: global-accumulation "'sums"
 }
 
 // A field of a struct.
@@ -46,10 +48,12 @@ __global__ void convolve(const float* in, float* out, int width) {
 }
 
 // A sparse row, whose length is data; no launch.
-__global__ void sparse(const int* starts, const int* cols, const float* values, const float* x, float* y, int n) {
+__global__ void sparse(const int* starts, const int* cols, const float* values, const float* x, float* y,
+                       int n) {
   int row = INDEX;
   if (row >= n) return;
-  for (int k = starts[row]; k < starts[row + 1]; ++k) y[row] += values[k] * x[cols[k]]; // expect: global-accumulation
+  for (int k = starts[row]; k < starts[row + 1]; ++k)
+    y[row] += values[k] * x[cols[k]]; // expect: global-accumulation
 }
 
 // Counted under a condition on data.

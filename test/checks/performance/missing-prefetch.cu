@@ -9,7 +9,8 @@ constexpr size_t kBytes = kCount * sizeof(float);
 
 // Reads one buffer and writes another.
 __global__ void square(const float* in, float* out, int n) {
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) out[i] = in[i] * in[i];
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x)
+    out[i] = in[i] * in[i];
 }
 
 template <typename T>
@@ -29,6 +30,17 @@ void viaHelpers(float* out, int n) {
   ramp(in, n);
   square<<<256, 256>>>(in, out, n); // expect: missing-prefetch
   square<<<256, 256>>>(in, out, n);
+}
+
+// The standard library fills.
+void viaLibrary(float* out, const float* source) {
+  float *a = managed<float>(kCount), *b = managed<float>(kCount), *c = managed<float>(kCount);
+  std::fill(a, a + kCount, 1.0f);
+  square<<<256, 256>>>(a, out, kCount); // expect: missing-prefetch "16 MiB"
+  memset(b, 0, kBytes);
+  square<<<256, 256>>>(b, out, kCount); // expect: missing-prefetch
+  std::memcpy(c, source, kBytes);
+  square<<<256, 256>>>(c, out, kCount); // expect: missing-prefetch
 }
 
 // A file fills.

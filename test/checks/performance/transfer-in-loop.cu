@@ -6,6 +6,7 @@
 
 constexpr int kCount = 1 << 20;
 constexpr size_t kBytes = kCount * sizeof(float);
+constexpr cudaMemcpyKind kUp = cudaMemcpyHostToDevice, kDown = cudaMemcpyDeviceToHost;
 
 // Reads one buffer and updates another.
 __global__ void addTo(const float* in, float* out, int n) {
@@ -24,7 +25,7 @@ void unchanged(int steps) {
   std::vector<float> host(kCount, 1.0f);
   float *in = onDevice(), *out = onDevice();
   while (steps-- > 0) {
-    CHECK(cudaMemcpy(in, host.data(), kBytes, cudaMemcpyHostToDevice)); // expect: transfer-in-loop "unchanged"
+    CHECK(cudaMemcpy(in, host.data(), kBytes, kUp)); // expect: transfer-in-loop "unchanged"
     run(in, out);
   }
 }
@@ -32,7 +33,7 @@ void unchanged(int steps) {
 // Progress is printed, but the data is not touched.
 void withProgress(float* host, float* in, float* out) {
   for (int step = 0; step < 50; ++step) {
-    cudaMemcpyAsync(in, host, kBytes, cudaMemcpyHostToDevice); // expect: transfer-in-loop "4 MiB in each of 50"
+    cudaMemcpyAsync(in, host, kBytes, kUp); // expect: transfer-in-loop "4 MiB in each of 50"
     run(in, out);
     printf("%d\n", step);
   }
@@ -42,8 +43,8 @@ void withProgress(float* host, float* in, float* out) {
 struct Mirror {
   std::vector<float> host = std::vector<float>(kCount);
   float* device = onDevice();
-  void push() { cudaMemcpy(device, &host[0], kBytes, cudaMemcpyHostToDevice); } // expect: transfer-in-loop "and back"
-  void pull() { cudaMemcpy(&host[0], device, kBytes, cudaMemcpyDeviceToHost); }
+  void push() { cudaMemcpy(device, &host[0], kBytes, kUp); } // expect: transfer-in-loop "and back"
+  void pull() { cudaMemcpy(&host[0], device, kBytes, kDown); }
 };
 void roundTrips(const float* in) {
   Mirror mirror;
@@ -59,7 +60,7 @@ float lastOnly(const float* in, float* out) {
   float* host = new float[kCount];
   for (int step = 0; step < 100; ++step) {
     run(in, out);
-    cudaMemcpy(host, out, kBytes, cudaMemcpyDeviceToHost); // expect: transfer-in-loop "never read"
+    cudaMemcpy(host, out, kBytes, kDown); // expect: transfer-in-loop "never read"
   }
   return host[0];
 }
@@ -67,16 +68,35 @@ float lastOnly(const float* in, float* out) {
 // Element by element, and row by row.
 void pieces(float* host, float* device, int n) {
   for (int i = 0; i < n; ++i)
-    cudaMemcpy(&device[i], &host[i], sizeof(float), cudaMemcpyHostToDevice); // expect: transfer-in-loop "tiny pieces"
+    cudaMemcpy(&device[i], &host[i], sizeof(float), kUp); // expect: transfer-in-loop "tiny pieces"
   for (int row = 0; row < 4096; ++row)
-    cudaMemcpy(host + row * 256, device + row * 256, 1024, cudaMemcpyDeviceToHost); // expect: transfer-in-loop "tiny pieces"
+    cudaMemcpy(host + row * 256, device + row * 256, 1024, kDown); // expect: transfer-in-loop "tiny pieces"
+}
+
+// The host writes new data, itself or by a call.
+void newData(float* in, float* out, FILE* file) {
+  std::vector<float> host(kCount);
+  for (int step = 0; step < 100; ++step) {
+    for (float& x : host) x = rand();
+    cudaMemcpy(in, host.data(), kBytes, kUp);
+    run(in, out);
+  }
+  for (int step = 0; step < 100; ++step) {
+    refill(host.data());
+    cudaMemcpy(in, host.data(), kBytes, kUp);
+    run(in, out);
+  }
+  while (fread(host.data(), 1, kBytes, file) == kBytes) {
+    cudaMemcpy(in, host.data(), kBytes, kUp);
+    run(in, out);
+  }
 }
 
 // New data now and then.
 void occasional(float* host, float* in, float* out) {
   for (int step = 0; step < 64; ++step) {
     if (step % 4 == 3) refill(host);
-    cudaMemcpy(in, host, kBytes, cudaMemcpyHostToDevice);
+    cudaMemcpy(in, host, kBytes, kUp);
     run(in, out);
   }
 }
@@ -84,9 +104,9 @@ void occasional(float* host, float* in, float* out) {
 // The host changes the data between the trips.
 void boundary(float* host, float* device) {
   for (int step = 0; step < 100; ++step) {
-    cudaMemcpy(device, host, kBytes, cudaMemcpyHostToDevice);
+    cudaMemcpy(device, host, kBytes, kUp);
     run(device, device);
-    cudaMemcpy(host, device, kBytes, cudaMemcpyDeviceToHost);
+    cudaMemcpy(host, device, kBytes, kDown);
     host[0] = 0;
   }
 }
@@ -97,19 +117,19 @@ void watched(const float* in, float* out) {
   for (int step = 0; step < 100; ++step) {
     run(in, out);
     if (step % 10 != 0) continue;
-    cudaMemcpy(host.data(), out, kBytes, cudaMemcpyDeviceToHost);
+    cudaMemcpy(host.data(), out, kBytes, kDown);
     printf("%f\n", host[7]);
   }
   for (float error = 1; error > 0.01f;) {
     run(in, out);
-    cudaMemcpy(&error, out, sizeof error, cudaMemcpyDeviceToHost);
+    cudaMemcpy(&error, out, sizeof error, kDown);
   }
 }
 
 // Large batches.
 void batches(float* host, float* in, float* out) {
   for (int batch = 0; batch < 64; ++batch) {
-    cudaMemcpy(in, host + batch * kCount, kBytes, cudaMemcpyHostToDevice);
+    cudaMemcpy(in, host + batch * kCount, kBytes, kUp);
     run(in, out);
   }
 }
@@ -117,7 +137,7 @@ void batches(float* host, float* in, float* out) {
 // The copy restores what the kernel overwrote, or stays on the device.
 void restoring(float* host, float* in, float* out) {
   for (int trial = 0; trial < 100; ++trial) {
-    cudaMemcpy(out, host, kBytes, cudaMemcpyHostToDevice);
+    cudaMemcpy(out, host, kBytes, kUp);
     run(in, out);
     cudaMemcpy(in, out, kBytes, cudaMemcpyDeviceToDevice);
   }

@@ -3,7 +3,8 @@
 namespace cg = cooperative_groups;
 
 #define AT(m, r, c, ld) m[(size_t)(r) * (ld) + (c)]
-#define FOR_EACH(i, n) for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += blockDim.x * gridDim.x)
+#define FOR_EACH(i, n) \
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += blockDim.x * gridDim.x)
 
 __device__ int threadX() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __device__ int threadY() { return blockIdx.y * blockDim.y + threadIdx.y; }
@@ -123,7 +124,8 @@ __global__ void interleave(const float* re, const float* im, float* out, int n) 
 }
 
 // A broadcast, a gather and a scatter.
-__global__ void permute(const float* in, const int* from, const int* to, const float* gain, float* out, int n) {
+__global__ void permute(const float* in, const int* from, const int* to, const float* gain, float* out,
+                        int n) {
   FOR_EACH(i, n) out[to[i]] = gain[blockIdx.x] * in[from[i]];
 }
 

@@ -18,12 +18,14 @@ __global__ void transpose(float* __restrict__ out, const float* __restrict__ in,
   __syncthreads();
   x = blockIdx.y * kTile + threadIdx.x, y = blockIdx.x * kTile + threadIdx.y;
   for (int j = 0; j < kTile; j += kRows)
-    if (x < height && y + j < width) out[(y + j) * height + x] = tile[threadIdx.x][threadIdx.y + j]; // expect: bank-conflict
+    if (x < height && y + j < width)
+      out[(y + j) * height + x] = tile[threadIdx.x][threadIdx.y + j]; // expect: bank-conflict
 }
 
 // The loads are strided.
 __global__ void gatherTranspose(float* out, const float* in, size_t width, size_t height) {
-  const size_t x = blockIdx.x * size_t(blockDim.x) + threadIdx.x, y = blockIdx.y * size_t(blockDim.y) + threadIdx.y;
+  const size_t x = blockIdx.x * size_t(blockDim.x) + threadIdx.x;
+  const size_t y = blockIdx.y * size_t(blockDim.y) + threadIdx.y;
   if (x < height && y < width) out[y * height + x] = in[x * width + y]; // expect: uncoalesced-access
 }
 
@@ -32,8 +34,18 @@ __global__ void productTransposed(const float* a, const float* bt, float* c, int
   int col = blockIdx.x * 16 + threadIdx.x, row = blockIdx.y * 16 + threadIdx.y;
   if (row >= m || col >= n) return;
   float sum = 0;
-  for (int k = 0; k < depth; ++k) sum += a[row * depth + k] * bt[col * depth + k]; // expect: uncoalesced-access
+  for (int k = 0; k < depth; ++k)
+    sum += a[row * depth + k] * bt[col * depth + k]; // expect: uncoalesced-access
   c[row * n + col] = sum;
+}
+
+// Column-major with leading dimensions, and threadIdx.x on the columns.
+__global__ void addColumnMajor(double* a, int lda, const double* b, int ldb, int m, int n) {
+  int j = blockIdx.x * blockDim.x + threadIdx.x, i = blockIdx.y * blockDim.y + threadIdx.y;
+  if (i < m && j < n) a[i + j * lda] += b[i + j * ldb]; // expect: uncoalesced-access
+}
+void add(double* a, int lda, const double* b, int ldb, int m, int n) {
+  addColumnMajor<<<dim3(DIV_UP(n, 16), DIV_UP(m, 16)), dim3(16, 16)>>>(a, lda, b, ldb, m, n);
 }
 
 // One of three interleaved channels.
@@ -101,6 +113,18 @@ __global__ void lift(Point* points, int n) {
   if (i < n) points[i].z += 1; // expect: array-of-structs
 }
 
+// A grid of structs, a member function, and a union.
+struct Site {
+  union { float density; int tag; };
+  double flow[3];
+  bool isWall;
+  __device__ void drain() { density = 0; }
+};
+__global__ void drain(Site* sites, int width, int height) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < width && y < height) sites[y * width + x].drain(); // expect: array-of-structs "density"
+}
+
 // Arrays of 32 inside each struct.
 struct Bundle { float x[32], y[32], z[32]; };
 __global__ void liftBundles(Bundle* bundles, int n) {
@@ -139,7 +163,8 @@ __global__ void histogram(const uint8_t* in, unsigned* bins, size_t n) {
   __shared__ unsigned own[256];
   own[threadIdx.x] = 0;
   __syncthreads();
-  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) atomicAdd(own + in[i], 1);
+  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    atomicAdd(own + in[i], 1);
   __syncthreads();
   atomicAdd(bins + threadIdx.x, own[threadIdx.x]);
 }
@@ -147,7 +172,8 @@ __global__ void histogram(const uint8_t* in, unsigned* bins, size_t n) {
 // Every hit is counted on one address.
 __global__ void countInside(const float2* points, unsigned long long* hits, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) atomicAdd(hits, (unsigned long long)(points[i].x * points[i].x + points[i].y * points[i].y < 1)); // expect: atomic-contention
+  if (i < n)
+    atomicAdd(hits, hypotf(points[i].x, points[i].y) < 1 ? 1ull : 0ull); // expect: atomic-contention
 }
 
 // Three ways by remainder.
@@ -186,6 +212,7 @@ int main(int argc, char** argv) {
   integrate<<<blocks, 256>>>(Buffer<Particle>(n), 0.1f, n);
   reweigh<<<blocks, 256>>>(Buffer<Particle>(n), n);
   lift<<<blocks, 256>>>(Buffer<Point>(n), n);
+  drain<<<tiles, tile>>>(Buffer<Site>(n), side, side);
   liftBundles<<<blocks, 256>>>(Buffer<Bundle>(n), n);
   Buffer<float> p(1026 * 1026), q(1026 * 1026), r(1026 * 1026);
   tilesByRows<<<dim3(32, 32), dim3(32, 32)>>>(p, q, r, 1024);

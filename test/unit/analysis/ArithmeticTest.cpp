@@ -181,7 +181,7 @@ TEST_F(ArithmeticTest, RealInstructions) {
 TEST_F(ArithmeticTest, RealIntrinsics) {
   for (const Intrinsic::ID id : {Intrinsic::minnum, Intrinsic::maxnum, Intrinsic::fabs, Intrinsic::floor,
                                  Intrinsic::ceil, Intrinsic::trunc, Intrinsic::round, Intrinsic::rint,
-                                 Intrinsic::sqrt, Intrinsic::pow, Intrinsic::log2})
+                                 Intrinsic::sqrt, Intrinsic::pow, Intrinsic::log2, Intrinsic::fma})
     for (const unsigned bits : kRealWidths)
       expectIntrinsic(Op::RealFunction, id, real(bits));
 }

@@ -79,6 +79,7 @@ TEST_F(SizesTest, CoverSeesThroughEachWayOfRounding) {
 
 TEST_F(SizesTest, CoverOfLiterals) {
   EXPECT_EQ(coverText((n + number(255)) / number(256)), "n = 1000 / 256");
+  EXPECT_EQ(coverText((number(255) + n) / number(256)), "n = 1000 / 256");
   EXPECT_EQ(coverText(Term::binary(TermOp::AShr, n + number(255), number(8))), "n = 1000 / 256");
   EXPECT_EQ(coverText(roundedUp(Term::binary(TermOp::RealDiv, asReal(n), Term::real(256)))),
             "n = 1000 / 256");
@@ -89,6 +90,8 @@ TEST_F(SizesTest, CoverOfLiterals) {
 TEST_F(SizesTest, CoverKeepsWhatIsNoRounding) {
   EXPECT_EQ(coverText((n * m + number(255)) / number(256)), "3000 / 256");
   EXPECT_EQ(coverText((n + m + d - one) / d), "1003 / 256");
+  EXPECT_EQ(coverText((n - number(2) + d - one) / d), "998 / 256");
+  EXPECT_EQ(coverText((n - number(2) + number(255)) / number(256)), "998 / 256");
   EXPECT_EQ(coverText((n + one + number(255)) / number(256)), "1001 / 256");
   EXPECT_EQ(coverText(((n + m).named("total") + d - one) / d), "total = 1003 / 256");
   EXPECT_EQ(coverText((n + d * number(4) - one) / (d * number(4))), "n = 1000 / 1024");
