@@ -20,6 +20,11 @@ FindingBuilder& FindingBuilder::cause(std::string key) {
   return *this;
 }
 
+FindingBuilder& FindingBuilder::fix(std::optional<Fix> offered) {
+  finding_.fix = std::move(offered);
+  return *this;
+}
+
 FindingBuilder& FindingBuilder::note(const Position& position, std::string message) {
   const bool isNamed =
       position == finding_.range.begin ||

@@ -7,6 +7,8 @@
 #include "driver/Resources.h"
 #include "driver/Serialization.h"
 #include "driver/Workers.h"
+#include "driver/fix/Fixer.h"
+#include "driver/fix/Verdict.h"
 #include "frontend/setup/Paths.h"
 #include "frontend/setup/SourceText.h"
 
@@ -84,10 +86,10 @@ public:
       : request_(request), hooks_(hooks),
         options_{.checks = std::move(checks), .block = request.block, .grid = request.grid} {}
 
-  LintResult execute(Plan plan) {
+  void execute(Plan plan) {
     keepShard(plan, request_.shard);
     if (request_.resources) findCompiler(plan.remarks);
-    results_.push_back({.remarks = std::move(plan.remarks), .failures = std::move(plan.failures)});
+    planning_ = {.remarks = std::move(plan.remarks), .failures = std::move(plan.failures)};
     for (const PlannedUnit& unit : plan.units)
       allFiles_.insert_range(unit.covers);
     tellProgress();
@@ -95,7 +97,29 @@ public:
     lintAll(plan.units);
     keepNeededFallbacks(plan, results_);
     lintAll(plan.fallbacks);
-    return mergeResults(std::move(results_));
+  }
+
+  size_t fix(Sources& sources, llvm::function_ref<bool(const Finding&)> wanted) {
+    return applyFixes(results_, sources, wanted, [&](llvm::ArrayRef<size_t> indices, const Overlay& overlay) {
+      std::vector<LintResult> results(indices.size());
+      const auto work = [&](size_t index) {
+        PlannedUnit unit = units_[indices[index]];
+        unit.setup.overlay = overlay;
+        return serialize(lintInWorker(unit));
+      };
+      runInWorkers(indices.size(), jobs(), work, [&](size_t index, llvm::Expected<std::string> answer) {
+        results[index] = resultOf(units_[indices[index]], std::move(answer));
+      });
+      return results;
+    });
+  }
+
+  LintResult finish(Sources& sources) {
+    results_.insert(results_.begin(), std::move(planning_));
+    LintResult merged = mergeResults(std::move(results_));
+    for (Finding& finding : merged.findings)
+      sources.locateFix(finding);
+    return merged;
   }
 
 private:
@@ -107,13 +131,16 @@ private:
       remarks.push_back("no registers or spills: " + llvm::toString(nvcc.takeError()));
   }
 
+  unsigned jobs() const {
+    return request_.jobs != 0 ? request_.jobs : llvm::hardware_concurrency().compute_thread_count();
+  }
+
   void lintAll(llvm::ArrayRef<PlannedUnit> units) {
     const size_t first = results_.size();
     results_.resize(first + units.size());
-    const unsigned jobs =
-        request_.jobs != 0 ? request_.jobs : llvm::hardware_concurrency().compute_thread_count();
+    llvm::append_range(units_, units);
     runInWorkers(
-        units.size(), jobs, [&](size_t index) { return serialize(lintInWorker(units[index])); },
+        units.size(), jobs(), [&](size_t index) { return serialize(lintInWorker(units[index])); },
         [&](size_t index, llvm::Expected<std::string> answer) {
           results_[first + index] = resultOf(units[index], std::move(answer));
           doneFiles_.insert_range(units[index].covers);
@@ -143,14 +170,12 @@ private:
   std::optional<std::string> nvcc_;
   llvm::StringSet<> allFiles_;
   llvm::StringSet<> doneFiles_;
+  LintResult planning_;
+  std::vector<PlannedUnit> units_;
   std::vector<LintResult> results_;
 };
 
-} // namespace
-
-llvm::Expected<LintResult> lint(const LintRequest& request, const LintHooks& hooks) {
-  llvm::Expected<std::vector<const Check*>> checks = selectChecks(request.checks);
-  if (!checks) return checks.takeError();
+llvm::Expected<Plan> planOf(const LintRequest& request) {
   llvm::Expected<Inputs> inputs = inputsOf(request);
   if (!inputs) return inputs.takeError();
   llvm::Expected<Plan> plan = planUnits(inputs->files, request.plan);
@@ -158,7 +183,57 @@ llvm::Expected<LintResult> lint(const LintRequest& request, const LintHooks& hoo
 
   if (inputs->files.empty() && inputs->failures.empty()) plan->remarks.emplace_back("found no CUDA files");
   llvm::append_range(plan->failures, inputs->failures);
-  return Run(request, hooks, std::move(*checks)).execute(std::move(*plan));
+  return plan;
+}
+
+/// A fix is judged by the correctness checks, whether or not they are selected.
+std::vector<const Check*> withGuardsOfFixes(std::vector<const Check*> checks) {
+  for (const Check& check : allChecks())
+    if (guardsFixes(check.name) && !llvm::is_contained(checks, &check)) checks.push_back(&check);
+  return checks;
+}
+
+bool staysWithin(const Fix& fix, llvm::ArrayRef<InputFile> buffers) {
+  return llvm::all_of(fix.edits, [&](const Edit& edit) {
+    return llvm::any_of(buffers,
+                        [&](const InputFile& buffer) { return absolutePath(buffer.path) == edit.range.begin.file; });
+  });
+}
+
+} // namespace
+
+llvm::Expected<LintResult> lint(const LintRequest& request, const LintHooks& hooks) {
+  llvm::Expected<std::vector<const Check*>> checks = selectChecks(request.checks);
+  if (!checks) return checks.takeError();
+  llvm::Expected<Plan> plan = planOf(request);
+  if (!plan) return plan.takeError();
+  Run run(request, hooks, std::move(*checks));
+  run.execute(std::move(*plan));
+  Sources sources(request.buffers);
+  return run.finish(sources);
+}
+
+llvm::Expected<FixResult> lintAndFix(const LintRequest& request, bool allowsUnsafe, const LintHooks& hooks) {
+  llvm::Expected<std::vector<const Check*>> checks = selectChecks(request.checks);
+  if (!checks) return checks.takeError();
+  llvm::Expected<Plan> plan = planOf(request);
+  if (!plan) return plan.takeError();
+  Run run(request, hooks, withGuardsOfFixes(*checks));
+  run.execute(std::move(*plan));
+
+  const auto isSelected = [&](const Finding& finding) {
+    return llvm::is_contained(*checks, findCheck(finding.check));
+  };
+  Sources sources(request.buffers);
+  const size_t fixes = run.fix(sources, [&](const Finding& finding) {
+    return isSelected(finding) && (allowsUnsafe || finding.fix->isSafe) &&
+           (request.buffers.empty() || staysWithin(*finding.fix, request.buffers));
+  });
+  LintResult remaining = run.finish(sources);
+  llvm::erase_if(remaining.findings, std::not_fn(isSelected));
+  for (const std::string& file : sources.staleFiles())
+    remaining.failures.push_back("cannot fix '" + shortPath(file) + "': it changed while it was being linted");
+  return FixResult{std::move(remaining), sources.changes(), fixes};
 }
 
 OutputOptions outputOptionsFor(const LintRequest& request) {

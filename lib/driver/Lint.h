@@ -2,6 +2,7 @@
 
 #include "driver/CheckSelection.h"
 #include "driver/LintUnit.h"
+#include "driver/fix/Sources.h"
 #include "frontend/setup/UnitPlanner.h"
 #include "report/OutputOptions.h"
 
@@ -44,6 +45,19 @@ struct LintHooks {
 /// Lints each unit in a forked process, so the caller must have no other threads. The result does not depend
 /// on `jobs`. Fails if the request itself is wrong; trouble with one file is among the result's `failures`.
 llvm::Expected<LintResult> lint(const LintRequest& request, const LintHooks& hooks = {lintUnit});
+
+struct FixResult {
+  /// Of the files as they are after the changes.
+  LintResult remaining;
+  std::vector<FileChange> changes;
+  size_t fixes = 0;
+  /// For the caller to count.
+  size_t unsavedFiles = 0;
+};
+
+/// Lints, and applies the fixes in memory; no file is written. With `request.buffers`, only those are changed.
+llvm::Expected<FixResult> lintAndFix(const LintRequest& request, bool allowsUnsafe,
+                                     const LintHooks& hooks = {lintUnit});
 
 /// For printing paths and source text as `lint(request)` saw them. `request` must outlive them.
 OutputOptions outputOptionsFor(const LintRequest& request);

@@ -27,6 +27,8 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
     }
     mergeFindings(result.findings);
     result.remarks = std::move(loaded.remarks);
+    result.sourceFiles = std::move(loaded.sourceFiles);
+    result.compileErrors = loaded.compileErrors;
   });
   if (error) result.failures.push_back(setup.file + ": " + llvm::toString(std::move(error)));
   return result;

@@ -96,6 +96,10 @@ void restrictTo(LintResult& unit, llvm::ArrayRef<std::string> files, const std::
     return canonicalPath(finding.range.begin.file) == canonicalPath(includer) ||
            std::ranges::find(unit.kernels, finding.kernel, &KernelReport::name) == unit.kernels.end();
   });
+  for (Finding& finding : unit.findings)
+    if (finding.fix &&
+        !llvm::all_of(finding.fix->edits, [&](const Edit& edit) { return isWanted(edit.range.begin); }))
+      finding.fix.reset();
 }
 
 LintResult mergeResults(std::vector<LintResult> units) {

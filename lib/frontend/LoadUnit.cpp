@@ -2,19 +2,18 @@
 
 #include "frontend/host/EvaluateHost.h"
 #include "frontend/host/Layout.h"
+#include "frontend/index/BuildSyntax.h"
 #include "frontend/index/IndexSource.h"
 #include "frontend/normalize/Normalizer.h"
 
 #include <clang/AST/DeclCXX.h>
+#include <clang/Basic/SourceManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Regex.h>
 
 namespace cudalint {
 namespace {
-
-/// What the built-in declarations stand for.
-constexpr unsigned kBuiltInRuntimeVersion = 12080;
 
 /// Clang names a lambda by its absolute path.
 std::string withoutPlaces(std::string name) {
@@ -61,6 +60,16 @@ void addKernel(const EmittedKernel& emitted, Normalizer& normalizer, LoadedUnit&
   kernel.status = KernelStatus::Analyzed;
 }
 
+std::vector<std::string> userFilesOf(ParsedUnit& unit) {
+  const clang::SourceManager& sources = unit.context().getSourceManager();
+  std::vector<std::string> files;
+  for (const auto& entry : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
+    if (std::string path = unit.pathOf(entry.first.getName()); unit.isUserFile(path))
+      files.push_back(std::move(path));
+  llvm::sort(files);
+  return files;
+}
+
 std::string remarkOnErrors(const CompileSetup& setup, ParsedUnit& unit, size_t errors) {
   const CompileError& first = unit.errors().front();
   const Position place = unit.positionOf(first.location);
@@ -74,13 +83,16 @@ llvm::Error loadUnit(const CompileSetup& setup, llvm::function_ref<void(LoadedUn
   return parseUnit(setup, [&](ParsedUnit& parsed) {
     LoadedUnit loaded;
     loaded.unit.architecture = setup.architecture;
-    loaded.unit.runtimeVersion = setup.toolkit ? setup.toolkit->version : kBuiltInRuntimeVersion;
+    loaded.unit.runtimeVersion = setup.toolkit ? setup.toolkit->version : 0;
     const size_t errors = parsed.errors().size();
+    loaded.compileErrors = errors;
+    loaded.sourceFiles = userFilesOf(parsed);
 
     llvm::LLVMContext context;
     const KernelCode code = emitKernels(parsed, context);
     loaded.unit.host = evaluateHost(parsed, code.kernels);
     loaded.unit.source = indexSource(parsed);
+    loaded.unit.source.syntax = lazySyntaxOf(parsed);
     Normalizer normalizer([&](llvm::StringRef path) { return parsed.isUserFile(path); });
     for (const EmittedKernel& emitted : code.kernels)
       addKernel(emitted, normalizer, loaded);

@@ -15,6 +15,8 @@ struct LoadedUnit {
   /// One for each kernel; without a function for those that are skipped.
   std::vector<LoweredKernel> lowered;
   std::vector<std::string> remarks;
+  std::vector<std::string> sourceFiles;
+  size_t compileErrors = 0;
 };
 
 /// Runs the whole front end, and calls `use` while the IR is alive.

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "model/Fix.h"
 #include "model/Position.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,6 +38,7 @@ struct Finding {
   std::vector<Note> notes;
   /// Findings of one check in one file with equal causes are one finding. Defaults to the line.
   std::string cause;
+  std::optional<Fix> fix;
 
   bool operator==(const Finding&) const = default;
 };

@@ -83,6 +83,9 @@ struct LintResult {
   std::vector<std::string> remarks;
   /// Each is a job that could not be done, and names its file and cause.
   std::vector<std::string> failures;
+  /// Of one unit only: the user's files that it read, and its compile errors.
+  std::vector<std::string> sourceFiles;
+  size_t compileErrors = 0;
 
   bool operator==(const LintResult&) const = default;
 };

@@ -4,10 +4,13 @@
 #include "model/Memory.h"
 #include "model/Position.h"
 
+#include <functional>
 #include <map>
 #include <vector>
 
 namespace cudalint {
+
+class SyntaxTree;
 
 enum class ExpressionRole : uint8_t { Read, Written, Call, Condition, Arithmetic };
 
@@ -60,6 +63,8 @@ struct SourceIndex {
   std::vector<Promotion> promotions;
   /// Runtime calls whose error code is thrown away.
   std::vector<Expression> discardedErrors;
+  /// Builds the tree on the first call, since only a finding with a fix needs it. Valid while checks run.
+  std::function<const SyntaxTree&()> syntax;
 
   /// The expression at a point, preferring that role; one without text if the point is unknown.
   Expression expressionAt(const Position& point, ExpressionRole role) const;

@@ -20,7 +20,7 @@ struct CopyOverrun : Fault {
 struct Unit {
   /// 80 for sm_80.
   unsigned architecture = 0;
-  /// As in CUDART_VERSION.
+  /// As in CUDART_VERSION; zero without a toolkit.
   unsigned runtimeVersion = 0;
   SourceIndex source;
   HostModel host;

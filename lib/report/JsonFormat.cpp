@@ -92,7 +92,20 @@ private:
     });
     json_.attribute("help", stringOrNull(finding.help));
     writeObjects("notes", finding.notes);
-    json_.attribute("fix", nullptr);
+    writeObjectOrNull("fix", finding.fix);
+  }
+
+  void writeFields(const Fix& fix) {
+    json_.attribute("safe", fix.isSafe);
+    json_.attribute("title", stringOf(fix.title));
+    writeObjects("edits", fix.edits);
+  }
+
+  void writeFields(const Edit& edit) {
+    json_.attribute("file", stringOf(displayPath(edit.range.begin.file, options_)));
+    json_.attribute("offset", edit.saved.offset);
+    json_.attribute("length", edit.saved.length);
+    json_.attribute("text", stringOf(edit.saved.text));
   }
 
   void writeFields(const AccessReport& access) {

@@ -97,6 +97,12 @@ constexpr Option kOptions[] = {
                      {{"text", Format::Text}, {"concise", Format::Concise}, {"json", Format::Json}},
                      "text, concise or json");
      }},
+    {"--fix", "", "Apply the safe fixes, and report what remains.",
+     [](CommandLine& line, StringRef) { return set(line.savesFixes, true); }},
+    {"--diff", "", "Print the fixes as a unified diff, and change no file.",
+     [](CommandLine& line, StringRef) { return set(line.printsDiff, true); }},
+    {"--unsafe-fixes", "", "Also the fixes that may change a correct program's results.",
+     [](CommandLine& line, StringRef) { return set(line.allowsUnsafeFixes, true); }},
     {"--arch", "sm_XX", "Target GPU. Default: the newest in the compile command, else sm_80.",
      [](CommandLine& line, StringRef gpu) { return readArchitecture(line.request.plan.architecture, gpu); }},
     {"--block", "X[,Y[,Z]]", "Block size of kernels whose launch is not in the source.",
@@ -198,6 +204,8 @@ llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char*> words) 
   if (line.stdinFilename && !line.readsStandardInput && !line.request.paths.empty())
     return llvm::createStringError("--stdin-filename names standard input, but no PATH is '-'");
   line.readsStandardInput |= line.stdinFilename.has_value();
+  if ((line.savesFixes || line.printsDiff) && line.readsStandardInput && !line.request.paths.empty())
+    return llvm::createStringError("--fix and --diff take either standard input or files, not both");
   return line;
 }
 

@@ -20,6 +20,10 @@ struct CommandLine {
   bool costReport = false;
   std::optional<std::string> htmlFile;
   bool exitZero = false;
+  bool savesFixes = false;
+  /// Wins over `savesFixes`.
+  bool printsDiff = false;
+  bool allowsUnsafeFixes = false;
 };
 
 /// `words` are the arguments after the program's name.

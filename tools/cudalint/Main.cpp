@@ -1,4 +1,5 @@
 #include "Catalog.h"
+#include "Changes.h"
 #include "CommandLine.h"
 #include "Summary.h"
 #include "report/HtmlPage.h"
@@ -53,11 +54,34 @@ llvm::Error addStandardInput(CommandLine& line) {
 }
 
 void printResult(const LintResult& result, const CommandLine& line, const OutputOptions& output) {
-  printFindings(result, line.format, output, llvm::outs());
-  // JSON has standard output to itself.
-  if (line.costReport)
-    printKernelTable(result, output, line.format == Format::Json ? llvm::errs() : llvm::outs());
+  // A diff, the fixed text of standard input, and JSON each have standard output to themselves.
+  const bool isTaken = line.printsDiff || (line.savesFixes && line.readsStandardInput);
+  llvm::raw_ostream& out = isTaken ? llvm::errs() : llvm::outs();
+  if (!line.printsDiff) printFindings(result, line.format, output, out);
+  if (line.costReport) printKernelTable(result, output, line.format == Format::Json ? llvm::errs() : out);
   llvm::outs().flush();
+}
+
+/// Lints, and saves or prints the fixes if asked to.
+llvm::Expected<FixResult> lintAsAsked(CommandLine& line, const LintHooks& hooks) {
+  if (!line.savesFixes && !line.printsDiff) {
+    llvm::Expected<LintResult> result = lint(line.request, hooks);
+    if (!result) return result.takeError();
+    return FixResult{std::move(*result)};
+  }
+  llvm::Expected<FixResult> fixed = lintAndFix(line.request, line.allowsUnsafeFixes, hooks);
+  if (!fixed) return fixed;
+  if (line.printsDiff) {
+    printDiffs(fixed->changes, llvm::outs());
+    return fixed;
+  }
+  const std::vector<std::string> failures = saveChanges(fixed->changes, line.request, llvm::outs());
+  llvm::append_range(fixed->remaining.failures, failures);
+  fixed->unsavedFiles = failures.size();
+  // The findings that remain quote the fixed text.
+  if (line.readsStandardInput && !fixed->changes.empty())
+    line.request.buffers.front().contents = fixed->changes.front().after;
+  return fixed;
 }
 
 llvm::Error writeHtmlPage(llvm::StringRef file, const LintResult& result, const OutputOptions& output) {
@@ -85,23 +109,26 @@ ExitStatus runLint(CommandLine& line) {
     files = total;
     showProgress(done, total);
   };
-  llvm::Expected<LintResult> result = lint(line.request, {lintUnit, progress});
-  if (!result) return fail(result.takeError());
+  llvm::Expected<FixResult> outcome = lintAsAsked(line, {lintUnit, progress});
+  if (!outcome) return fail(outcome.takeError());
+  LintResult& result = outcome->remaining;
 
   OutputOptions output = outputOptionsFor(line.request);
   output.color = usesColor(line.color);
-  printResult(*result, line, output);
+  printResult(result, line, output);
   if (line.htmlFile)
-    if (llvm::Error error = writeHtmlPage(*line.htmlFile, *result, output))
-      result->failures.push_back(llvm::toString(std::move(error)));
+    if (llvm::Error error = writeHtmlPage(*line.htmlFile, result, output))
+      result.failures.push_back(llvm::toString(std::move(error)));
 
-  for (const std::string& remark : result->remarks)
+  for (const std::string& remark : result.remarks)
     tell("remark", remark);
-  for (const std::string& failure : result->failures)
+  for (const std::string& failure : result.failures)
     fail(failure);
-  printSummary(*result, files, *checks, output, llvm::errs());
-  if (!result->failures.empty()) return Failed;
-  return result->findings.empty() || line.exitZero ? Clean : Findings;
+  printAppliedFixes(*outcome, line.printsDiff, llvm::errs());
+  printSummary(result, files, *checks, output, llvm::errs());
+  if (!result.failures.empty()) return Failed;
+  const bool hasDiff = line.printsDiff && !outcome->changes.empty();
+  return (result.findings.empty() && !hasDiff) || line.exitZero ? Clean : Findings;
 }
 
 ExitStatus explain(llvm::StringRef name) {

@@ -51,7 +51,25 @@ bool leavesAdviceOut(llvm::ArrayRef<const Check*> selected) {
   return llvm::any_of(allChecks(), isAdvice) && llvm::none_of(llvm::make_pointee_range(selected), isAdvice);
 }
 
+void printFixable(llvm::ArrayRef<Finding> findings, llvm::raw_ostream& out) {
+  const auto count = [&](bool isSafe) {
+    return llvm::count_if(findings, [&](const Finding& each) { return each.fix && each.fix->isSafe == isSafe; });
+  };
+  const size_t safe = count(true);
+  const size_t unsafe = count(false);
+  if (safe != 0) out << safe << " fixable with --fix" << (unsafe != 0 ? ", and " : ".\n");
+  if (unsafe != 0) out << unsafe << (safe != 0 ? " more" : " fixable") << " with --fix --unsafe-fixes.\n";
+}
+
 } // namespace
+
+void printAppliedFixes(const FixResult& outcome, bool isDiff, llvm::raw_ostream& out) {
+  if (outcome.changes.size() == outcome.unsavedFiles) return;
+  out << (isDiff ? "Would fix " : "Fixed ") << counted(outcome.fixes, "finding") << " in "
+      << counted(outcome.changes.size(), "file");
+  if (outcome.unsavedFiles != 0) out << ", " << outcome.unsavedFiles << " of which could not be saved";
+  out << (isDiff ? "; what would remain:\n" : "; what remains:\n");
+}
 
 void printSummary(const LintResult& result, size_t files, llvm::ArrayRef<const Check*> selected,
                   const OutputOptions& options, llvm::raw_ostream& out) {
@@ -60,6 +78,7 @@ void printSummary(const LintResult& result, size_t files, llvm::ArrayRef<const C
       << findingTally(result.findings);
   if (!result.failures.empty()) out << "; " << counted(result.failures.size(), "failure");
   out << ".\n";
+  printFixable(result.findings, out);
   if (!result.kernels.empty() && leavesAdviceOut(selected))
     out << "Advice was left out; --select all shows it.\n";
 }

@@ -1,12 +1,16 @@
 #pragma once
 
 #include "driver/CheckSelection.h"
+#include "driver/Lint.h"
 #include "model/LintResult.h"
 #include "report/OutputOptions.h"
 
 #include <llvm/Support/raw_ostream.h>
 
 namespace cudalint {
+
+/// Says nothing if there were none.
+void printAppliedFixes(const FixResult& outcome, bool isDiff, llvm::raw_ostream& out);
 
 /// The closing lines of a run over `files` files with the checks `selected`.
 void printSummary(const LintResult& result, size_t files, llvm::ArrayRef<const Check*> selected,

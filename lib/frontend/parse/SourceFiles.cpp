@@ -2,6 +2,7 @@
 
 #include "frontend/headers/EmbeddedHeaders.h"
 #include "frontend/parse/SourceRepairs.h"
+#include "frontend/setup/Paths.h"
 #include "frontend/setup/SourceText.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -31,8 +32,10 @@ private:
 
 class RepairingFileSystem final : public vfs::ProxyFileSystem {
 public:
-  RepairingFileSystem(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files, std::vector<std::string> cleanPrefixes)
-      : ProxyFileSystem(std::move(files)), cleanPrefixes_(std::move(cleanPrefixes)) {}
+  RepairingFileSystem(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files, std::vector<std::string> cleanPrefixes,
+                      std::map<std::string, std::string> overlay)
+      : ProxyFileSystem(std::move(files)), cleanPrefixes_(std::move(cleanPrefixes)),
+        overlay_(std::move(overlay)) {}
 
   /// Clang rejects a file whose size differs from its status, and decoding changes sizes.
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
@@ -49,7 +52,9 @@ public:
     if (!original || !original->isRegularFile()) return file;
     auto bytes = (*file)->getBuffer(path);
     if (!bytes) return bytes.getError();
-    std::string text = decodeSource((*bytes)->getBuffer());
+    const auto replaced =
+        overlay_.empty() ? overlay_.end() : overlay_.find(canonicalPath(absolutePath(path.str())));
+    std::string text = decodeSource(replaced == overlay_.end() ? (*bytes)->getBuffer() : replaced->second);
     repairSource(text);
     return std::make_unique<RepairedFile>(*original, std::move(text));
   }
@@ -60,6 +65,7 @@ private:
   }
 
   std::vector<std::string> cleanPrefixes_;
+  std::map<std::string, std::string> overlay_;
 };
 
 void addFile(vfs::InMemoryFileSystem& files, const llvm::Twine& path, llvm::StringRef text) {
@@ -102,7 +108,8 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeSourceFiles(const CompileSetup& se
 
   auto overlay = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::createPhysicalFileSystem());
   overlay->pushOverlay(std::move(memory));
-  return llvm::makeIntrusiveRefCnt<RepairingFileSystem>(std::move(overlay), std::move(cleanPrefixes));
+  return llvm::makeIntrusiveRefCnt<RepairingFileSystem>(std::move(overlay), std::move(cleanPrefixes),
+                                                        setup.overlay);
 }
 
 } // namespace cudalint

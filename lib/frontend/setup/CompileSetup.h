@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,8 @@ struct CompileSetup {
   unsigned architecture = 0;
   /// Absent: use the built-in declarations.
   std::optional<Toolkit> toolkit;
+  /// Bytes to read in place of a file's own, by canonical path.
+  std::map<std::string, std::string> overlay;
 };
 
 } // namespace cudalint

@@ -24,31 +24,6 @@ constexpr std::array<llvm::StringLiteral, 7> kOddSpaces{"\xc2\xa0",     "\xe2\x8
                                                         kByteOrderMark};
 constexpr size_t kSampleBytes = 4096;
 
-struct WideEncoding {
-  unsigned unitBytes;
-  llvm::endianness order;
-};
-
-std::optional<WideEncoding> wideEncodingOf(llvm::StringRef bytes) {
-  using enum llvm::endianness;
-  if (bytes.starts_with("\xff\xfe\0\0"sv)) return WideEncoding{4, little};
-  if (bytes.starts_with("\0\0\xfe\xff"sv)) return WideEncoding{4, big};
-  if (bytes.starts_with("\xff\xfe")) return WideEncoding{2, little};
-  if (bytes.starts_with("\xfe\xff")) return WideEncoding{2, big};
-
-  // Without a mark, UTF-16 shows in the zero half of its ASCII characters.
-  const llvm::StringRef sample = bytes.take_front(kSampleBytes);
-  std::array<size_t, 2> zeros{};
-  for (size_t at = 0; at < sample.size(); ++at)
-    zeros[at % 2] += sample[at] == '\0';
-  const auto dominates = [&](size_t half) {
-    return zeros[half] > sample.size() / 16 && zeros[half] > 4 * zeros[1 - half];
-  };
-  if (dominates(1)) return WideEncoding{2, little};
-  if (dominates(0)) return WideEncoding{2, big};
-  return std::nullopt;
-}
-
 std::string wideToUtf8(llvm::StringRef bytes, WideEncoding encoding) {
   const auto unitAt = [&](size_t at) -> uint32_t {
     if (at + encoding.unitBytes > bytes.size()) return 0;
@@ -138,6 +113,26 @@ llvm::Expected<std::string> readWith(llvm::StringRef path, std::string (*decode)
 }
 
 } // namespace
+
+std::optional<WideEncoding> wideEncodingOf(llvm::StringRef bytes) {
+  using enum llvm::endianness;
+  if (bytes.starts_with("\xff\xfe\0\0"sv)) return WideEncoding{4, little};
+  if (bytes.starts_with("\0\0\xfe\xff"sv)) return WideEncoding{4, big};
+  if (bytes.starts_with("\xff\xfe")) return WideEncoding{2, little};
+  if (bytes.starts_with("\xfe\xff")) return WideEncoding{2, big};
+
+  // Without a mark, UTF-16 shows in the zero half of its ASCII characters.
+  const llvm::StringRef sample = bytes.take_front(kSampleBytes);
+  std::array<size_t, 2> zeros{};
+  for (size_t at = 0; at < sample.size(); ++at)
+    zeros[at % 2] += sample[at] == '\0';
+  const auto dominates = [&](size_t half) {
+    return zeros[half] > sample.size() / 16 && zeros[half] > 4 * zeros[1 - half];
+  };
+  if (dominates(1)) return WideEncoding{2, little};
+  if (dominates(0)) return WideEncoding{2, big};
+  return std::nullopt;
+}
 
 std::string decodeText(llvm::StringRef bytes) {
   std::string text = narrowed(bytes);

@@ -2,11 +2,21 @@
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/bit.h>
 #include <llvm/Support/Error.h>
 
+#include <optional>
 #include <string>
 
 namespace cudalint {
+
+struct WideEncoding {
+  unsigned unitBytes;
+  llvm::endianness order;
+};
+
+/// Present for UTF-16 and UTF-32.
+std::optional<WideEncoding> wideEncodingOf(llvm::StringRef bytes);
 
 /// UTF-8 with LF line ends and the same lines as `bytes`, which may be UTF-8, UTF-16, UTF-32, GBK, Shift-JIS
 /// or Latin-1. A byte order mark and a trailing Ctrl-Z are dropped.

@@ -1,6 +1,7 @@
 #include "report/terminal/TextFormat.h"
 
 #include "report/Excerpt.h"
+#include "report/FixPreview.h"
 #include "report/Printable.h"
 #include "report/Wording.h"
 #include "report/terminal/Painter.h"
@@ -40,9 +41,27 @@ public:
       printPrefix(note.position, Style::Blue, "note");
       out_ << printable(note.message) << '\n';
     }
+    if (finding.fix) printFix(*finding.fix, gutter);
   }
 
 private:
+  void printFix(const Fix& fix, size_t gutter) {
+    const std::string& file = fix.edits.front().range.begin.file;
+    printPrefix(fix.edits.front().range.begin, Style::Green, fix.isSafe ? "fix" : "unsafe fix");
+    out_ << printable(fix.title) << '\n';
+    std::string shownFile = file;
+    for (const FixedLine& line : previewOf(fix, sources_)) {
+      if (std::exchange(shownFile, line.position.file) != line.position.file) {
+        printPrefix(line.position, Style::Green, "and");
+        out_ << '\n';
+      }
+      const std::string number = std::to_string(line.position.line);
+      const Excerpt excerpt = excerptOf(line.text, {0, 1}, kExcerptWidth);
+      out_.indent(gutter - std::min(gutter, number.size()))
+          << paint_(Style::Blue, number + " |") << ' ' << excerpt.before << excerpt.marked << excerpt.after << '\n';
+    }
+  }
+
   void printPrefix(const Position& position, Style style, llvm::StringRef label) {
     if (!position.file.empty()) out_ << paint_(Style::Bold, displayPosition(position, options_) + ":") << ' ';
     out_ << paint_(style, label.str() + ":") << ' ';

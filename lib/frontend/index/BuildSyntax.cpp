@@ -1,0 +1,299 @@
+#include "frontend/index/BuildSyntax.h"
+
+#include "frontend/host/Layout.h"
+#include "frontend/index/UserFunctions.h"
+#include "model/Syntax.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
+#include <clang/AST/TypeLoc.h>
+#include <clang/Lex/Lexer.h>
+
+namespace cudalint {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+/// What the compiler's own node stands for; null if the user wrote it.
+const clang::Stmt* unwrapped(const clang::Stmt& statement) {
+  if (const auto* hinted = dyn_cast<clang::AttributedStmt>(&statement)) return hinted->getSubStmt();
+  if (const auto* property = dyn_cast<clang::PseudoObjectExpr>(&statement)) return property->getSyntacticForm();
+  if (const auto* opaque = dyn_cast<clang::OpaqueValueExpr>(&statement)) return opaque->getSourceExpr();
+  if (const auto* list = dyn_cast<clang::InitListExpr>(&statement)) return list->getSyntacticForm();
+  if (const auto* copy = dyn_cast<clang::CXXConstructExpr>(&statement))
+    return copy->getNumArgs() > 0 && copy->getParenOrBraceRange().isInvalid() ? copy->getArg(0) : nullptr;
+  if (const auto* cast = dyn_cast<clang::ImplicitCastExpr>(&statement)) return cast->getSubExpr();
+  const auto* expression = dyn_cast<clang::Expr>(&statement);
+  return expression && expression->IgnoreImplicit() != expression ? expression->IgnoreImplicit() : nullptr;
+}
+
+bool takesValue(const clang::Stmt& statement) {
+  const auto* cast = dyn_cast<clang::ImplicitCastExpr>(&statement);
+  return isa<clang::CXXConstructExpr>(statement) || (cast && cast->getCastKind() == clang::CK_LValueToRValue);
+}
+
+Syntax kindOf(const clang::Stmt& statement) {
+  using namespace clang;
+  if (isa<CompoundStmt>(statement)) return Syntax::Block;
+  if (isa<WhileStmt, DoStmt, CXXForRangeStmt>(statement)) return Syntax::Loop;
+  if (isa<IntegerLiteral, FloatingLiteral>(statement)) return Syntax::Literal;
+  if (isa<ArraySubscriptExpr>(statement)) return Syntax::Subscript;
+  if (isa<ConditionalOperator>(statement)) return Syntax::Conditional;
+  if (isa<CXXConstructExpr, CXXUnresolvedConstructExpr, InitListExpr, ParenListExpr>(statement))
+    return Syntax::Construct;
+  if (isa<ExplicitCastExpr>(statement)) return Syntax::Cast;
+  return isa<ParenExpr>(statement) ? Syntax::Parentheses : Syntax::Other;
+}
+
+llvm::StringRef jumpOf(const clang::Stmt& statement) {
+  if (isa<clang::ReturnStmt>(statement)) return "return";
+  if (isa<clang::BreakStmt>(statement)) return "break";
+  if (isa<clang::ContinueStmt>(statement)) return "continue";
+  return isa<clang::GotoStmt>(statement) ? "goto" : "";
+}
+
+TypeKind kindOf(clang::QualType type) {
+  if (type->isReferenceType()) return TypeKind::Reference;
+  if (type->isPointerType() || type->isArrayType()) return TypeKind::Pointer;
+  if (type->isRealFloatingType()) return TypeKind::Real;
+  if (type->isSignedIntegerType()) return TypeKind::Signed;
+  return type->isUnsignedIntegerType() ? TypeKind::Unsigned : TypeKind::Other;
+}
+
+/// One key for all declarations and instantiations of a thing.
+const clang::Decl* keyOf(const clang::Decl* declaration) {
+  if (const clang::FunctionDecl* function = declaration->getAsFunction()) {
+    const clang::FunctionTemplateDecl* primary = function->getPrimaryTemplate();
+    declaration = primary && function->isTemplateInstantiation() ? primary->getTemplatedDecl() : function;
+  }
+  return declaration->getCanonicalDecl();
+}
+
+class TreeBuilder {
+public:
+  TreeBuilder(ParsedUnit& unit, SyntaxTree& tree)
+      : unit_(unit), context_(unit.context()), sources_(context_.getSourceManager()), tree_(tree) {}
+
+  void build() {
+    addGlobals(*context_.getTranslationUnitDecl());
+    for (const clang::FunctionDecl* function : userFunctionsOf(unit_))
+      if (!function->isTemplateInstantiation()) addFunction(*function);
+    for (const auto& [use, key] : references_) {
+      SyntaxNode* declaration = declarations_.lookup(key);
+      if (!declaration) continue;
+      use->declaration = declaration;
+      declaration->uses.push_back(use);
+    }
+  }
+
+private:
+  SyntaxNode& addNode(SyntaxNode* parent) {
+    SyntaxNode& node = tree_.nodes.emplace_back();
+    node.parent = parent;
+    if (parent) parent->children.push_back(&node);
+    return node;
+  }
+
+  const SyntaxFile* fileOf(clang::FileID id) {
+    const SyntaxFile*& file = files_[id];
+    if (file) return file;
+    const std::string path = unit_.positionOf(sources_.getLocForStartOfFile(id)).file;
+    const auto known = std::ranges::find(tree_.files, path, &SyntaxFile::path);
+    file = known != tree_.files.end() ? &*known : &tree_.files.emplace_back(path, sources_.getBufferData(id));
+    return file;
+  }
+
+  clang::CharSourceRange charactersOf(clang::SourceRange tokens) const {
+    return clang::Lexer::makeFileCharRange(clang::CharSourceRange::getTokenRange(tokens), sources_,
+                                           context_.getLangOpts());
+  }
+
+  void place(SyntaxNode& node, clang::SourceRange tokens, clang::SourceLocation anchor) {
+    if (tokens.isInvalid() || anchor.isInvalid()) return;
+    clang::CharSourceRange characters = charactersOf(tokens);
+    const bool isExact = characters.isValid();
+    if (!isExact) characters = charactersOf(sources_.getExpansionRange(tokens).getAsRange());
+    if (characters.isInvalid() || !unit_.isUserCode(characters.getBegin())) return;
+    node.file = fileOf(sources_.getFileID(characters.getBegin()));
+    node.begin = sources_.getFileOffset(characters.getBegin());
+    node.end = sources_.getFileOffset(characters.getEnd());
+    node.isWritten = isExact;
+    node.anchor = sources_.getFileOffset(sources_.getFileLoc(anchor));
+    node.isAnchorWritten = sources_.getSpellingLoc(anchor) == sources_.getFileLoc(anchor);
+  }
+
+  void setType(SyntaxNode& node, clang::QualType type) const {
+    if (type.isNull()) return;
+    node.typeKind = kindOf(type);
+    if (type->isDependentType() || !type->isArithmeticType()) return;
+    node.type = type.getUnqualifiedType().getAsString(context_.getPrintingPolicy());
+    node.bytes = byteSizeOf(type, context_);
+  }
+
+  void addGlobals(const clang::DeclContext& scope) {
+    for (const clang::Decl* declaration : scope.decls()) {
+      if (!unit_.isUserCode(declaration->getLocation())) continue;
+      if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) addVariable(*variable, nullptr);
+      if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration))
+        addGlobals(*llvm::cast<clang::DeclContext>(declaration));
+    }
+  }
+
+  SyntaxNode& addDeclaration(Syntax kind, const clang::NamedDecl& declaration, SyntaxNode* parent) {
+    SyntaxNode& node = addNode(parent);
+    node.kind = kind;
+    node.name = declaration.getNameAsString();
+    node.isTemplate = declaration.isTemplated();
+    place(node, declaration.getSourceRange(), declaration.getLocation());
+    declarations_[keyOf(&declaration)] = &node;
+    return node;
+  }
+
+  void addFunction(const clang::FunctionDecl& function) {
+    SyntaxNode& node = addDeclaration(Syntax::Function, function, nullptr);
+    for (const clang::ParmVarDecl* parameter : function.parameters())
+      addVariable(*parameter, &node);
+    add(function.getBody(), node);
+  }
+
+  void addVariable(const clang::VarDecl& variable, SyntaxNode* parent) {
+    SyntaxNode& node = addDeclaration(Syntax::Variable, variable, parent);
+    setType(node, variable.getType());
+    add(isa<clang::ParmVarDecl>(variable) ? nullptr : variable.getInit(), node);
+    if (!variable.getTypeSourceInfo()) return;
+    clang::TypeLoc type = variable.getTypeSourceInfo()->getTypeLoc();
+    while (const auto array = type.getUnqualifiedLoc().getAs<clang::ArrayTypeLoc>()) {
+      add(array.getSizeExpr(), node);
+      type = array.getElementLoc();
+    }
+  }
+
+  void add(const clang::Stmt* statement, SyntaxNode& parent) {
+    SyntaxNode& node = addNode(&parent);
+    while (const clang::Stmt* inner = statement ? unwrapped(*statement) : nullptr) {
+      node.isRead |= takesValue(*statement);
+      statement = inner;
+    }
+    if (!statement || isa<clang::CXXDefaultArgExpr>(statement)) return;
+    const auto* expression = dyn_cast<clang::Expr>(statement);
+    place(node, statement->getSourceRange(), expression ? expression->getExprLoc() : statement->getBeginLoc());
+    if (expression) describeValue(node, *expression);
+    if (expression ? fillExpression(node, *expression) : fillStatement(node, *statement)) return;
+    if (node.is(Syntax::Absent)) node.kind = kindOf(*statement);
+    for (const clang::Stmt* child : statement->children())
+      add(child, node);
+  }
+
+  void describeValue(SyntaxNode& node, const clang::Expr& expression) const {
+    setType(node, expression.getType());
+    clang::Expr::EvalResult result;
+    if (node.isInteger() && !expression.isValueDependent() && expression.EvaluateAsInt(result, context_))
+      node.value = result.Val.getInt().tryExtValue();
+  }
+
+  void fill(SyntaxNode& node, Syntax kind, std::initializer_list<const clang::Stmt*> children) {
+    node.kind = kind;
+    for (const clang::Stmt* child : children)
+      add(child, node);
+  }
+
+  /// These return whether they have added the children.
+  bool fillStatement(SyntaxNode& node, const clang::Stmt& statement) {
+    if (const auto* choice = dyn_cast<clang::IfStmt>(&statement);
+        choice && !choice->getInit() && !choice->getConditionVariable()) {
+      fill(node, Syntax::If, {choice->getCond(), choice->getThen(), choice->getElse()});
+    } else if (const auto* loop = dyn_cast<clang::ForStmt>(&statement)) {
+      fill(node, Syntax::For, {loop->getInit(), loop->getCond(), loop->getInc(), loop->getBody()});
+    } else if (const auto* group = dyn_cast<clang::DeclStmt>(&statement)) {
+      node.kind = Syntax::Declaration;
+      for (const clang::Decl* declaration : group->decls())
+        if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) addVariable(*variable, &node);
+    } else {
+      node.name = jumpOf(statement);
+      if (!node.name.empty()) node.kind = Syntax::Jump;
+      return false;
+    }
+    return true;
+  }
+
+  bool fillExpression(SyntaxNode& node, const clang::Expr& expression) {
+    if (const auto* call = dyn_cast<clang::CallExpr>(&expression)) {
+      fillCall(node, *call);
+    } else if (const auto* member = dyn_cast<clang::MemberExpr>(&expression)) {
+      fillMember(node, *member->getBase(), member->getMemberDecl()->getNameAsString());
+    } else if (const auto* property = dyn_cast<clang::MSPropertyRefExpr>(&expression)) {
+      fillMember(node, *property->getBaseExpr(), property->getPropertyDecl()->getNameAsString());
+      setType(node, property->getPropertyDecl()->getType());
+    } else if (const auto* binary = dyn_cast<clang::BinaryOperator>(&expression)) {
+      node.name = binary->getOpcodeStr();
+      fill(node, Syntax::Binary, {binary->getLHS(), binary->getRHS()});
+    } else if (const auto* unary = dyn_cast<clang::UnaryOperator>(&expression)) {
+      node.name = clang::UnaryOperator::getOpcodeStr(unary->getOpcode());
+      fill(node, Syntax::Unary, {unary->getSubExpr()});
+    } else if (refer(node, expression)) {
+      node.kind = Syntax::Name;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool refer(SyntaxNode& node, const clang::Expr& name) {
+    if (const auto* reference = dyn_cast<clang::DeclRefExpr>(&name)) {
+      node.name = reference->getDecl()->getNameAsString();
+      references_.emplace_back(&node, keyOf(reference->getDecl()));
+    } else if (const auto* overloads = dyn_cast<clang::UnresolvedLookupExpr>(&name)) {
+      node.name = overloads->getName().getAsString();
+      for (const clang::NamedDecl* candidate : overloads->decls())
+        references_.emplace_back(&node, keyOf(candidate));
+    }
+    return !node.name.empty();
+  }
+
+  void fillMember(SyntaxNode& node, const clang::Expr& base, const std::string& member) {
+    const auto* opaque = dyn_cast<clang::OpaqueValueExpr>(&base);
+    const clang::Expr* object = opaque && opaque->getSourceExpr() ? opaque->getSourceExpr() : &base;
+    const auto* reference = dyn_cast<clang::DeclRefExpr>(object->IgnoreParenImpCasts());
+    const std::string owner = reference ? reference->getDecl()->getNameAsString() : "";
+    if (llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"}, owner) &&
+        !unit_.isUserCode(reference->getDecl()->getLocation())) {
+      node.kind = Syntax::Builtin;
+      node.name = owner + "." + member;
+    } else {
+      node.name = member;
+      fill(node, Syntax::Member, {&base});
+    }
+  }
+
+  void fillCall(SyntaxNode& node, const clang::CallExpr& call) {
+    const auto* launch = dyn_cast<clang::CUDAKernelCallExpr>(&call);
+    node.kind = launch ? Syntax::Launch : Syntax::Call;
+    const bool isNamed = refer(node, *call.getCallee()->IgnoreParenImpCasts());
+    if (launch) add(launch->getConfig(), node);
+    for (const clang::Expr* argument : call.arguments())
+      add(argument, node);
+    if (!isNamed) add(call.getCallee(), node);
+  }
+
+  ParsedUnit& unit_;
+  clang::ASTContext& context_;
+  const clang::SourceManager& sources_;
+  SyntaxTree& tree_;
+  llvm::DenseMap<clang::FileID, const SyntaxFile*> files_;
+  llvm::DenseMap<const clang::Decl*, SyntaxNode*> declarations_;
+  std::vector<std::pair<SyntaxNode*, const clang::Decl*>> references_;
+};
+
+} // namespace
+
+std::function<const SyntaxTree&()> lazySyntaxOf(ParsedUnit& unit) {
+  return [&unit, tree = std::make_shared<std::optional<SyntaxTree>>()]() -> const SyntaxTree& {
+    if (!*tree) TreeBuilder(unit, tree->emplace()).build();
+    return **tree;
+  };
+}
+
+} // namespace cudalint
