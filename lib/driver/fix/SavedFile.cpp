@@ -2,8 +2,8 @@
 // against the saved one, from whichever end gets there without meeting a character that decoding changed.
 #include "driver/fix/SavedFile.h"
 
+#include "driver/Discovery.h"
 #include "frontend/parse/SourceRepairs.h"
-#include "frontend/setup/Paths.h"
 #include "frontend/setup/SourceText.h"
 
 #include <llvm/ADT/STLExtras.h>

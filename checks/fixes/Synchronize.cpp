@@ -1,0 +1,36 @@
+#include "checks/fixes/Fixes.h"
+#include "checks/fixes/support/Launches.h"
+
+namespace cudalint::fixes {
+namespace {
+
+const SyntaxNode* streamOf(const HostEvent& writer, const CheckContext& context) {
+  if (writer.stream == 0) return nullptr;
+  const SyntaxNode* call = context.unit().source.syntax().nodeSpanning(writer.range);
+  if (call && call->is(Syntax::Call, writer.function)) return call->children.back();
+  if (writer.kind != EventKind::Launch) return nullptr;
+  const SyntaxNode* launch = syntaxOf(&context.unit().host.launches[writer.launch], context);
+  return launch ? &partOf(*launch, LaunchPart::Stream) : nullptr;
+}
+
+/// A stream is set by `cudaStreamCreate`, before its use.
+bool isUsableAt(const SyntaxNode* stream, const SyntaxNode& place) {
+  return stream && stream->is(Syntax::Name) && meansTheSameAt(*stream, place);
+}
+
+} // namespace
+
+std::optional<Fix> synchronize(const CheckContext& context, const HostEvent& writer, const HostEvent& read) {
+  const SyntaxTree& tree = context.unit().source.syntax();
+  const auto [writing, reading] = siblingsHolding(pathTo(writer.range.begin, writer.callers, tree),
+                                                  pathTo(read.range.begin, read.callers, tree));
+  if (writing == reading) return std::nullopt;
+  const SyntaxNode* stream = streamOf(writer, context);
+  const std::string call = isUsableAt(stream, *reading) ? ("cudaStreamSynchronize(" + stream->text() + ")").str()
+                                                        : "cudaDeviceSynchronize()";
+  Patch patch;
+  patch.surround(*reading, call + ";", "");
+  return patch.unsafeFix("call " + call + " first");
+}
+
+} // namespace cudalint::fixes

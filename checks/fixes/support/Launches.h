@@ -1,0 +1,34 @@
+// Launches and thread indices, as the user spells them.
+#pragma once
+
+#include "checks/CheckContext.h"
+#include "checks/fixes/support/Patch.h"
+
+namespace cudalint {
+
+enum class LaunchPart : uint8_t { Grid, Block, SharedBytes, Stream };
+
+/// Null where the tree does not have them.
+const SyntaxNode* syntaxOf(const Kernel& kernel, const CheckContext& context);
+const SyntaxNode* syntaxOf(const Launch* launch, const CheckContext& context);
+/// The element or variable that is loaded or stored.
+const SyntaxNode* syntaxOf(const Access& access, const Kernel& kernel, const CheckContext& context);
+
+const SyntaxNode& partOf(const SyntaxNode& launch, LaunchPart part);
+/// The size of a grid or block along an axis, where it is written; null if it is left out or not in sight.
+const SyntaxNode* extentOf(const SyntaxNode& launch, LaunchPart part, unsigned axis);
+/// `n` in `(n + 255) / 256` and its variants; null if nothing is divided.
+const SyntaxNode* itemsOf(const SyntaxNode& extent);
+/// Whether the variables through which `expression` gets its value serve only that kernel's launches.
+bool servesOnly(const SyntaxNode& expression, const SyntaxNode& kernel);
+
+/// `blockIdx.x * blockDim.x + threadIdx.x` in any order, for that axis; the factor may be a constant.
+bool isGlobalIndex(const SyntaxNode& expression, unsigned axis);
+/// Whether the threads of a block work together: barriers, warp functions or shared memory.
+bool isCooperative(const Kernel& kernel);
+bool isOneDimensional(const Run& run);
+
+/// "(n + 255) / 256".
+std::string roundedUpQuotient(llvm::StringRef items, const SyntaxNode& divisor);
+
+} // namespace cudalint

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "checks/fixes/support/Queries.h"
+#include "model/Fix.h"
+
+#include <llvm/ADT/Twine.h>
+
+namespace cudalint {
+
+/// Collects the edits of one fix. An edit that cannot be made, as inside a macro's body, voids them all.
+class Patch {
+public:
+  void replace(const SyntaxNode& node, const llvm::Twine& text);
+  /// Replaces its name or operator.
+  void rename(const SyntaxNode& node, const llvm::Twine& name);
+  void wrap(const SyntaxNode& node, const llvm::Twine& before, const llvm::Twine& after);
+  void replaceBetween(const SyntaxNode& node, size_t begin, size_t end, const llvm::Twine& text);
+
+  /// Adds statements around one, indented like it; each text may be empty or have several lines. A body
+  /// without braces gets them.
+  void surround(const SyntaxNode& statement, llvm::StringRef before, llvm::StringRef after);
+  /// Removes the local variables that only replaced text has used, and in turn those that only they used.
+  void removeOrphans(const SyntaxNode& function);
+
+  std::optional<Fix> unsafeFix(const llvm::Twine& title) const;
+  std::optional<Fix> safeFix(const llvm::Twine& title) const;
+
+private:
+  bool isReplaced(const SyntaxNode& node) const;
+  void addBefore(const SyntaxNode& statement, llvm::StringRef lines);
+  void addAfter(const SyntaxNode& statement, llvm::StringRef lines);
+
+  std::vector<Edit> edits_;
+  bool isVoid_ = false;
+};
+
+} // namespace cudalint
