@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/HostEvents.h"
 
 namespace cudalint {
@@ -52,7 +53,8 @@ void checkCount(CheckContext& context, const HostTrace& trace, const HostEvent& 
                       : "the buffer's size is not visible, but a kernel takes the same number as its length")
         .detail(llvm::formatv("only the first 1/{0} of {1} is covered", event.elementBytes,
                               bufferName(*buffer, unit)))
-        .allocatedAt(buffer);
+        .allocatedAt(buffer)
+        .fix(fixes::multiplyBySizeOf(context, event));
     return;
   }
 }
@@ -132,6 +134,8 @@ narrower type, and
 on a copy that passes the end of either buffer.
 
 Quiet on copies of a part of a buffer.
+
+An unsafe fix multiplies an element count by `sizeof`.
 )",
     .badExample = R"(
 void upload(const float* host, int n) {

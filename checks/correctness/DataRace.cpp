@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/Wording.h"
 
 namespace cudalint {
@@ -88,7 +89,9 @@ void reportGroup(CheckContext& context, const Kernel& kernel, std::vector<Seen>&
       expression.range,
       "threads race on " + quoted(expression, run.arrays[race.array]) + ": " + diagnosis.cause,
       race.assumption, &kernel);
-  finding.detail(witnessOf(race, kernel, run)).help(diagnosis.help);
+  finding.detail(witnessOf(race, kernel, run))
+      .help(diagnosis.help)
+      .fix(fixes::cureRace(context, kernel, run, race));
   if (lineOf(first) != lineOf(second))
     finding.note(context.expressionOf(other, kernel).range.begin,
                  "the other thread " + verbOf(other.op) + " it here");
@@ -134,6 +137,8 @@ indices. A stride that a caller passes gets the benefit of the doubt. A race tha
 warning.
 
 Give each thread its own elements, put a barrier between the two accesses, or make the update atomic.
+
+An unsafe fix writes the grid-stride loop, the barrier (where every thread gets to it) or the `atomicAdd`.
 )",
     .badExample = R"(
 __global__ void add(int n, const float* x, float* y) {

@@ -1,4 +1,5 @@
 #include "checks/CheckContext.h"
+#include "checks/fixes/Fixes.h"
 
 namespace cudalint {
 namespace {
@@ -34,7 +35,8 @@ void run(CheckContext& context) {
           .detail(llvm::formatv("{0} / {1} rounds down to {2}, which covers {3} of {0} items", tail.items,
                                 tail.divisor, tail.items / tail.divisor,
                                 tail.items - tail.items % tail.divisor))
-          .launchedAs(each);
+          .launchedAs(each)
+          .fix(fixes::roundUp(context, kernel, each, tail));
     }
   });
 }
@@ -52,6 +54,8 @@ Quiet on grid-stride loops, on a tail that the kernel or the host handles elsewh
 or tests that the size divides.
 
 Round up with `(n + 255) / 256`, and guard the accesses.
+
+An unsafe fix rounds the division up.
 )",
     .badExample = R"(
 __global__ void scale(float* v, int n) {

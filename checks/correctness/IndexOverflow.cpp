@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/Wording.h"
 
 namespace cudalint {
@@ -20,7 +21,8 @@ void run(CheckContext& context) {
         .help("widen one operand before the multiplication, as in size_t(blockIdx.x) * blockDim.x, and keep "
               "the result in a 64-bit variable")
         .calledFrom(operation.site)
-        .launchedAs(each);
+        .launchedAs(each)
+        .fix(fixes::widenIndex(context, kernel, each));
     for (const Overflow& other : llvm::drop_begin(each.faults.overflows))
       if (const Position& place = kernel.operations[other.operation].site.position;
           place.line != operation.site.position.line)
@@ -40,6 +42,8 @@ usual case: the product wraps before it is widened.
 Quiet on code that is `int` throughout, and on hashes and masks, which wrap by design.
 
 Widen one operand before multiplying.
+
+An unsafe fix widens the products, and the variable that holds the index.
 )",
     .badExample = R"(
 __global__ void clear(float* v, size_t n) {

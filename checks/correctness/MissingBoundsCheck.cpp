@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/Overruns.h"
 #include "checks/support/Wording.h"
 
@@ -61,7 +62,8 @@ void run(CheckContext& context) {
       finding->detail(each.witness)
           .calledFrom(access.site)
           .launchedAs(launch)
-          .allocatedAt(launch.arrays[each.array].buffer);
+          .allocatedAt(launch.arrays[each.array].buffer)
+          .fix(fixes::addBoundsGuard(context, kernel, launch));
       if (kernel.hasBarrier)
         finding->help("guard the access alone: every thread must still get to the barrier");
     }
@@ -82,6 +84,8 @@ Quiet on grids that divide exactly, asserted divisibility, padded buffers and cl
 early return, a ternary, a test of a derived index or a test in a helper.
 
 Test the index first. If a barrier or a shuffle follows, guard the access alone and let every thread go on.
+
+An unsafe fix adds the guard in that way, if the kernel is told the length.
 )",
     .badExample = R"(
 __global__ void scale(float* v, int n) {

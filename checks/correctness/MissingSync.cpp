@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/HostEvents.h"
 
 namespace cudalint {
@@ -36,6 +37,7 @@ void checkRead(CheckContext& context, const HostTrace& trace, const HostEvent& r
                     writer.stream != 0 ? "cudaStreamSynchronize" : "cudaDeviceSynchronize"),
       assumptionOf(trace));
   finding.note(writer.range.begin, "this returns before it is done").allocatedAt(found->first);
+  finding.fix(fixes::synchronize(context, writer, read));
   if (!read.callers.empty()) finding.note(read.callers.front(), "called from here");
   std::erase_if(pending, [&](const auto& entry) { return entry.second == &writer; });
 }
@@ -76,6 +78,8 @@ that one of them writes, with no synchronisation in between.
 
 Quiet after `cudaDeviceSynchronize`, after waiting for that stream or for an event, after a blocking copy, and after
 a call into code that is not in the file, which may have waited.
+
+An unsafe fix inserts the call before the read.
 )",
     .badExample = R"(
 __global__ void answer(int* out) { *out = 42; }

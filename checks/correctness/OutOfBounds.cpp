@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/Overruns.h"
 #include "checks/support/Wording.h"
 
@@ -26,7 +27,8 @@ void report(CheckContext& context, const Kernel& kernel, const Run& run, const O
   finding.detail(witnessOf(overrun, kernel, run))
       .calledFrom(access.site)
       .launchedAs(run)
-      .allocatedAt(array.buffer);
+      .allocatedAt(array.buffer)
+      .fix(fixes::tightenComparison(context, kernel, overrun));
   std::set lines{expression.range.begin.line};
   for (const Overrun& other : run.faults.overruns)
     if (const Position place = context.expressionOf(kernel.accesses[other.touch.access], kernel).range.begin;
@@ -59,6 +61,8 @@ guard at all, `missing-bounds-check` speaks instead.
 
 Quiet where the index is loaded from memory, and where a size that the source leaves open may well be small enough
 for a fixed array.
+
+An unsafe fix turns `<=` into `<`.
 )",
     .badExample = R"(
 __global__ void shift(const float* in, float* out) {

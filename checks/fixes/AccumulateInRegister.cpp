@@ -11,23 +11,28 @@ Nodes usesInLoop(const SyntaxNode& element, const SyntaxNode& loop) {
   const auto moves = [&](const SyntaxNode& part) {
     if (part.is(Syntax::Subscript) && baseVariableOf(part) != array) return true;
     return part.is(Syntax::Name) && part.declaration &&
-           (isWithin(*part.declaration, loop) || llvm::any_of(part.declaration->uses, [&](const SyntaxNode* use) {
-              return isWithin(*use, loop) && mayModify(*use);
-            }));
+           (isWithin(*part.declaration, loop) ||
+            llvm::any_of(part.declaration->uses,
+                         [&](const SyntaxNode* use) { return isWithin(*use, loop) && mayModify(*use); }));
   };
   const auto escapes = [](const SyntaxNode& node) {
     return node.is(Syntax::Jump, "return") || node.is(Syntax::Jump, "goto");
   };
   if (!array || !isPure(element) || containsAny(element, moves) || containsAny(loop, escapes)) return {};
-  Nodes uses = findAll(loop, [&](const SyntaxNode& node) { return node.kind == element.kind && hasSameText(node, element); });
-  const size_t named = llvm::count_if(array->uses, [&](const SyntaxNode* use) { return isWithin(*use, loop); });
+  Nodes uses = findAll(
+      loop, [&](const SyntaxNode& node) { return node.kind == element.kind && hasSameText(node, element); });
+  const size_t named =
+      llvm::count_if(array->uses, [&](const SyntaxNode* use) { return isWithin(*use, loop); });
   return named == uses.size() ? uses : Nodes();
 }
 
 /// Past a condition, the element might not exist.
 const SyntaxNode* loopDirectlyAround(const SyntaxNode& statement) {
-  const SyntaxNode* outer = enclosing(statement, [](const SyntaxNode& each) { return !each.is(Syntax::Block); });
-  const auto skipsIt = [&](const SyntaxNode& node) { return node.is(Syntax::Jump) && node.begin < statement.begin; };
+  const SyntaxNode* outer =
+      enclosing(statement, [](const SyntaxNode& each) { return !each.is(Syntax::Block); });
+  const auto skipsIt = [&](const SyntaxNode& node) {
+    return node.is(Syntax::Jump) && node.begin < statement.begin;
+  };
   return outer && isLoop(*outer) && !containsAny(*outer, skipsIt) ? outer : nullptr;
 }
 

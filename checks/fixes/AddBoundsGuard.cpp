@@ -1,6 +1,6 @@
-// The index is a variable of the form `blockIdx.x * blockDim.x + threadIdx.x`, and its bound is what the launch
-// divides to size the grid. Threads that work alone return early; where they work together, every one must go
-// on, so each access is guarded by itself.
+// The index is a variable of the form `blockIdx.x * blockDim.x + threadIdx.x`, and its bound is what the
+// launch divides to size the grid. Threads that work alone return early; where they work together, every one
+// must go on, so each access is guarded by itself.
 #include "checks/fixes/Fixes.h"
 #include "checks/fixes/support/Launches.h"
 
@@ -13,7 +13,8 @@ struct Guard {
 };
 
 /// A host expression, in the kernel's own names; empty if the kernel is not told its value.
-std::string inKernelTerms(const SyntaxNode& expression, const SyntaxNode& launch, const SyntaxNode& function) {
+std::string inKernelTerms(const SyntaxNode& expression, const SyntaxNode& launch,
+                          const SyntaxNode& function) {
   for (size_t index = 1; index < std::min(launch.children.size(), function.children.size()); ++index) {
     const SyntaxNode& parameter = function[index - 1];
     if (parameter.isInteger() && !parameter.name.empty() && isNeverModified(parameter) &&
@@ -21,7 +22,8 @@ std::string inKernelTerms(const SyntaxNode& expression, const SyntaxNode& launch
         (!expression.value || hasSameText(core(launch[index]), core(expression))))
       return parameter.name;
   }
-  if (expression.value && meansTheSameAt(expression, *function.children.back())) return factorText(expression);
+  if (expression.value && meansTheSameAt(expression, *function.children.back()))
+    return factorText(expression);
   const SyntaxNode& value = definitionOf(expression);
   if (!value.is(Syntax::Binary, "*")) return value.value && value.isWritten ? factorText(value) : "";
   const std::string left = inKernelTerms(value[0], launch, function);
@@ -36,7 +38,8 @@ std::string lengthParameterOf(const SyntaxNode& function) {
   return integers.size() == 1 && integers.front()->uses.empty() ? integers.front()->name : "";
 }
 
-std::string boundAlong(unsigned axis, const SyntaxNode& function, const Run& run, const CheckContext& context) {
+std::string boundAlong(unsigned axis, const SyntaxNode& function, const Run& run,
+                       const CheckContext& context) {
   if (!run.launch) return axis == 0 ? lengthParameterOf(function) : "";
   const SyntaxNode* launch = syntaxOf(context.launchOf(run), context);
   const SyntaxNode* extent = launch ? extentOf(*launch, LaunchPart::Grid, axis) : nullptr;
@@ -90,7 +93,8 @@ bool guardAlone(const SyntaxNode& access, llvm::ArrayRef<Guard> guards, const No
   return access.isRead && zeroIsNeutral(rootOf(access));
 }
 
-bool guardEach(const Kernel& kernel, llvm::ArrayRef<Guard> guards, const CheckContext& context, Patch& patch) {
+bool guardEach(const Kernel& kernel, llvm::ArrayRef<Guard> guards, const CheckContext& context,
+               Patch& patch) {
   Nodes accesses;
   Nodes stores;
   for (const Access& access : kernel.accesses) {
@@ -100,7 +104,8 @@ bool guardEach(const Kernel& kernel, llvm::ArrayRef<Guard> guards, const CheckCo
     accesses.push_back(node);
     if (access.op == AccessOp::Store) stores.push_back(node);
   }
-  return llvm::all_of(accesses, [&](const SyntaxNode* each) { return guardAlone(*each, guards, stores, patch); });
+  return llvm::all_of(accesses,
+                      [&](const SyntaxNode* each) { return guardAlone(*each, guards, stores, patch); });
 }
 
 } // namespace
@@ -122,7 +127,8 @@ std::optional<Fix> addBoundsGuard(const CheckContext& context, const Kernel& ker
 
   Patch patch;
   if (!isCooperative(kernel))
-    patch.surround(*guards.back().index->parent, "", "if (" + conditionOf(guards, " >= ", " || ") + ") return;");
+    patch.surround(*guards.back().index->parent, "",
+                   "if (" + conditionOf(guards, " >= ", " || ") + ") return;");
   else if (!guardEach(kernel, guards, context, patch))
     return std::nullopt;
   return patch.unsafeFix("test that " + conditionOf(guards, " < ", " and "));

@@ -10,7 +10,8 @@ constexpr unsigned kFirstWithDoubleAtomics = 60;
 std::optional<Fix> spreadLoop(const SyntaxNode& target, const Kernel& kernel) {
   const std::optional<CountedLoop> loop = asCountedLoop(outermostLoopAround(target));
   Patch patch;
-  if (!loop || isCooperative(kernel) || !llvm::all_of(kernel.runs, isOneDimensional) || !spreadOverGrid(*loop, patch))
+  if (!loop || isCooperative(kernel) || !llvm::all_of(kernel.runs, isOneDimensional) ||
+      !spreadOverGrid(*loop, patch))
     return std::nullopt;
   return patch.unsafeFix("make it a grid-stride loop");
 }
@@ -25,7 +26,8 @@ std::string addendOf(const SyntaxNode& update) {
     if (hasSameText(sum[1], update[0])) addend = &sum[0];
   }
   const SyntaxNode* variable = baseVariableOf(update[0]);
-  return addend && addend->isWritten && variable && !dependsOn(*addend, *variable) ? addend->text().str() : "";
+  return addend && addend->isWritten && variable && !dependsOn(*addend, *variable) ? addend->text().str()
+                                                                                   : "";
 }
 
 bool hasAtomicAdd(const SyntaxNode& target, unsigned architecture) {
@@ -36,12 +38,15 @@ bool hasAtomicAdd(const SyntaxNode& target, unsigned architecture) {
 std::optional<Fix> makeAtomic(const SyntaxNode& target, unsigned architecture) {
   const SyntaxNode& update = statementOf(target);
   const std::string addend = addendOf(update);
-  if (addend.empty() || &bare(update[0]) != &bare(target) || !hasAtomicAdd(target, architecture)) return std::nullopt;
+  if (addend.empty() || &bare(update[0]) != &bare(target) || !hasAtomicAdd(target, architecture))
+    return std::nullopt;
   // Threads that all run the same loop would add its total once each.
   const SyntaxNode* loop = outermostLoopAround(update);
-  if (loop && !dependsOnBuiltin(*loop, "threadIdx") && !dependsOnBuiltin(*loop, "blockIdx")) return std::nullopt;
+  if (loop && !dependsOnBuiltin(*loop, "threadIdx") && !dependsOnBuiltin(*loop, "blockIdx"))
+    return std::nullopt;
   const SyntaxNode& place = bare(target);
-  const std::string address = place.is(Syntax::Unary, "*") ? bare(place[0]).text().str() : "&" + place.text().str();
+  const std::string address =
+      place.is(Syntax::Unary, "*") ? bare(place[0]).text().str() : "&" + place.text().str();
   Patch patch;
   patch.replace(update, "atomicAdd(" + address + ", " + addend + ")");
   return patch.unsafeFix("use atomicAdd");
@@ -88,8 +93,8 @@ const SyntaxNode* statementBeforeBarrier(const SyntaxNode& first, const SyntaxNo
 }
 
 std::optional<Fix> insertBarrier(const Site& first, const Site& second, const SyntaxTree& tree) {
-  const auto [earlier, later] =
-      siblingsHolding(pathTo(first.position, first.callers, tree), pathTo(second.position, second.callers, tree));
+  const auto [earlier, later] = siblingsHolding(pathTo(first.position, first.callers, tree),
+                                                pathTo(second.position, second.callers, tree));
   const SyntaxNode* place = earlier != later ? statementBeforeBarrier(*earlier, *later) : nullptr;
   if (!place || !isReachedByAll(*place)) return std::nullopt;
   // In a helper, every call of it must be uniform too.
@@ -102,7 +107,8 @@ std::optional<Fix> insertBarrier(const Site& first, const Site& second, const Sy
 
 } // namespace
 
-std::optional<Fix> cureRace(const CheckContext& context, const Kernel& kernel, const Run& run, const Race& race) {
+std::optional<Fix> cureRace(const CheckContext& context, const Kernel& kernel, const Run& run,
+                            const Race& race) {
   const Access& first = kernel.accesses[race.first.access];
   const Access& second = kernel.accesses[race.second.access];
   const Access& writer = second.op == AccessOp::Load ? first : second;

@@ -9,10 +9,12 @@ namespace cudalint::fixes {
 std::optional<Fix> padRows(const CheckContext& context, const MeasuredAccess& measured,
                            std::optional<uint64_t> padding);
 std::optional<Fix> addBoundsGuard(const CheckContext& context, const Kernel& kernel, const Run& run);
-std::optional<Fix> tightenComparison(const CheckContext& context, const Kernel& kernel, const Overrun& overrun);
+std::optional<Fix> tightenComparison(const CheckContext& context, const Kernel& kernel,
+                                     const Overrun& overrun);
 std::optional<Fix> roundUp(const CheckContext& context, const Kernel& kernel, const Run& run,
                            const DroppedTail& tail);
-std::optional<Fix> cureRace(const CheckContext& context, const Kernel& kernel, const Run& run, const Race& race);
+std::optional<Fix> cureRace(const CheckContext& context, const Kernel& kernel, const Run& run,
+                            const Race& race);
 std::optional<Fix> widenIndex(const CheckContext& context, const Kernel& kernel, const Run& run);
 std::optional<Fix> multiplyBySizeOf(const CheckContext& context, const HostEvent& event);
 std::optional<Fix> synchronize(const CheckContext& context, const HostEvent& writer, const HostEvent& read);
@@ -24,7 +26,8 @@ std::optional<Fix> accumulateInRegister(const CheckContext& context, const Measu
 /// Each buffer comes with the host's last write to it.
 std::optional<Fix> prefetchToDevice(const CheckContext& context, const HostEvent& launch,
                                     llvm::ArrayRef<std::pair<BufferId, const HostEvent*>> buffers);
-std::optional<Fix> prefetchToHost(const CheckContext& context, const HostEvent& launch, const HostEvent& read);
+std::optional<Fix> prefetchToHost(const CheckContext& context, const HostEvent& launch,
+                                  const HostEvent& read);
 std::optional<Fix> useSinglePrecision(const CheckContext& context, const Promotion& promotion);
 
 } // namespace cudalint::fixes

@@ -1,5 +1,5 @@
-// A thread that takes `chunk` elements from `thread * chunk` either counts them from zero and adds that start, or
-// runs from the start to an end. Both become loops that step by the number of threads.
+// A thread that takes `chunk` elements from `thread * chunk` either counts them from zero and adds that
+// start, or runs from the start to an end. Both become loops that step by the number of threads.
 #include "checks/fixes/Fixes.h"
 #include "checks/fixes/support/Launches.h"
 #include "checks/fixes/support/Loops.h"
@@ -16,14 +16,16 @@ std::optional<ChunkStart> asChunkStart(const SyntaxNode& expression) {
   const SyntaxNode& product = definitionOf(expression);
   if (!product.is(Syntax::Binary, "*")) return std::nullopt;
   for (const size_t side : {0, 1})
-    if (isGlobalIndex(product[side], 0) && product[side].isWritten) return ChunkStart{product[side], product[1 - side]};
+    if (isGlobalIndex(product[side], 0) && product[side].isWritten)
+      return ChunkStart{product[side], product[1 - side]};
   return std::nullopt;
 }
 
 /// The upper limits in `i < min(a, b) && i < c`. False if the condition is anything else.
 bool addLimits(const SyntaxNode& node, const SyntaxNode& counter, Nodes& limits) {
   const SyntaxNode& test = bare(node);
-  if (test.is(Syntax::Binary, "&&")) return addLimits(test[0], counter, limits) && addLimits(test[1], counter, limits);
+  if (test.is(Syntax::Binary, "&&"))
+    return addLimits(test[0], counter, limits) && addLimits(test[1], counter, limits);
   if (!test.is(Syntax::Binary, "<") || core(test[0]).declaration != &counter) return false;
   const SyntaxNode& limit = definitionOf(test[1]);
   llvm::append_range(limits, limit.is(Syntax::Call, "min") ? limit.children : Nodes{&test[1]});
@@ -41,7 +43,8 @@ bool restrideRange(const CountedLoop& loop, Patch& patch) {
   Nodes limits;
   if (!start || !addLimits(loop.condition(), loop.counter, limits) || limits.size() != 2) return false;
   llvm::erase_if(limits, [&](const SyntaxNode* limit) { return isChunkEnd(*limit, loop, *start); });
-  if (limits.size() != 1 || !meansTheSameAt(*limits.front(), loop.loop) || !meansTheSameAt(start->thread, loop.loop))
+  if (limits.size() != 1 || !meansTheSameAt(*limits.front(), loop.loop) ||
+      !meansTheSameAt(start->thread, loop.loop))
     return false;
   patch.replace(loop.start(), bare(start->thread).text());
   patch.replace(loop.condition(), loop.counter.name + " < " + factorText(*limits.front()));
@@ -56,7 +59,8 @@ bool restrideOffsets(const CountedLoop& loop, Patch& patch) {
     const SyntaxNode& sum = *use->parent;
     if (!sum.is(Syntax::Binary, "+")) return false;
     const std::optional<ChunkStart> start = asChunkStart(sum[&sum[0] == use ? 1 : 0]);
-    if (!start || !hasSameText(start->chunk, *loop.bound()) || !meansTheSameAt(start->thread, sum)) return false;
+    if (!start || !hasSameText(start->chunk, *loop.bound()) || !meansTheSameAt(start->thread, sum))
+      return false;
     patch.replace(sum, start->thread.text() + " + " + use->text() + " * " + gridStrideFor(sum));
   }
   return true;
@@ -65,10 +69,12 @@ bool restrideOffsets(const CountedLoop& loop, Patch& patch) {
 /// Whether the loop writes all that the kernel writes, and names the thread only through its elements.
 bool isAllOfTheWork(const CountedLoop& loop) {
   const auto isElsewhere = [&](const SyntaxNode& node) {
-    return (node.is(Syntax::Jump) || (isUpdate(node) && !bare(node[0]).is(Syntax::Name))) && !isWithin(node, loop.loop);
+    return (node.is(Syntax::Jump) || (isUpdate(node) && !bare(node[0]).is(Syntax::Name))) &&
+           !isWithin(node, loop.loop);
   };
   const auto isOwnElement = [&](const SyntaxNode& node) {
-    return node.is(Syntax::Subscript) && dependsOnBuiltin(node[1], "threadIdx") && !dependsOn(node[1], loop.counter);
+    return node.is(Syntax::Subscript) && dependsOnBuiltin(node[1], "threadIdx") &&
+           !dependsOn(node[1], loop.counter);
   };
   const SyntaxNode& function = rootOf(loop.loop);
   return loop.loop.parent == function.children.back() && !containsAny(function, isElsewhere) &&

@@ -7,7 +7,8 @@ std::optional<Fix> multiplyBySizeOf(const CheckContext& context, const HostEvent
   const SyntaxNode* count = context.unit().source.syntax().nodeSpanning(event.bytesRange);
   if (!count || !count->parent || !count->parent->is(Syntax::Call, event.function)) return std::nullopt;
   // The event has the element type of one instantiation.
-  const std::string element = rootOf(*count).isTemplate ? "*" + operandText((*count->parent)[0]) : event.elementType;
+  const std::string element =
+      rootOf(*count).isTemplate ? "*" + operandText((*count->parent)[0]) : event.elementType;
   Patch patch;
   patch.replace(*count, factorText(*count) + " * sizeof(" + element + ")");
   return patch.unsafeFix("multiply by sizeof(" + element + ")");

@@ -11,10 +11,13 @@ const SyntaxNode* elementAt(const SyntaxNode& use, size_t dimensions) {
     if (!element->parent->is(Syntax::Subscript)) return nullptr;
     element = element->parent;
   }
-  const SyntaxNode* user = enclosing(
-      *element, [](const SyntaxNode& each) { return !each.is(Syntax::Parentheses) && !each.is(Syntax::Member); });
-  if (user->is(Syntax::Cast) && !element->isRead && user->type.empty() && !rootOf(use).isTemplate) return nullptr;
-  const bool isAtomic = user->parent && user->parent->is(Syntax::Call) && user->parent->name.starts_with("atomic");
+  const SyntaxNode* user = enclosing(*element, [](const SyntaxNode& each) {
+    return !each.is(Syntax::Parentheses) && !each.is(Syntax::Member);
+  });
+  if (user->is(Syntax::Cast) && !element->isRead && user->type.empty() && !rootOf(use).isTemplate)
+    return nullptr;
+  const bool isAtomic =
+      user->parent && user->parent->is(Syntax::Call) && user->parent->name.starts_with("atomic");
   return user->is(Syntax::Unary, "&") && !isAtomic ? nullptr : element;
 }
 
@@ -44,7 +47,8 @@ std::optional<Fix> padRows(const CheckContext& context, const MeasuredAccess& me
   const SyntaxNode& extent = *variable->children.back();
   const bool isSum = extent.is(Syntax::Binary, "+");
   Patch patch;
-  patch.replace(extent, (isSum ? extent.text().str() : factorText(extent)) + " + " + std::to_string(*padding));
+  patch.replace(extent,
+                (isSum ? extent.text().str() : factorText(extent)) + " + " + std::to_string(*padding));
   const std::string title =
       llvm::formatv("pad the rows of '{0}' to {1}", variable->name, array.extents.back() + *padding);
   return isSafe ? patch.safeFix(title) : patch.unsafeFix(title);

@@ -11,9 +11,10 @@ enum class Destination : uint8_t { Device, Host };
 /// "x, n * sizeof(float)" from the buffer's allocation; empty unless both still mean that at `place`.
 std::string extentAt(const SyntaxNode& place, const Buffer& buffer, const SyntaxTree& tree) {
   const SyntaxNode* start = tree.nodeAt(buffer.allocatedAt);
-  const Nodes calls = start ? findAll(*start, [](const SyntaxNode& node) {
-    return node.is(Syntax::Call, "cudaMallocManaged");
-  }) : Nodes();
+  const Nodes calls =
+      start
+          ? findAll(*start, [](const SyntaxNode& node) { return node.is(Syntax::Call, "cudaMallocManaged"); })
+          : Nodes();
   if (calls.size() != 1) return "";
   const SyntaxNode& address = core((*calls.front())[0]);
   const SyntaxNode& bytes = (*calls.front())[1];
@@ -27,19 +28,22 @@ std::string extentAt(const SyntaxNode& place, const Buffer& buffer, const Syntax
 }
 
 /// Without a toolkit to tell the signature, the preprocessor chooses.
-std::string callsFor(llvm::ArrayRef<std::string> extents, Destination to, llvm::StringRef stream, unsigned version) {
+std::string callsFor(llvm::ArrayRef<std::string> extents, Destination to, llvm::StringRef stream,
+                     unsigned version) {
   const bool isDevice = to == Destination::Device;
   const auto callsWith = [&](llvm::StringRef destination) {
     std::string calls;
     for (const std::string& extent : extents)
-      calls += llvm::formatv("{0}cudaMemPrefetchAsync({1}, {2}{3});", calls.empty() ? "" : "\n", extent, destination, stream);
+      calls += llvm::formatv("{0}cudaMemPrefetchAsync({1}, {2}{3});", calls.empty() ? "" : "\n", extent,
+                             destination, stream);
     return calls;
   };
   std::string modern = callsWith(isDevice ? "cudaMemLocation{cudaMemLocationTypeDevice, 0}, 0"
                                           : "cudaMemLocation{cudaMemLocationTypeHost, 0}, 0");
   std::string classic = callsWith(isDevice ? "0" : "cudaCpuDeviceId");
   if (version != 0) return version >= kFirstWithLocations ? modern : classic;
-  return llvm::formatv("#if CUDART_VERSION >= {0}\n{1}\n#else\n{2}\n#endif", kFirstWithLocations, modern, classic);
+  return llvm::formatv("#if CUDART_VERSION >= {0}\n{1}\n#else\n{2}\n#endif", kFirstWithLocations, modern,
+                       classic);
 }
 
 bool choosesAnotherDevice(const SyntaxTree& tree) {
@@ -52,11 +56,13 @@ bool choosesAnotherDevice(const SyntaxTree& tree) {
 const SyntaxNode& outsideLoops(const SyntaxNode& node, const Nodes& hostAccesses) {
   const SyntaxNode* loop = enclosing(node, isLoop);
   const auto isInLoop = [&](const SyntaxNode* access) { return isWithin(*access, *loop); };
-  return loop && llvm::none_of(hostAccesses, isInLoop) ? outsideLoops(*loop, hostAccesses) : statementOf(node);
+  return loop && llvm::none_of(hostAccesses, isInLoop) ? outsideLoops(*loop, hostAccesses)
+                                                       : statementOf(node);
 }
 
 /// ", stream", or nothing for the default stream.
-std::optional<std::string> streamAt(const SyntaxNode& place, const HostEvent& event, const CheckContext& context) {
+std::optional<std::string> streamAt(const SyntaxNode& place, const HostEvent& event,
+                                    const CheckContext& context) {
   const SyntaxNode* launch = syntaxOf(&context.unit().host.launches[event.launch], context);
   if (!launch) return std::nullopt;
   const SyntaxNode& stream = partOf(*launch, LaunchPart::Stream);
@@ -98,7 +104,8 @@ std::optional<Fix> prefetchToDevice(const CheckContext& context, const HostEvent
   return prefetch(context, launch, buffers, Destination::Device);
 }
 
-std::optional<Fix> prefetchToHost(const CheckContext& context, const HostEvent& launch, const HostEvent& read) {
+std::optional<Fix> prefetchToHost(const CheckContext& context, const HostEvent& launch,
+                                  const HostEvent& read) {
   return prefetch(context, launch, {{*read.target.buffer, &read}}, Destination::Host);
 }
 

@@ -9,7 +9,8 @@ constexpr uint64_t kLeastThreads = 128;
 /// Any two multiples of this make whole warps.
 constexpr uint64_t kSideStep = 8;
 
-/// Whether the kernel's work is the same for any block size: it sees its place only as a guarded global index.
+/// Whether the kernel's work is the same for any block size: it sees its place only as a guarded global
+/// index.
 bool followsBlockSize(const Kernel& kernel, const SyntaxNode& function) {
   const auto isOtherUse = [](const SyntaxNode& node) {
     if (node.is(Syntax::Call)) return node.declaration && dependsOnBuiltin(*node.declaration, "");
@@ -49,8 +50,9 @@ std::optional<Fix> roundBlockUp(const CheckContext& context, const Kernel& kerne
       !servesOnly(partOf(*launch, LaunchPart::Grid), *function))
     return std::nullopt;
   const bool isFlat = run.block.y == 1;
-  const Dim3 wanted = isFlat ? Dim3{std::max(kLeastThreads, llvm::alignTo(run.block.x, kWarp))}
-                             : Dim3{llvm::alignTo(run.block.x, kSideStep), llvm::alignTo(run.block.y, kSideStep)};
+  const Dim3 wanted =
+      isFlat ? Dim3{std::max(kLeastThreads, llvm::alignTo(run.block.x, kWarp))}
+             : Dim3{llvm::alignTo(run.block.x, kSideStep), llvm::alignTo(run.block.y, kSideStep)};
   if (wanted.count() > context.limits().threadsPerBlock) return std::nullopt;
 
   Patch patch;
@@ -62,7 +64,8 @@ std::optional<Fix> roundBlockUp(const CheckContext& context, const Kernel& kerne
       return std::nullopt;
     patch.replace(definitionOf(*block), llvm::Twine(wanted[axis]));
     const bool stridesOverGrid = (kernel.gridDimAxes >> axis & 1) != 0;
-    if (!makeGridFollow(*grid, definitionOf(*block), wanted[axis], patch) && !stridesOverGrid) return std::nullopt;
+    if (!makeGridFollow(*grid, definitionOf(*block), wanted[axis], patch) && !stridesOverGrid)
+      return std::nullopt;
   }
   return patch.unsafeFix("use blocks of " + llvm::Twine(wanted.count()) + " threads");
 }

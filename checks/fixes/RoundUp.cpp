@@ -22,7 +22,8 @@ bool roundUpCount(const SyntaxNode* count, Patch& patch) {
 }
 
 const SyntaxNode* tripCountOf(const Operation& test, const Kernel& kernel, const CheckContext& context) {
-  const SyntaxNode* condition = context.unit().source.syntax().nodeSpanning(context.expressionOf(test, kernel).range);
+  const SyntaxNode* condition =
+      context.unit().source.syntax().nodeSpanning(context.expressionOf(test, kernel).range);
   return condition && condition->is(Syntax::Binary, "<") ? &(*condition)[1] : nullptr;
 }
 
@@ -32,7 +33,8 @@ std::optional<Fix> roundUp(const CheckContext& context, const Kernel& kernel, co
                            const DroppedTail& tail) {
   Patch patch;
   if (tail.loop) {
-    if (!roundUpCount(tripCountOf(kernel.operations[*tail.loop], kernel, context), patch)) return std::nullopt;
+    if (!roundUpCount(tripCountOf(kernel.operations[*tail.loop], kernel, context), patch))
+      return std::nullopt;
     return patch.unsafeFix("round the number of turns up");
   }
   const SyntaxNode* launch = syntaxOf(context.launchOf(run), context);

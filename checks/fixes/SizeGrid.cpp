@@ -10,12 +10,14 @@ constexpr uint64_t kUsualThreads = 256;
 /// The loop of a kernel that has nothing else but declarations.
 std::optional<CountedLoop> onlyLoopOf(const SyntaxNode& function) {
   Nodes statements = function.children.back()->children;
-  llvm::erase_if(statements, [](const SyntaxNode* each) { return each->is(Syntax::Declaration) && isPure(*each); });
+  llvm::erase_if(statements,
+                 [](const SyntaxNode* each) { return each->is(Syntax::Declaration) && isPure(*each); });
   return asCountedLoop(statements.size() == 1 ? statements.front() : nullptr);
 }
 
 /// The loop's bound, where the launch passes it or as the constant that it is.
-const SyntaxNode* itemsAtLaunch(const SyntaxNode& bound, const SyntaxNode& function, const SyntaxNode& launch) {
+const SyntaxNode* itemsAtLaunch(const SyntaxNode& bound, const SyntaxNode& function,
+                                const SyntaxNode& launch) {
   if (bound.value) return &bound;
   const SyntaxNode* parameter = core(bound).declaration;
   const size_t index = llvm::find(function.children, parameter) - function.children.begin() + 1;
@@ -27,7 +29,9 @@ const SyntaxNode* itemsAtLaunch(const SyntaxNode& bound, const SyntaxNode& funct
 const SyntaxNode* numberBehind(const SyntaxNode& launch, LaunchPart part) {
   const SyntaxNode& argument = core(partOf(launch, part));
   const SyntaxNode* extent = extentOf(launch, part, 0);
-  const auto isShared = [](const SyntaxNode& node) { return node.declaration && node.declaration->uses.size() > 1; };
+  const auto isShared = [](const SyntaxNode& node) {
+    return node.declaration && node.declaration->uses.size() > 1;
+  };
   if (!extent || dependsOn(argument, isShared)) return argument.isInteger() ? &argument : nullptr;
   return &definitionOf(*extent);
 }
@@ -41,7 +45,8 @@ std::optional<Fix> sizeGrid(const CheckContext& context, const Kernel& kernel, c
     return std::nullopt;
   const std::optional<CountedLoop> loop = onlyLoopOf(*function);
   Patch patch;
-  if (!loop || !loop->bound() || !hasIndependentTurns(*loop) || !(isGridStride(*loop) || spreadOverGrid(*loop, patch)))
+  if (!loop || !loop->bound() || !hasIndependentTurns(*loop) ||
+      !(isGridStride(*loop) || spreadOverGrid(*loop, patch)))
     return std::nullopt;
   const SyntaxNode* items = itemsAtLaunch(*loop->bound(), *function, *launch);
   const SyntaxNode* grid = numberBehind(*launch, LaunchPart::Grid);

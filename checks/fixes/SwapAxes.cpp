@@ -1,5 +1,5 @@
-// Exchanging x and y in the kernel and in each of its launches runs the same threads under other names, and so
-// only changes which of them share a warp.
+// Exchanging x and y in the kernel and in each of its launches runs the same threads under other names, and
+// so only changes which of them share a warp.
 #include "checks/fixes/Fixes.h"
 #include "checks/fixes/support/Launches.h"
 
@@ -37,7 +37,8 @@ bool swapExtents(const SyntaxNode& launch, LaunchPart part, const SyntaxNode& fu
     return block && node.declaration == block && !isWithin(node, *x) && !isWithin(node, *y);
   };
   if (!width || !height ||
-      (!hasSameText(*width, *height) && (dependsOn(*x, usesBlockElsewhere) || dependsOn(*y, usesBlockElsewhere))))
+      (!hasSameText(*width, *height) &&
+       (dependsOn(*x, usesBlockElsewhere) || dependsOn(*y, usesBlockElsewhere))))
     return false;
   patch.replace(*x, mirroredText(*y, block));
   patch.replace(*y, mirroredText(*x, block));
@@ -61,8 +62,8 @@ std::optional<Fix> swapAxes(const CheckContext& context, const MeasuredAccess& m
         !swapExtents(*launch, LaunchPart::Grid, *function, patch) ||
         !swapExtents(*launch, LaunchPart::Block, *function, patch))
       return std::nullopt;
-  for (const SyntaxNode* builtin :
-       findAll(*function, [](const SyntaxNode& node) { return node.is(Syntax::Builtin) && isXOrY(node.name); })) {
+  for (const SyntaxNode* builtin : findAll(
+           *function, [](const SyntaxNode& node) { return node.is(Syntax::Builtin) && isXOrY(node.name); })) {
     if (!builtin->isAnchorWritten) return std::nullopt;
     patch.replace(*builtin, withOtherAxis(builtin->name));
   }

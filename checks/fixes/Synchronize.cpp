@@ -26,8 +26,9 @@ std::optional<Fix> synchronize(const CheckContext& context, const HostEvent& wri
                                                   pathTo(read.range.begin, read.callers, tree));
   if (writing == reading) return std::nullopt;
   const SyntaxNode* stream = streamOf(writer, context);
-  const std::string call = isUsableAt(stream, *reading) ? ("cudaStreamSynchronize(" + stream->text() + ")").str()
-                                                        : "cudaDeviceSynchronize()";
+  const std::string call = isUsableAt(stream, *reading)
+                               ? ("cudaStreamSynchronize(" + stream->text() + ")").str()
+                               : "cudaDeviceSynchronize()";
   Patch patch;
   patch.surround(*reading, call + ";", "");
   return patch.unsafeFix("call " + call + " first");

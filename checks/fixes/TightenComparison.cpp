@@ -9,8 +9,9 @@ bool admitsLength(const SyntaxNode& comparison, const SyntaxNode& access) {
   const SyntaxNode& index = core(comparison[0]);
   const auto isNegative = [](const SyntaxNode& node) { return node.is(Syntax::Unary, "-"); };
   if (core(comparison[1]).is(Syntax::Binary, "-") || dependsOn(index, isNegative)) return false;
-  return index.declaration ? dependsOn(access, *index.declaration)
-                           : dependsOn(access, [&](const SyntaxNode& part) { return hasSameText(part, index); });
+  return index.declaration
+             ? dependsOn(access, *index.declaration)
+             : dependsOn(access, [&](const SyntaxNode& part) { return hasSameText(part, index); });
 }
 
 void addTests(const SyntaxNode& condition, llvm::StringRef joint, llvm::StringRef comparison, Nodes& tests) {
@@ -44,7 +45,8 @@ Nodes looseTestsBefore(const SyntaxNode& access) {
 
 } // namespace
 
-std::optional<Fix> tightenComparison(const CheckContext& context, const Kernel& kernel, const Overrun& overrun) {
+std::optional<Fix> tightenComparison(const CheckContext& context, const Kernel& kernel,
+                                     const Overrun& overrun) {
   const SyntaxNode* access = syntaxOf(kernel.accesses[overrun.touch.access], kernel, context);
   if (!access || overrun.offset < 0) return std::nullopt;
   Patch patch;

@@ -9,7 +9,8 @@ bool isDouble(const SyntaxNode& node) { return node.typeKind == TypeKind::Real &
 bool fitsFloat(const SyntaxNode& literal) {
   double value = 0;
   if (literal.text().getAsDouble(value)) return false;
-  return value == 0 || (value >= std::numeric_limits<float>::min() && value <= std::numeric_limits<float>::max());
+  return value == 0 ||
+         (value >= std::numeric_limits<float>::min() && value <= std::numeric_limits<float>::max());
 }
 
 } // namespace

@@ -7,10 +7,13 @@ namespace {
 bool isNarrow(const SyntaxNode& node) { return node.isInteger() && node.bytes == 4; }
 
 bool isArithmetic(const SyntaxNode& node) {
-  return node.is(Syntax::Parentheses) || (node.is(Syntax::Binary) && llvm::is_contained({"+", "-", "*"}, node.name));
+  return node.is(Syntax::Parentheses) ||
+         (node.is(Syntax::Binary) && llvm::is_contained({"+", "-", "*"}, node.name));
 }
 
-llvm::StringRef wideTypeOf(const SyntaxNode& node) { return node.typeKind == TypeKind::Signed ? "long long" : "size_t"; }
+llvm::StringRef wideTypeOf(const SyntaxNode& node) {
+  return node.typeKind == TypeKind::Signed ? "long long" : "size_t";
+}
 
 void widenProducts(const SyntaxNode& node, Patch& patch) {
   if (!isArithmetic(node)) return;
@@ -20,7 +23,8 @@ void widenProducts(const SyntaxNode& node, Patch& patch) {
     return;
   }
   const SyntaxNode& left = node[0];
-  if (containsAny(left, [](const SyntaxNode& part) { return part.is(Syntax::Binary, "*"); }) && isArithmetic(left))
+  if (containsAny(left, [](const SyntaxNode& part) { return part.is(Syntax::Binary, "*"); }) &&
+      isArithmetic(left))
     widenProducts(left, patch);
   else
     patch.wrap(left, "static_cast<" + wideTypeOf(node) + ">(", ")");

@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/Padding.h"
 #include "checks/support/Wording.h"
 #include "gpu/Transactions.h"
@@ -49,7 +50,8 @@ void report(CheckContext& context, llvm::ArrayRef<MeasuredAccess> group) {
   finding.detail(laneWitnessOf(measured) + ": " + banksOf(cost.samples.front()))
       .detail(llvm::formatv("{0} wavefronts per request; {1} is possible", figure(cost.perRequest()),
                             figure(cost.idealPerRequest())))
-      .launchedAs(measured.run);
+      .launchedAs(measured.run)
+      .fix(fixes::padRows(context, measured, padding));
   context.noteOtherLines(finding, group, "the same conflict");
   if (const Variable* variable =
           padding ? context.unit().source.findVariable(array.name, measured.access.site.position) : nullptr)
@@ -90,6 +92,9 @@ padding that helps every access.
 
 Quiet on broadcasts, on the two and four wavefronts that 8- and 16-byte accesses always take, and on neighbouring
 accesses that the compiler merges into a wide one.
+
+The fix pads the rows if the array still fits and its address is never taken. It is safe unless the array may be
+indexed flat.
 )",
     .badExample = R"(
 __global__ void transpose(const float* in, float* out, int n) {

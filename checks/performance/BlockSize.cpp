@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/Wording.h"
 #include "gpu/Transactions.h"
 
@@ -39,7 +40,8 @@ void run(CheckContext& context) {
               &kernel)
           .detail(llvm::formatv("a block of {0} takes {1} lanes, and {2} of them have no thread",
                                 each.block.str(), lanes, lanes - threads))
-          .note(launch->callers.empty() ? Position() : launch->callers.front(), "called from here");
+          .note(launch->callers.empty() ? Position() : launch->callers.front(), "called from here")
+          .fix(fixes::roundBlockUp(context, kernel, each));
     } else if (threads == gpu::kWarpSize && handlesOneElementPerThread(kernel, each)) {
       context
           .report(launch->range,
@@ -48,7 +50,8 @@ void run(CheckContext& context) {
                   &kernel)
           .detail(llvm::formatv(
               "an SM holds {0} blocks, which fill {1}% of it", context.limits().blocksPerSm,
-              figure(100.0 * context.limits().blocksPerSm * gpu::kWarpSize / context.limits().threadsPerSm)));
+              figure(100.0 * context.limits().blocksPerSm * gpu::kWarpSize / context.limits().threadsPerSm)))
+          .fix(fixes::roundBlockUp(context, kernel, each));
     }
   });
 }
@@ -64,6 +67,8 @@ per thread, where starting the blocks takes longer than the work.
 
 Quiet on `<<<1, 1>>>` and other launches that fit one warp, and on shapes such as `dim3(16, 6)` that make whole
 warps. 128 or 256 threads suit most kernels.
+
+An unsafe fix rounds the size up, where the kernel's guards and the grid follow it.
 )",
     .badExample = R"(
 __global__ void scale(float* v, int n) {

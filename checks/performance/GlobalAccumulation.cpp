@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/Wording.h"
 
 namespace cudalint {
@@ -15,7 +16,8 @@ void run(CheckContext& context) {
                     quoted(expression, measured.array) +
                         " goes to global memory in every turn; accumulate in a local variable and store once")
         .detail(figure(turns) + " stores per thread")
-        .launchedAs(measured.run);
+        .launchedAs(measured.run)
+        .fix(fixes::accumulateInRegister(context, measured));
   });
 }
 
@@ -30,6 +32,8 @@ it. Fires on a global element that a loop updates in place without moving on.
 Quiet when the pointer is `__restrict__` or `volatile`, and in loops with a barrier.
 
 Accumulate in a local variable and store once.
+
+The fix that does so is unsafe, since another pointer may alias the element.
 )",
     .badExample = R"(
 __global__ void sumColumns(const float* m, float* sums, int rows, int cols) {

@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/Wording.h"
 
 namespace cudalint {
@@ -37,7 +38,8 @@ void run(CheckContext& context) {
                 &kernel)
         .detail(llvm::formatv("each thread handles {0} elements{1}", figure(elements / threads),
                               each.values.empty() ? "" : " when " + each.values))
-        .detail(llvm::formatv("{0} of about {1} SMs {2} busy", blocks, sms, blocks == 1 ? "is" : "are"));
+        .detail(llvm::formatv("{0} of about {1} SMs {2} busy", blocks, sms, blocks == 1 ? "is" : "are"))
+        .fix(fixes::sizeGrid(context, kernel, each));
   });
 }
 
@@ -52,6 +54,8 @@ work through a large array. A size that the source leaves open counts as large.
 Quiet on small set-up kernels and on the last step of a reduction.
 
 Size the grid by the data.
+
+An unsafe fix does so for a kernel that is one loop of independent turns, and makes that a grid-stride loop.
 )",
     .badExample = R"(
 __global__ void scale(float* v, int n) {

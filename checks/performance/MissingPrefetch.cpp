@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/HostEvents.h"
 #include "checks/support/Wording.h"
 
@@ -47,6 +48,7 @@ void checkLaunch(CheckContext& context, const HostEvent& event, std::map<BufferI
       event.range,
       names + " will move to the GPU one page fault at a time; call cudaMemPrefetchAsync before the launch",
       &unit.kernels[launch.kernel]);
+  finding.fix(fixes::prefetchToDevice(context, event, faulting));
   for (const auto& [buffer, write] : faulting) {
     if (const std::optional<uint64_t> bytes = unit.host.buffers[buffer].bytes.value())
       finding.detail(bufferName(buffer, unit) + " has " + byteSize(*bytes));
@@ -77,7 +79,8 @@ void run(CheckContext& context) {
             .report(event.range,
                     bufferName(buffer, unit) +
                         " will move back one page fault at a time; prefetch it to the host before the loop")
-            .note(found->second.since->range.begin, "a kernel writes it here");
+            .note(found->second.since->range.begin, "a kernel writes it here")
+            .fix(fixes::prefetchToHost(context, *found->second.since, event));
         residences.erase(found);
       }
     }
@@ -94,6 +97,8 @@ on a launch that uses such a buffer, and on a host loop that reads a large resul
 the source leaves open counts as large.
 
 Quiet on small buffers, and after `cudaMemPrefetchAsync` or `cudaMemAdvise`. The gain has not been measured.
+
+A safe fix inserts the prefetch, in the signature of the toolkit in use.
 )",
     .badExample = R"(
 __global__ void scale(float* v, int n) {

@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/Coalescing.h"
 #include "checks/support/Wording.h"
 
@@ -22,6 +23,8 @@ void report(CheckContext& context, const Waste& waste, llvm::ArrayRef<MeasuredAc
                               quoted(expression, measured.array),
                               byteSize(std::abs(measured.cost.laneStride)), remedyFor(measured)));
   finding.detail(laneWitnessOf(measured)).detail(figureOf(waste)).launchedAs(measured.run);
+  const auto cure = measured.run.block.y > 1 ? fixes::swapAxes : fixes::interleaveChunks;
+  finding.fix(cure(context, measured));
   context.noteOtherLines(finding, others, "this one is uncoalesced too");
 }
 
@@ -62,6 +65,8 @@ well be 1, and accesses that are a negligible part of the kernel's traffic.
 
 Let `threadIdx.x` run along the index that is contiguous in memory; where both orders are needed, go through a tile
 in shared memory.
+
+An unsafe fix swaps x and y in the kernel and its launches, or turns a chunk per thread into a grid-stride loop.
 )",
     .badExample = R"(
 __global__ void scale(float* m, int n) {

@@ -195,8 +195,8 @@ std::vector<const Check*> withGuardsOfFixes(std::vector<const Check*> checks) {
 
 bool staysWithin(const Fix& fix, llvm::ArrayRef<InputFile> buffers) {
   return llvm::all_of(fix.edits, [&](const Edit& edit) {
-    return llvm::any_of(buffers,
-                        [&](const InputFile& buffer) { return absolutePath(buffer.path) == edit.range.begin.file; });
+    return llvm::any_of(
+        buffers, [&](const InputFile& buffer) { return absolutePath(buffer.path) == edit.range.begin.file; });
   });
 }
 
@@ -232,7 +232,8 @@ llvm::Expected<FixResult> lintAndFix(const LintRequest& request, bool allowsUnsa
   LintResult remaining = run.finish(sources);
   llvm::erase_if(remaining.findings, std::not_fn(isSelected));
   for (const std::string& file : sources.staleFiles())
-    remaining.failures.push_back("cannot fix '" + shortPath(file) + "': it changed while it was being linted");
+    remaining.failures.push_back("cannot fix '" + shortPath(file) +
+                                 "': it changed while it was being linted");
   return FixResult{std::move(remaining), sources.changes(), fixes};
 }
 

@@ -55,7 +55,8 @@ struct FixResult {
   size_t unsavedFiles = 0;
 };
 
-/// Lints, and applies the fixes in memory; no file is written. With `request.buffers`, only those are changed.
+/// Lints, and applies the fixes in memory; no file is written. With `request.buffers`, only those are
+/// changed.
 llvm::Expected<FixResult> lintAndFix(const LintRequest& request, bool allowsUnsafe,
                                      const LintHooks& hooks = {lintUnit});
 

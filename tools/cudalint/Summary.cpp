@@ -53,7 +53,8 @@ bool leavesAdviceOut(llvm::ArrayRef<const Check*> selected) {
 
 void printFixable(llvm::ArrayRef<Finding> findings, llvm::raw_ostream& out) {
   const auto count = [&](bool isSafe) {
-    return llvm::count_if(findings, [&](const Finding& each) { return each.fix && each.fix->isSafe == isSafe; });
+    return llvm::count_if(findings,
+                          [&](const Finding& each) { return each.fix && each.fix->isSafe == isSafe; });
   };
   const size_t safe = count(true);
   const size_t unsafe = count(false);

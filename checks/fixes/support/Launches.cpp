@@ -34,16 +34,20 @@ const SyntaxNode* syntaxOf(const Launch* launch, const CheckContext& context) {
 }
 
 const SyntaxNode* syntaxOf(const Access& access, const Kernel& kernel, const CheckContext& context) {
-  const SyntaxNode* node = context.unit().source.syntax().nodeSpanning(context.expressionOf(access, kernel).range);
+  const SyntaxNode* node =
+      context.unit().source.syntax().nodeSpanning(context.expressionOf(access, kernel).range);
   return node && node->parent ? node : nullptr;
 }
 
-const SyntaxNode& partOf(const SyntaxNode& launch, LaunchPart part) { return launch[0][static_cast<size_t>(part)]; }
+const SyntaxNode& partOf(const SyntaxNode& launch, LaunchPart part) {
+  return launch[0][static_cast<size_t>(part)];
+}
 
 const SyntaxNode* extentOf(const SyntaxNode& launch, LaunchPart part, unsigned axis) {
   const SyntaxNode& argument = partOf(launch, part);
   const SyntaxNode& size = definitionOf(argument);
-  if (size.is(Syntax::Construct)) return axis < size.children.size() && size[axis].isWritten ? &size[axis] : nullptr;
+  if (size.is(Syntax::Construct))
+    return axis < size.children.size() && size[axis].isWritten ? &size[axis] : nullptr;
   return axis == 0 && (argument.isInteger() || size.isInteger()) ? &argument : nullptr;
 }
 
@@ -52,7 +56,8 @@ const SyntaxNode* itemsOf(const SyntaxNode& extent) {
   for (const SyntaxNode* part = &extent;;) {
     const SyntaxNode& node = isDivided ? core(*part) : definitionOf(*part);
     if (node.is(Syntax::Call) && !node.children.empty() && !isDivided) {
-      if (llvm::StringRef(node.name).contains("min") || llvm::StringRef(node.name).contains("max")) return nullptr;
+      if (llvm::StringRef(node.name).contains("min") || llvm::StringRef(node.name).contains("max"))
+        return nullptr;
       isDivided = node.children.size() == 2;
       part = &node[0];
     } else if (node.is(Syntax::Binary, "/") && !isDivided) {
@@ -70,14 +75,17 @@ bool servesOnly(const SyntaxNode& expression, const SyntaxNode& kernel) {
   const SyntaxNode& name = core(expression);
   if (&definitionOf(name) == &name) return true;
   const SyntaxNode& variable = *name.declaration;
-  return llvm::all_of(variable.uses, [&](const SyntaxNode* use) { return servesOnlyLaunches(*use, kernel); }) &&
+  return llvm::all_of(variable.uses,
+                      [&](const SyntaxNode* use) { return servesOnlyLaunches(*use, kernel); }) &&
          servesOnly(variable[0], kernel);
 }
 
 bool isGlobalIndex(const SyntaxNode& expression, unsigned axis) {
   const auto isThread = [&](const SyntaxNode& node) { return isBuiltin(node, "threadIdx", axis); };
   const auto isBlock = [&](const SyntaxNode& node) { return isBuiltin(node, "blockIdx", axis); };
-  const auto isWidth = [&](const SyntaxNode& node) { return node.value || isBuiltin(node, "blockDim", axis); };
+  const auto isWidth = [&](const SyntaxNode& node) {
+    return node.value || isBuiltin(node, "blockDim", axis);
+  };
   const auto isStart = [&](const SyntaxNode& node) {
     const SyntaxNode& product = definitionOf(node);
     return product.is(Syntax::Binary, "*") && eitherWay(product, isBlock, isWidth);
@@ -94,11 +102,14 @@ bool isCooperative(const Kernel& kernel) {
          llvm::any_of(kernel.accesses, [](const Access& each) { return each.space == MemorySpace::Shared; });
 }
 
-bool isOneDimensional(const Run& run) { return run.grid.count() == run.grid.x && run.block.count() == run.block.x; }
+bool isOneDimensional(const Run& run) {
+  return run.grid.count() == run.grid.x && run.block.count() == run.block.x;
+}
 
 std::string roundedUpQuotient(llvm::StringRef items, const SyntaxNode& divisor) {
   const std::string text = operandText(divisor);
-  const std::string slack = isPlainLiteral(divisor) && divisor.value ? std::to_string(*divisor.value - 1) : text + " - 1";
+  const std::string slack =
+      isPlainLiteral(divisor) && divisor.value ? std::to_string(*divisor.value - 1) : text + " - 1";
   return llvm::formatv("({0} + {1}) / {2}", items, slack, text);
 }
 

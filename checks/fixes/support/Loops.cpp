@@ -23,7 +23,8 @@ bool isPrivateToTurn(const SyntaxNode& target, const CountedLoop& loop) {
     return target.is(Syntax::Name) ? variable->typeKind != TypeKind::Reference
                                    : variable->typeKind == TypeKind::Other || variable->children.size() > 1;
   const auto isSameElement = [&](const SyntaxNode* use) {
-    return !isWithin(*use, loop.body()) || hasSameText(*use->parent, target.is(Syntax::Member) ? target[0] : target);
+    return !isWithin(*use, loop.body()) ||
+           hasSameText(*use->parent, target.is(Syntax::Member) ? target[0] : target);
   };
   const bool isScattered = containsAny(target, [&](const SyntaxNode& part) {
     return part.is(Syntax::Subscript) &&
@@ -45,7 +46,8 @@ std::optional<CountedLoop> asCountedLoop(const SyntaxNode* loop) {
   const SyntaxNode& start = (*loop)[0];
   const SyntaxNode& step = (*loop)[2];
   const bool isAddition = step.is(Syntax::Binary, "+=");
-  if (!start.is(Syntax::Declaration) || start.children.size() != 1 || !(isAddition || step.is(Syntax::Unary, "++")))
+  if (!start.is(Syntax::Declaration) || start.children.size() != 1 ||
+      !(isAddition || step.is(Syntax::Unary, "++")))
     return std::nullopt;
   const SyntaxNode& counter = start[0];
   const auto changesIt = [&](const SyntaxNode* use) { return use != &step[0] && mayModify(*use); };
@@ -66,7 +68,8 @@ bool hasIndependentTurns(const CountedLoop& loop) {
       return node.name != "continue" && (node.name != "break" || enclosing(node, isLoop) == &loop.loop);
     if (node.is(Syntax::Call))
       return llvm::any_of(node.children, [](const SyntaxNode* argument) {
-        return argument->typeKind == TypeKind::Pointer || (argument->is(Syntax::Name) && mayModify(*argument));
+        return argument->typeKind == TypeKind::Pointer ||
+               (argument->is(Syntax::Name) && mayModify(*argument));
       });
     return isUpdate(node) && !isPrivateToTurn(bare(node[0]), loop);
   });
@@ -76,7 +79,9 @@ bool isGridStride(const CountedLoop& loop) {
   return loop.step && isGlobalIndex(loop.start(), 0) && dependsOnBuiltin(*loop.step, "gridDim.x");
 }
 
-std::string gridStrideFor(const SyntaxNode& counter) { return widenedFor(counter, "blockDim.x") + " * gridDim.x"; }
+std::string gridStrideFor(const SyntaxNode& counter) {
+  return widenedFor(counter, "blockDim.x") + " * gridDim.x";
+}
 
 bool spreadOverGrid(const CountedLoop& loop, Patch& patch) {
   const bool isSerial = loop.start().value == 0 && loop.hasUnitStep();
@@ -84,14 +89,15 @@ bool spreadOverGrid(const CountedLoop& loop, Patch& patch) {
                              definitionOf(*loop.step).is(Syntax::Builtin, "blockDim.x");
   const auto isBuiltin = [](const SyntaxNode& node) { return node.is(Syntax::Builtin); };
   const bool isUnconditional = loop.loop.parent->parent->is(Syntax::Function);
-  if (!(isSerial || isBlockStride) || !loop.bound() || dependsOn(*loop.bound(), isBuiltin) || !isUnconditional ||
-      !hasIndependentTurns(loop))
+  if (!(isSerial || isBlockStride) || !loop.bound() || dependsOn(*loop.bound(), isBuiltin) ||
+      !isUnconditional || !hasIndependentTurns(loop))
     return false;
   // Where the body tells blocks or threads apart, they do not all do the same work.
   if (dependsOnBuiltin(loop.body(), "blockIdx") || (isSerial && dependsOnBuiltin(loop.body(), "threadIdx")))
     return false;
 
-  patch.replace(placeToEdit(loop.start()), widenedFor(loop.counter, "blockIdx.x") + " * blockDim.x + threadIdx.x");
+  patch.replace(placeToEdit(loop.start()),
+                widenedFor(loop.counter, "blockIdx.x") + " * blockDim.x + threadIdx.x");
   if (loop.step)
     patch.replace(placeToEdit(*loop.step), gridStrideFor(loop.counter));
   else

@@ -9,7 +9,9 @@ namespace {
 constexpr llvm::StringLiteral kBlanks = " \t";
 
 size_t lineStartAt(llvm::StringRef text, size_t offset) { return text.take_front(offset).rfind('\n') + 1; }
-size_t lineEndAt(llvm::StringRef text, size_t offset) { return std::min(text.find('\n', offset), text.size()); }
+size_t lineEndAt(llvm::StringRef text, size_t offset) {
+  return std::min(text.find('\n', offset), text.size());
+}
 
 llvm::StringRef textBefore(const SyntaxNode& node) {
   return node.file->text.slice(lineStartAt(node.file->text, node.begin), node.begin);
@@ -50,7 +52,9 @@ std::string indented(llvm::StringRef lines, llvm::StringRef indentation) {
   return text;
 }
 
-std::pair<unsigned, unsigned> startOf(const Edit& edit) { return {edit.range.begin.line, edit.range.begin.column}; }
+std::pair<unsigned, unsigned> startOf(const Edit& edit) {
+  return {edit.range.begin.line, edit.range.begin.column};
+}
 std::pair<unsigned, unsigned> endOf(const Edit& edit) { return {edit.range.endLine, edit.range.endColumn}; }
 
 } // namespace
@@ -86,7 +90,8 @@ void Patch::addBefore(const SyntaxNode& statement, llvm::StringRef lines) {
   if (startsLine(statement))
     replaceBetween(statement, at, at, text);
   else
-    replaceBetween(statement, at, at, lines.contains('\n') ? "\n" + text + indentationOf(statement) : lines + " ");
+    replaceBetween(statement, at, at,
+                   lines.contains('\n') ? "\n" + text + indentationOf(statement) : lines + " ");
 }
 
 void Patch::addAfter(const SyntaxNode& statement, llvm::StringRef lines) {
@@ -112,7 +117,8 @@ void Patch::surround(const SyntaxNode& statement, llvm::StringRef before, llvm::
   }
   if (!before.empty()) addBefore(statement, before);
   std::string closing = after.str();
-  if (needsBraces && !startsLine(statement)) closing += closing.empty() || after.contains('\n') ? "\n}" : " }";
+  if (needsBraces && !startsLine(statement))
+    closing += closing.empty() || after.contains('\n') ? "\n}" : " }";
   if (!closing.empty()) addAfter(statement, llvm::StringRef(closing).ltrim());
   if (needsBraces && startsLine(statement)) {
     const size_t end = lineEndAt(statement.file->text, endOfStatement(statement));
@@ -139,7 +145,8 @@ void Patch::removeOrphans(const SyntaxNode& function) {
       llvm::SplitString(edit.text, words, " \t\n()[]+-*/<>=;,&|");
       return llvm::is_contained(words, variable.name);
     };
-    if (variable.uses.empty() || !llvm::all_of(variable.uses, isGone) || llvm::any_of(edits_, namesIt)) continue;
+    if (variable.uses.empty() || !llvm::all_of(variable.uses, isGone) || llvm::any_of(edits_, namesIt))
+      continue;
     const llvm::StringRef text = declaration->file->text;
     const size_t lineEnd = lineEndAt(text, declaration->end);
     const llvm::StringRef rest = text.slice(declaration->end, lineEnd).trim();

@@ -26,7 +26,8 @@ bool dependsOn(const SyntaxNode& expression, NodeTest test, llvm::SmallPtrSetImp
     if (!part.declaration || !seen.insert(part.declaration).second) return false;
     return dependsOn(*part.declaration, test, seen) ||
            llvm::any_of(part.declaration->uses, [&](const SyntaxNode* use) {
-             return use->is(Syntax::Name) && mayModify(*use) && dependsOn(*objectAround(*use).parent, test, seen);
+             return use->is(Syntax::Name) && mayModify(*use) &&
+                    dependsOn(*objectAround(*use).parent, test, seen);
            });
   });
 }
@@ -82,8 +83,8 @@ const SyntaxNode& core(const SyntaxNode& expression) {
 const SyntaxNode& definitionOf(const SyntaxNode& expression) {
   const SyntaxNode& name = core(expression);
   const SyntaxNode* variable = name.is(Syntax::Name) && name.isAnchorWritten ? name.declaration : nullptr;
-  if (!variable || !variable->is(Syntax::Variable) || !(*variable)[0].isWritten || isWithin(name, *variable) ||
-      !isNeverModified(*variable))
+  if (!variable || !variable->is(Syntax::Variable) || !(*variable)[0].isWritten ||
+      isWithin(name, *variable) || !isNeverModified(*variable))
     return name;
   return definitionOf((*variable)[0]);
 }
@@ -149,13 +150,15 @@ bool dependsOn(const SyntaxNode& expression, const SyntaxNode& variable) {
 }
 
 bool dependsOnBuiltin(const SyntaxNode& expression, llvm::StringRef prefix) {
-  return dependsOn(expression,
-                   [&](const SyntaxNode& part) { return part.is(Syntax::Builtin) && part.name.starts_with(prefix); });
+  return dependsOn(expression, [&](const SyntaxNode& part) {
+    return part.is(Syntax::Builtin) && part.name.starts_with(prefix);
+  });
 }
 
 bool isInScope(const SyntaxNode& variable, const SyntaxNode& place) {
   const auto isVisible = [&](const SyntaxNode& each) {
-    const SyntaxNode* scope = each.parent && each.parent->is(Syntax::Declaration) ? each.parent->parent : each.parent;
+    const SyntaxNode* scope =
+        each.parent && each.parent->is(Syntax::Declaration) ? each.parent->parent : each.parent;
     return (!scope || isWithin(place, *scope)) && (each.file != place.file || each.end <= place.begin);
   };
   const auto hides = [&](const SyntaxNode& other) {

@@ -27,7 +27,8 @@ Batch batchOf(const Finding& finding) { return {finding.check, finding.range.beg
 
 /// Stays the same when other fixes move the finding's line.
 std::string identityOf(const Finding& finding) {
-  std::string identity = finding.check + '\n' + canonicalPath(finding.range.begin.file) + '\n' + finding.kernel;
+  std::string identity =
+      finding.check + '\n' + canonicalPath(finding.range.begin.file) + '\n' + finding.kernel;
   for (const Edit& edit : finding.fix->edits)
     identity += '\n' + std::to_string(edit.range.begin.column) + edit.text;
   return identity;

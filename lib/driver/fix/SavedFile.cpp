@@ -121,7 +121,9 @@ std::string SavedFile::apply(std::vector<SavedEdit> edits) const {
   return result;
 }
 
-std::string comparableText(llvm::StringRef bytes) { return wideEncodingOf(bytes) ? decodeText(bytes) : bytes.str(); }
+std::string comparableText(llvm::StringRef bytes) {
+  return wideEncodingOf(bytes) ? decodeText(bytes) : bytes.str();
+}
 
 llvm::Error replaceFile(const std::string& path, llvm::StringRef before, llvm::StringRef after) {
   const auto failure = [&](const std::string& cause) {

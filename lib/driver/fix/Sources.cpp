@@ -57,7 +57,8 @@ Overlay Sources::overlay() const {
 std::vector<FileChange> Sources::changes() const {
   std::vector<FileChange> changed;
   for (const auto& [path, entry] : files_)
-    if (entry.current.bytes() != entry.original) changed.push_back({path, entry.original, entry.current.bytes()});
+    if (entry.current.bytes() != entry.original)
+      changed.push_back({path, entry.original, entry.current.bytes()});
   return changed;
 }
 

@@ -39,7 +39,8 @@ Position movedBy(const Fix& fix, Position place) {
 
 /// One fault may hide the next, as with two missing barriers. A slowdown that only moves is not cured.
 bool isCured(const Finding& finding, size_t alikeFixed, const LintResult& before, const LintResult& after) {
-  if (guardsFixes(finding.check)) return !standsAt(finding, movedBy(*finding.fix, finding.range.begin), after);
+  if (guardsFixes(finding.check))
+    return !standsAt(finding, movedBy(*finding.fix, finding.range.begin), after);
   return countAlike(finding, after) + alikeFixed <= countAlike(finding, before);
 }
 

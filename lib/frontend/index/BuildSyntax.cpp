@@ -20,7 +20,8 @@ using llvm::isa;
 /// What the compiler's own node stands for; null if the user wrote it.
 const clang::Stmt* unwrapped(const clang::Stmt& statement) {
   if (const auto* hinted = dyn_cast<clang::AttributedStmt>(&statement)) return hinted->getSubStmt();
-  if (const auto* property = dyn_cast<clang::PseudoObjectExpr>(&statement)) return property->getSyntacticForm();
+  if (const auto* property = dyn_cast<clang::PseudoObjectExpr>(&statement))
+    return property->getSyntacticForm();
   if (const auto* opaque = dyn_cast<clang::OpaqueValueExpr>(&statement)) return opaque->getSourceExpr();
   if (const auto* list = dyn_cast<clang::InitListExpr>(&statement)) return list->getSyntacticForm();
   if (const auto* copy = dyn_cast<clang::CXXConstructExpr>(&statement))
@@ -179,7 +180,8 @@ private:
     }
     if (!statement || isa<clang::CXXDefaultArgExpr>(statement)) return;
     const auto* expression = dyn_cast<clang::Expr>(statement);
-    place(node, statement->getSourceRange(), expression ? expression->getExprLoc() : statement->getBeginLoc());
+    place(node, statement->getSourceRange(),
+          expression ? expression->getExprLoc() : statement->getBeginLoc());
     if (expression) describeValue(node, *expression);
     if (expression ? fillExpression(node, *expression) : fillStatement(node, *statement)) return;
     if (node.is(Syntax::Absent)) node.kind = kindOf(*statement);

@@ -58,7 +58,8 @@ private:
       const std::string number = std::to_string(line.position.line);
       const Excerpt excerpt = excerptOf(line.text, {0, 1}, kExcerptWidth);
       out_.indent(gutter - std::min(gutter, number.size()))
-          << paint_(Style::Blue, number + " |") << ' ' << excerpt.before << excerpt.marked << excerpt.after << '\n';
+          << paint_(Style::Blue, number + " |") << ' ' << excerpt.before << excerpt.marked << excerpt.after
+          << '\n';
     }
   }
 
