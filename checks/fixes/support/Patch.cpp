@@ -137,7 +137,8 @@ void Patch::removeOrphans(const SyntaxNode& function) {
     return node.is(Syntax::Declaration) && node.children.size() == 1 && node.isWritten && startsLine(node) &&
            node.parent->is(Syntax::Block);
   };
-  for (const SyntaxNode* declaration : llvm::reverse(findAll(function, isAlone))) {
+  const Nodes declarations = findAll(function, isAlone);
+  for (const SyntaxNode* declaration : llvm::reverse(declarations)) {
     const SyntaxNode& variable = (*declaration)[0];
     const auto isGone = [&](const SyntaxNode* use) { return isReplaced(*use); };
     const auto namesIt = [&](const Edit& edit) {

@@ -113,10 +113,12 @@ bool mayModify(const SyntaxNode& use) {
   if (object.isRead || object.value) return false;
   if (isUpdate(user)) return &user[0] == &object;
   if (user.is(Syntax::Variable)) return user.typeKind == TypeKind::Reference;
-  // In a template, a call is not resolved yet, and a launch always copies.
-  const bool isConfiguration = user.parent && user.parent->is(Syntax::Launch) && &user == &(*user.parent)[0];
-  const bool mayBind = user.is(Syntax::Call) && !isConfiguration && (user.declaration || !object.isInteger());
-  return user.is(Syntax::Unary, "&") || mayBind;
+  if (!user.is(Syntax::Call)) return user.is(Syntax::Unary, "&");
+  // In a template a call may be unresolved; a launch copies its sizes, and `min` and its kin their integers.
+  const bool isConfiguration = user.parent->is(Syntax::Launch) && &user == &(*user.parent)[0];
+  const bool isLibraryFunction =
+      !user.declaration && !user.name.starts_with("operator") && user.name != "swap";
+  return !isConfiguration && !(rootOf(use).isTemplate && isLibraryFunction && object.isInteger());
 }
 
 bool isNeverModified(const SyntaxNode& variable) {
@@ -206,7 +208,7 @@ std::pair<const SyntaxNode*, const SyntaxNode*> siblingsHolding(const Nodes& fir
     if (a == b) continue;
     const SyntaxNode* block = enclosing(
         *a, [other = b](const SyntaxNode& each) { return each.is(Syntax::Block) && isWithin(*other, each); });
-    if (!block) break;
+    if (!block || block == b) break;
     return {childHolding(*a, *block), childHolding(*b, *block)};
   }
   return {};

@@ -33,7 +33,9 @@ const clang::Stmt* unwrapped(const clang::Stmt& statement) {
 
 bool takesValue(const clang::Stmt& statement) {
   const auto* cast = dyn_cast<clang::ImplicitCastExpr>(&statement);
-  return isa<clang::CXXConstructExpr>(statement) || (cast && cast->getCastKind() == clang::CK_LValueToRValue);
+  if (!cast) return isa<clang::CXXConstructExpr>(statement);
+  return cast->getCastKind() == clang::CK_LValueToRValue ||
+         (cast->getCastKind() == clang::CK_NoOp && cast->getType().isConstQualified());
 }
 
 Syntax kindOf(const clang::Stmt& statement) {

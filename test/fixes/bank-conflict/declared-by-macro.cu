@@ -1,0 +1,10 @@
+#define TILE_OF(name) __shared__ float name[32][32]
+
+__global__ void flip(const float* in, float* out) {
+  TILE_OF(tile);
+  tile[threadIdx.y][threadIdx.x] = in[threadIdx.y * 32 + threadIdx.x];
+  __syncthreads();
+  out[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
+}
+
+void launch(const float* in, float* out) { flip<<<1, dim3(32, 32)>>>(in, out); }

@@ -1,0 +1,5 @@
+__global__ void add(const float* x, float* y, int n) {
+  for (int i = 0; i < n; i++) y[i] += x[i];
+}
+
+void launch(const float* x, float* y, int n) { add<<<128, 256>>>(x, y, n); }
