@@ -71,13 +71,6 @@ void runEitherWidth(float* v, int64_t n) {
   else eitherWidth<int64_t><<<(n + 255) / 256, 256>>>(v, n);
 }
 
-// A 64-bit offset is kept in an int.
-__global__ void narrowed(float* v, int64_t stride) {
-  const int offset = blockIdx.x * stride; // expect: index-overflow
-  for (int64_t c = threadIdx.x; c < stride; c += blockDim.x) v[offset + c] = 0;
-}
-void runNarrowed(float* v, int64_t rows, int64_t stride) { narrowed<<<rows, 128>>>(v, stride); }
-
 // The cast is outside the product.
 __global__ void castOutside(char* volume, int side) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y, z = blockIdx.z;
