@@ -35,6 +35,18 @@ bool hasAtomicAdd(const SyntaxNode& target, unsigned architecture) {
   return target.typeKind == TypeKind::Real && (target.bytes == 4 || architecture >= kFirstWithDoubleAtomics);
 }
 
+/// By its own indices, or in a helper by those of every call.
+bool differsBetweenThreads(const SyntaxNode& code) {
+  const auto usesIndex = [](const SyntaxNode* node) {
+    return dependsOnBuiltin(*node, "threadIdx") || dependsOnBuiltin(*node, "blockIdx");
+  };
+  const auto passesIndex = [&](const SyntaxNode* call) {
+    return call->is(Syntax::Call) && llvm::any_of(call->children, usesIndex);
+  };
+  const Nodes& calls = rootOf(code).uses;
+  return usesIndex(&code) || (!calls.empty() && llvm::all_of(calls, passesIndex));
+}
+
 std::optional<Fix> makeAtomic(const SyntaxNode& target, unsigned architecture) {
   const SyntaxNode& update = statementOf(target);
   const std::string addend = addendOf(update);
@@ -42,8 +54,7 @@ std::optional<Fix> makeAtomic(const SyntaxNode& target, unsigned architecture) {
     return std::nullopt;
   // Threads that all run the same loop would add its total once each.
   const SyntaxNode* loop = outermostLoopAround(update);
-  if (loop && !dependsOnBuiltin(*loop, "threadIdx") && !dependsOnBuiltin(*loop, "blockIdx"))
-    return std::nullopt;
+  if (loop && !differsBetweenThreads(*loop)) return std::nullopt;
   const SyntaxNode& place = bare(target);
   const std::string address =
       place.is(Syntax::Unary, "*") ? bare(place[0]).text().str() : "&" + place.text().str();
@@ -63,7 +74,8 @@ bool isUniformControl(const SyntaxNode& node) {
   if (node.is(Syntax::If)) return !variesInBlock(node[0]);
   if (!isLoop(node)) return node.is(Syntax::Block) || node.is(Syntax::Function);
   return llvm::none_of(node.children, [&](const SyntaxNode* part) {
-    return !part->is(Syntax::Block) && !(node.is(Syntax::For) && part == &node[3]) && variesInBlock(*part);
+    const bool isBody = part->is(Syntax::Block) || (node.is(Syntax::For) && part == &node[3]);
+    return !isBody && variesInBlock(*part);
   });
 }
 

@@ -14,8 +14,7 @@ const SyntaxNode* elementAt(const SyntaxNode& use, size_t dimensions) {
   const SyntaxNode* user = enclosing(*element, [](const SyntaxNode& each) {
     return !each.is(Syntax::Parentheses) && !each.is(Syntax::Member);
   });
-  if (user->is(Syntax::Cast) && !element->isRead && user->type.empty() && !rootOf(use).isTemplate)
-    return nullptr;
+  if (user->is(Syntax::Cast) && !element->isRead && user->type.empty()) return nullptr;
   const bool isAtomic =
       user->parent && user->parent->is(Syntax::Call) && user->parent->name.starts_with("atomic");
   return user->is(Syntax::Unary, "&") && !isAtomic ? nullptr : element;

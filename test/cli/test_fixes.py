@@ -43,7 +43,9 @@ class PairsTest(ProjectTest):
         self.lint(*FIX_ALL, *options)
         for check in checks:
             with self.subTest(check):
-                self.assertEqual((self.root / f"{check}.cu").read_text(), (SAMPLES / check / "after.cu").read_text())
+                self.assertEqual(
+                    (self.root / f"{check}.cu").read_text(), (SAMPLES / check / "after.cu").read_text()
+                )
 
     def test_each_sample_becomes_its_after(self):
         self.check_samples([check for check in FIXABLE if check != "missing-prefetch"])
@@ -83,12 +85,16 @@ class OptionsTest(ProjectTest):
         self.write("tile.cu", TILE)
         self.write("add.cu", UNGUARDED)
         out = self.lint().out
-        self.assertIn("fix: pad the rows of 'tile' to 33\n    3 |   __shared__ float tile[32][32 + 1];\n", out)
+        self.assertIn(
+            "fix: pad the rows of 'tile' to 33\n    3 |   __shared__ float tile[32][32 + 1];\n", out
+        )
         self.assertIn("unsafe fix: test that i < n\n    4 |   if (i >= n) return;\n\n", out)
 
     @unittest.skipUnless(shutil.which("patch"), "needs patch")
     def test_the_diff_is_what_fix_would_write(self):
-        before, after = ((a + b.replace("launch", "start")).rstrip() for a, b in [(TILE, UNGUARDED), (PADDED, GUARDED)])
+        before, after = (
+            (a + b.replace("launch", "start")).rstrip() for a, b in [(TILE, UNGUARDED), (PADDED, GUARDED)]
+        )
         file = self.write("my src/k.cu", before)
         outcome = self.lint("--diff", *FIX_ALL)
         self.assertEqual((outcome.status, file.read_text(), outcome.out.count("\n@@")), (1, before, 2))

@@ -10,7 +10,7 @@ std::string widenedFor(const SyntaxNode& counter, llvm::StringRef builtin) {
 }
 
 /// The initialiser of a variable that has no other use, so that `stride` keeps its meaning; else the use.
-const SyntaxNode& placeToEdit(const SyntaxNode& expression) {
+const SyntaxNode& placeToEdit(const SyntaxNode& expression LLVM_LIFETIME_BOUND) {
   const SyntaxNode* variable = expression.is(Syntax::Name) ? expression.declaration : nullptr;
   const bool isPrivate = variable && variable->uses.size() == 1 && variable->parent && !expression.value;
   return isPrivate ? (*variable)[0] : expression;

@@ -14,7 +14,7 @@ bool isStatement(const SyntaxNode& node) {
 }
 
 /// The outermost expression that still names the variable or a field of it.
-const SyntaxNode& objectAround(const SyntaxNode& use) {
+const SyntaxNode& objectAround(const SyntaxNode& use LLVM_LIFETIME_BOUND) {
   const SyntaxNode& parent = *use.parent;
   const bool isPart = parent.is(Syntax::Member) && use.typeKind != TypeKind::Pointer;
   return isPart || parent.is(Syntax::Parentheses) ? objectAround(parent) : use;
@@ -63,14 +63,16 @@ const SyntaxNode* enclosing(const SyntaxNode& node, NodeTest test) {
   return !node.parent || test(*node.parent) ? node.parent : enclosing(*node.parent, test);
 }
 
-const SyntaxNode& rootOf(const SyntaxNode& node) { return node.parent ? rootOf(*node.parent) : node; }
+const SyntaxNode& rootOf(const SyntaxNode& node LLVM_LIFETIME_BOUND) {
+  return node.parent ? rootOf(*node.parent) : node;
+}
 
-const SyntaxNode& statementOf(const SyntaxNode& node) {
+const SyntaxNode& statementOf(const SyntaxNode& node LLVM_LIFETIME_BOUND) {
   if (!node.parent || (isStatement(node) && node.parent->isAnchorWritten)) return node;
   return statementOf(*node.parent);
 }
 
-const SyntaxNode& bare(const SyntaxNode& expression) {
+const SyntaxNode& bare(const SyntaxNode& expression LLVM_LIFETIME_BOUND) {
   return expression.is(Syntax::Parentheses) && expression[0].isWritten ? bare(expression[0]) : expression;
 }
 
