@@ -3,8 +3,8 @@
 namespace cudalint {
 namespace {
 
-/// The compiler turns an index into so few elements into selections.
-constexpr int64_t kLeastElements = 4;
+/// The compiler often turns an index into fewer elements into selections.
+constexpr int64_t kLeastElements = 5;
 constexpr double kLeastShareOfRequests = 0.1;
 
 void reportArray(CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses) {

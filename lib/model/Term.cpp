@@ -235,7 +235,10 @@ uint64_t TermEvaluator::operator()(const Term& term) {
     const auto given = symbolValues_.find(term.symbolId());
     return given == symbolValues_.end() ? 1 : truncated(given->second, term.bits());
   }
-  if (const auto found = known_.find(term.identity()); found != known_.end()) return found->second.second;
+  // A shallow term is computed sooner than it is looked up.
+  const bool isRemembered = term.depth() > 3;
+  if (const auto found = isRemembered ? known_.find(term.identity()) : known_.end(); found != known_.end())
+    return found->second.second;
 
   const llvm::ArrayRef<Term> operands = term.operands();
   const uint64_t first = (*this)(operands.front());
@@ -247,7 +250,7 @@ uint64_t TermEvaluator::operator()(const Term& term) {
     hasOverflowed_ |= losesBits(term, first, second);
     result = truncated(apply(term.op(), operands[0].bits(), first, second), term.bits());
   }
-  known_.try_emplace(term.identity(), term, result);
+  if (isRemembered) known_.try_emplace(term.identity(), term, result);
   return result;
 }
 

@@ -43,7 +43,7 @@ Term itemsIn(const Term& numerator, const Term& divisor) {
   const Term* literalItems = llvm::all_of(summands.added, isLiteral) ? summands.added.begin() : nullptr;
   bool hasDivisor = false;
   Term items = Term::constant(0, 64);
-  for (const Term& each : summands.added) {
+  for (const Term& each : llvm::reverse(summands.added)) {
     const bool isDivisor = each.core().sameAs(divisor.core()) || (step && each.signedValue() == step);
     if (isDivisor && summands.added.size() > 1 && !hasDivisor && &each != literalItems)
       hasDivisor = true;

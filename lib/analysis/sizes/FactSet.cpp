@@ -9,6 +9,8 @@
 namespace cudalint {
 namespace {
 
+/// A deeper one is what a long dispatch leaves behind: that one of its cases was taken.
+constexpr unsigned kDeepestFact = 80;
 constexpr size_t kMostConstants = 12;
 constexpr size_t kMostSymbolsToVary = 8;
 constexpr int64_t kLargestBound = int64_t{1} << 40;
@@ -55,8 +57,9 @@ void FactSet::dropFactsWithPrivateSymbols(std::vector<Fact>& facts, const Symbol
       for (const SymbolId symbol : fact.symbols)
         ++mentions[symbol];
     dropped = std::erase_if(facts, [&](const Fact& fact) {
-      const bool drops = llvm::any_of(
-          fact.symbols, [&](SymbolId id) { return mentions[id] == 1 && !relevant.contains(id); });
+      const bool drops = fact.term.depth() > kDeepestFact || llvm::any_of(fact.symbols, [&](SymbolId id) {
+                           return mentions[id] == 1 && !relevant.contains(id);
+                         });
       if (drops) boundedOutOfSight_.insert(fact.symbols.begin(), fact.symbols.end());
       return drops;
     });
@@ -95,7 +98,7 @@ unsigned FactSet::violationsOf(const SymbolValues& values) const {
 }
 
 bool FactSet::repairOne(const Fact& fact, SymbolValues& values) const {
-  std::optional<std::tuple<unsigned, double, SymbolId, int64_t>> best;
+  std::optional<std::tuple<int, double, SymbolId, int64_t>> best;
   for (const SymbolId symbol :
        llvm::make_range(fact.symbols.begin(),
                         std::next(fact.symbols.begin(), std::min(fact.symbols.size(), kMostSymbolsToVary)))) {
@@ -119,10 +122,18 @@ bool FactSet::repairOne(const Fact& fact, SymbolValues& values) const {
     llvm::sort(numbers);
     numbers.erase(llvm::unique(numbers), numbers.end());
 
+    const auto brokenBefore = static_cast<int>(llvm::count_if(facts_, [&](const Fact& other) {
+      return other.symbols.contains(symbol) && evaluate(other.term) == 0;
+    }));
     for (const int64_t number : numbers) {
       values[symbol] = number;
       if (TermEvaluator(values)(fact.term) == 0) continue;
-      const std::tuple candidate{violationsOf(values), distanceBetween(value, number), symbol, number};
+      TermEvaluator changed(values);
+      const auto isBroken = [&](const Fact& other) {
+        return other.symbols.contains(symbol) && changed(other.term) == 0;
+      };
+      const std::tuple candidate{static_cast<int>(llvm::count_if(facts_, isBroken)) - brokenBefore,
+                                 distanceBetween(value, number), symbol, number};
       best = std::min(best.value_or(candidate), candidate);
     }
     values[symbol] = value;

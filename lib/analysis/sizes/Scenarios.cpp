@@ -255,6 +255,9 @@ private:
         if (symbols_[symbol].bits == 64 && case_.roles[symbol] == SymbolRole::Size && !symbols_[symbol].usual)
           wide.insert(symbol);
     if (wide.empty()) return std::nullopt;
+    for (const SymbolId symbol : case_.launch.grid[0].symbols())
+      if (symbols_[symbol].bits == 64 && case_.roles[symbol] == SymbolRole::Size && !symbols_[symbol].usual)
+        wide.insert(symbol);
     // Among several sizes no single one is likely to pass 32 bits, but their product is.
     const std::vector<int64_t> sizes =
         llvm::count(llvm::make_second_range(case_.roles), SymbolRole::Size) == 1

@@ -107,3 +107,10 @@ int main(int argc, char** argv) {
   cudaMalloc(&table, size_t(n) * n);
   pairs<<<dim3(n, (n + 255) / 256), 256>>>(table, n);
 }
+
+// A 64-bit offset is kept in an int.
+__global__ void narrowed(float* v, int64_t stride) {
+  const int offset = blockIdx.x * stride; // expect: index-overflow
+  for (int64_t c = threadIdx.x; c < stride; c += blockDim.x) v[offset + c] = 0;
+}
+void runNarrowed(float* v, int64_t rows, int64_t stride) { narrowed<<<rows, 128>>>(v, stride); }
