@@ -47,11 +47,36 @@ bool differsBetweenThreads(const SyntaxNode& code) {
   return usesIndex(&code) || (!calls.empty() && llvm::all_of(calls, passesIndex));
 }
 
+/// Whether threads meet at the target by design. In `v[i] += 1` they meet because `i` is wrong, and an atomic
+/// would only hide that.
+bool gathersContributions(const SyntaxNode& update) {
+  const SyntaxNode& target = bare(update[0]);
+  const auto foldsIndex = [&](const SyntaxNode& part) {
+    return (part.is(Syntax::Subscript) && !isWithin(target, part) &&
+            baseVariableOf(part) != baseVariableOf(target)) ||
+           (part.is(Syntax::Binary) && llvm::is_contained({"/", "%", "&", ">>"}, part.name));
+  };
+  const auto isOtherIndex = [&](const SyntaxNode& part) {
+    return part.is(Syntax::Builtin) && llvm::StringRef(part.name).contains("Idx") &&
+           !dependsOnBuiltin(target, part.name);
+  };
+  const auto hasIndex = [&](NodeTest test) {
+    return containsAny(target, [&](const SyntaxNode& part) {
+      return part.is(Syntax::Subscript) && dependsOn(part[1], test);
+    });
+  };
+  const auto isThread = [](const SyntaxNode& part) {
+    return part.is(Syntax::Builtin) && part.name.starts_with("threadIdx");
+  };
+  return !hasIndex(isThread) || hasIndex(foldsIndex) || dependsOn(*update.children.back(), isOtherIndex);
+}
+
 std::optional<Fix> makeAtomic(const SyntaxNode& target, unsigned architecture) {
   const SyntaxNode& update = statementOf(target);
   const std::string addend = addendOf(update);
   if (addend.empty() || &bare(update[0]) != &bare(target) || !hasAtomicAdd(target, architecture))
     return std::nullopt;
+  if (!gathersContributions(update)) return std::nullopt;
   // Threads that all run the same loop would add its total once each.
   const SyntaxNode* loop = outermostLoopAround(update);
   if (loop && !differsBetweenThreads(*loop)) return std::nullopt;
@@ -131,7 +156,10 @@ std::optional<Fix> cureRace(const CheckContext& context, const Kernel& kernel, c
     if (std::optional<Fix> fix = spreadLoop(*target, kernel)) return fix;
   if (first.site.position.line == second.site.position.line)
     return makeAtomic(*target, context.unit().architecture);
-  if (race.first.thread.block != race.second.thread.block) return std::nullopt;
+  const auto spansBlocks = [&](const Race& each) {
+    return each.array == race.array && each.first.thread.block != each.second.thread.block;
+  };
+  if (llvm::any_of(run.faults.races, spansBlocks)) return std::nullopt;
   return insertBarrier(first.site, second.site, context.unit().source.syntax());
 }
 
