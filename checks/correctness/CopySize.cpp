@@ -45,7 +45,8 @@ void checkCount(CheckContext& context, const HostTrace& trace, const HostEvent& 
     return;
   for (const std::optional<BufferId>& buffer : pointers) {
     const bool fitsCount = isMultiple(sizeOf(buffer), event.bytes, event.elementBytes);
-    if (!fitsCount && !(buffer && !sizeOf(buffer) && isPassedAsCount(event, *buffer, trace, unit))) continue;
+    const bool looksLikeCount = buffer && !sizeOf(buffer) && isPassedAsCount(event, *buffer, trace, unit);
+    if (!fitsCount && !looksLikeCount) continue;
     context
         .reportFault(
             event.bytesRange, message,

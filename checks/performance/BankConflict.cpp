@@ -16,7 +16,7 @@ bool conflicts(const MeasuredAccess& measured) {
   const AccessCost& cost = measured.cost;
   if (!cost.isMeasured() || access.op == AccessOp::Atomic) return false;
   const bool isMerged = cost.mergedConflict > 0 && !access.isVolatile &&
-                        !(access.walks && access.rolledLoopDepth == access.loopDepth);
+                        (!access.walks || access.rolledLoopDepth < access.loopDepth);
   const double plain = cost.transactions / cost.idealTransactions;
   const double ratio = isMerged ? std::min(plain, cost.mergedConflict) : plain;
   const unsigned loops = isMerged && access.walks ? access.loopDepth - 1 : access.loopDepth;

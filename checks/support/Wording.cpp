@@ -12,7 +12,7 @@ std::string quoted(const Expression& expression, const Array& array) {
 }
 
 std::string elementOf(const Array& array, int64_t offset, const Access& access) {
-  const std::string name = array.name.empty() ? "element " : array.name;
+  std::string name = array.name.empty() ? "element " : array.name;
   if (array.isScalar && offset == 0) return name;
   const bool isRawBytes = array.elementBytes == 1 && access.bytes > 1;
   if (array.isScalar || isRawBytes) return llvm::formatv("byte {0} of {1}", offset, name);

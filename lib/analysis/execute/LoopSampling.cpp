@@ -136,6 +136,7 @@ void Machine::repeatLoop(const Edge& edge, LaneMask lanes) {
       smudge(lastArrays_[store], lanes);
     if (plan.facts->testsIrregularState)
       warp_->controls.enter(lanes, plan.header, plan.end, DataControl::Selective);
+    hasForcedOrder_ |= plan.facts->synchronizesThroughMemory;
     // The trends no longer follow on from the last turn.
     ++state.turn;
   }

@@ -178,7 +178,8 @@ private:
   llvm::DenseSet<std::tuple<char, uint64_t, uint64_t>> reported_;
   llvm::DenseMap<std::pair<SegmentId, SegmentId>, bool> reachability_;
   bool isStopped_ = false;
-  /// Threads were released by force, so that who meets whom proves nothing any more.
+  /// Threads were released by force or have lost count of a barrier's phases, so that who meets whom proves
+  /// nothing any more.
   bool hasForcedOrder_ = false;
 };
 

@@ -77,8 +77,8 @@ void findNarrowArithmetic(KernelFacts& facts, Kernel& kernel) {
   for (const auto [access, described] : llvm::zip(facts.accesses, kernel.accesses))
     if (described.space == MemorySpace::Global) add(addressOf(*access.instruction), false);
 
-  for (size_t next = 0; next < slice.size(); ++next) {
-    const auto [instruction, wasSigned] = slice[next];
+  for (size_t next = 0; next != slice.size();) {
+    const auto [instruction, wasSigned] = slice[next++];
     const unsigned opcode = instruction->getOpcode();
     const bool computes = llvm::is_contained({Instruction::Add, Instruction::Mul, Instruction::Shl}, opcode);
     const bool isSigned = opcode == Instruction::SExt || (opcode != Instruction::ZExt && wasSigned != 0);

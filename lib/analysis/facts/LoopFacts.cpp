@@ -154,7 +154,7 @@ LoopTable describeLoops(const Structure& structure, const Dependences& dependenc
     table[loop] = LoopReader(*loop, structure, dependences).read();
     if (!table[loop].polls) continue;
     for (const llvm::Loop* outer = loop->getParentLoop(); outer; outer = outer->getParentLoop())
-      table[outer].synchronizes = true;
+      table[outer].synchronizes = table[outer].synchronizesThroughMemory = true;
   }
   return table;
 }

@@ -24,6 +24,8 @@ struct LoopFacts {
   bool polls = false;
   /// Other warps take part in each turn.
   bool synchronizes = false;
+  /// They do so through memory, whose count of phases would fall behind if turns were skipped.
+  bool synchronizesThroughMemory = false;
 
   /// Whether the compiler will unroll it completely.
   bool unrolls() const;

@@ -122,6 +122,9 @@ void LaunchCase::findSpecialSizes(const KernelFacts& kernelFacts) {
         leadingDimensions.merge(symbolsOf(kernelFacts.dependences.of(product).growth.slots()));
     }
   }
+  // `pixel - width` steps back a row.
+  for (const SymbolId symbol : leadingDimensions)
+    margins.erase(symbol);
 }
 
 SymbolSet LaunchCase::symbolsOf(const Sources& sources) const {

@@ -65,7 +65,11 @@ std::optional<Reach> furthestReachOf(const llvm::Value& bound, const Trial& tria
 
 void findUnreachedGuards(const Trial& trial, const Evidence& evidence, Faults& confirmed) {
   const LaunchCase& launchCase = evidence.launchCase;
-  if (!launchCase.index) return;
+  // A launch on the rest of a buffer may well be given the length of the whole.
+  const auto startsInside = [](const std::optional<BufferPointer>& pointer) {
+    return pointer && pointer->buffer && pointer->offset.value() != 0;
+  };
+  if (!launchCase.index || llvm::any_of(launchCase.slotPointers, startsInside)) return;
   for (const llvm::Instruction& parameter : evidence.facts.structure.function().getEntryBlock()) {
     if (primitiveOf(parameter) != Primitive::Parameter || !parameter.getType()->isIntegerTy()) continue;
     const std::optional<Reach> reach = furthestReachOf(parameter, trial, evidence);

@@ -177,9 +177,10 @@ void Interpreter::escape(const Value& value, clang::QualType type, const clang::
   for (const Value::Member& member : value.members)
     if (member.value.isAddress() && store_[member.value.object].isHeap)
       recordHostAccess(EventKind::Escape, member.value, site);
-  const clang::QualType pointee = type.isNull() ? type : type->getPointeeType();
+  if (type.isNull()) return;
+  const clang::QualType pointee = type->getPointeeType();
   const clang::CXXRecordDecl* record = (pointee.isNull() ? type : pointee)->getAsCXXRecordDecl();
-  if (record && record->isLambda() && !record->isGenericLambda() &&
+  if (record && record->isLambda() && !record->isInvalidDecl() && !record->isGenericLambda() &&
       record->getLambdaCallOperator()->param_empty())
     dispatch(*record->getLambdaCallOperator(), site, value, {});
   if (!value.isAddress() || pointee.isNull()) return;

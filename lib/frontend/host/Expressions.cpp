@@ -180,7 +180,7 @@ Value Interpreter::evaluateBroken(const clang::Expr& expression) {
   for (const clang::Stmt* child : expression.children()) {
     const auto* operand = llvm::dyn_cast_or_null<clang::Expr>(child);
     const Value value = evaluate(operand);
-    if (!operand) continue;
+    if (!operand || operand->getType().isNull()) continue;
     const auto* comparison = dyn_cast<clang::BinaryOperator>(operand->IgnoreParenImpCasts());
     if (comparison && (comparison->isComparisonOp() || comparison->isLogicalOp()) && value.isInteger())
       state_.assume(value.term.isNonZero());

@@ -236,3 +236,10 @@ __global__ void inside(const float* in, float* out, int n) {
 void runInside(const float* in, float* out, int n) {
   inside<<<(n - 2 + 63) / 64, 64>>>(in, out, n); // quiet: incomplete-coverage
 }
+
+// The first block is done already; the rest is launched on its own, with the length of the whole.
+__global__ void addToRest(int* v, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) v[i] += 1;
+}
+void runAddToRest(int* v) { addToRest<<<255, 256>>>(v + 256, 65536); } // quiet: incomplete-coverage
