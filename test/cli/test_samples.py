@@ -80,9 +80,4 @@ class SamplesTest(unittest.TestCase):
                 self.assertNotIn(check, found[name_of(pair.after)], pair.name)
 
     def test_advice_fires_before_and_not_after(self):
-        self.check_advice(checks_in("advice") - {"unchecked-error", "unaligned-pitch"})
-
-    # The check is silent when the grid depends on an input, even though the width is a constant.
-    @unittest.expectedFailure
-    def test_unaligned_pitch_fires_before_and_not_after(self):
-        self.check_advice({"unaligned-pitch"})
+        self.check_advice(checks_in("advice") - {"unchecked-error"})

@@ -32,7 +32,7 @@ private:
       return symbols.emplace(term.symbolId(), fresh(term.bits())).first->second;
     // Reals are left free; the caller checks the answer by evaluation.
     if (term.op() >= TermOp::IntToReal) return fresh(term.bits());
-    const z3::expr a = (*this)(term.operands().front());
+    z3::expr a = (*this)(term.operands().front());
     const z3::expr b = (*this)(term.operands().back());
     const auto bit = [&](const z3::expr& condition) {
       return z3::ite(condition, context_.bv_val(1, 1), context_.bv_val(0, 1));

@@ -16,7 +16,7 @@ using llvm::Value;
 
 /// `a::b::f` for a mangled name.
 std::string qualifiedNameOf(const llvm::Function& function) {
-  const std::string mangled = function.getName().str();
+  std::string mangled = function.getName().str();
   llvm::ItaniumPartialDemangler demangler;
   if (demangler.partialDemangle(mangled.c_str())) return mangled;
   const std::unique_ptr<char, decltype(&std::free)> name(demangler.getFunctionName(nullptr, nullptr),
