@@ -254,15 +254,19 @@ private:
       for (const SymbolId symbol : slot.bits == 64 ? term.symbols() : SymbolSet())
         if (symbols_[symbol].bits == 64 && case_.roles[symbol] == SymbolRole::Size && !symbols_[symbol].usual)
           wide.insert(symbol);
+    // Dimensions that are read from some struct are 64-bit by habit; a parameter's type, or a lone count, is
+    // a promise.
+    const bool isLone = llvm::count(llvm::make_second_range(case_.roles), SymbolRole::Size) == 1;
+    std::erase_if(
+        wide, [&](SymbolId symbol) { return !isLone && symbols_[symbol].origin == SymbolOrigin::Opaque; });
     if (wide.empty()) return std::nullopt;
     for (const SymbolId symbol : case_.launch.grid[0].symbols())
       if (symbols_[symbol].bits == 64 && case_.roles[symbol] == SymbolRole::Size && !symbols_[symbol].usual)
         wide.insert(symbol);
     // Among several sizes no single one is likely to pass 32 bits, but their product is.
     const std::vector<int64_t> sizes =
-        llvm::count(llvm::make_second_range(case_.roles), SymbolRole::Size) == 1
-            ? std::vector<int64_t>{(int64_t{1} << 32) + (1 << 16), (int64_t{1} << 31) + (1 << 16)}
-            : std::vector<int64_t>{1 << 17, 65520, 1 << 12};
+        isLone ? std::vector<int64_t>{(int64_t{1} << 32) + (1 << 16), (int64_t{1} << 31) + (1 << 16)}
+               : std::vector<int64_t>{1 << 17, 65520, 1 << 12};
     for (const int64_t size : sizes) {
       SymbolValues values = wanted(Kind::Huge, 32);
       for (const SymbolId symbol : wide)

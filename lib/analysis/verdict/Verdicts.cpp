@@ -21,6 +21,18 @@ bool hasFreeBlockSize(const Trial& trial, const Evidence& evidence) {
   });
 }
 
+/// Whether a value that could not be followed, such as the device's architecture, picks the block's shape.
+/// The kernel may have been compiled for another pick.
+bool hasGuessedShape(const Evidence& evidence) {
+  return llvm::any_of(evidence.launchCase.launch.block, [&](const Term& size) {
+    return llvm::any_of(size.symbols(), [&](SymbolId id) {
+      const Symbol& symbol = evidence.host.symbols[id];
+      return symbol.origin == SymbolOrigin::Opaque && !symbol.usual &&
+             evidence.launchCase.roles.at(id) == SymbolRole::Flag;
+    });
+  });
+}
+
 void confirmOverruns(const Trial& trial, const Evidence& evidence, Faults& confirmed) {
   const LaunchCase& launchCase = evidence.launchCase;
   for (Overrun overrun : trial.execution->faults.overruns) {
@@ -43,7 +55,7 @@ void confirmOverruns(const Trial& trial, const Evidence& evidence, Faults& confi
     const bool restsOnUnknownSize = llvm::any_of(sizing, [&](SymbolId symbol) {
       return evidence.host.symbols[symbol].origin != SymbolOrigin::Input && !symbols.contains(symbol);
     });
-    if (isExcusable || restsOnUnknownSize) continue;
+    if (isExcusable || restsOnUnknownSize || hasGuessedShape(evidence)) continue;
     symbols.insert(sizing.begin(), sizing.end());
     const bool isGeneral = showsWhenAligned(trial, evidence, [&](const Faults& faults) {
       return llvm::any_of(faults.overruns,
@@ -103,7 +115,8 @@ void confirmUnwrittenReads(const Trial& trial, const Evidence& evidence, Faults&
           return evidence.host.symbols[symbol].origin != SymbolOrigin::Input &&
                  evidence.launchCase.roles.at(symbol) != SymbolRole::BlockShape;
         });
-    if (followsUnknownSize || (!isGeneral && hasFreeBlockSize(trial, evidence))) continue;
+    if (followsUnknownSize || hasGuessedShape(evidence) || (!isGeneral && hasFreeBlockSize(trial, evidence)))
+      continue;
     read.assumption = assumptionBehind(symbols, isGeneral, read.touch.control, trial, evidence);
     confirmed.unwrittenReads.push_back(std::move(read));
   }

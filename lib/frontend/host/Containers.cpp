@@ -22,9 +22,8 @@ std::optional<Value> Interpreter::callPointerLike(const clang::CXXMethodDecl& me
     return Value{};
   }
 
-  const Value pointer =
-      labelled(store_.load(state_, self, context_.VoidPtrTy, store_[self.object].buffer.name),
-               store_[self.object].buffer.name);
+  Value pointer = labelled(store_.load(state_, self, context_.VoidPtrTy, store_[self.object].buffer.name),
+                           store_[self.object].buffer.name);
   if (llvm::is_contained({"get", "release", "operator*", "operator->"}, name)) return pointer;
   if (name == "operator[]" && arguments[0].isInteger())
     return pointer.advanced(arguments[0].term.resized(64, true) *

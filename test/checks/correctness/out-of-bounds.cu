@@ -245,3 +245,13 @@ __global__ void unsignedEdge(const float* in, float* out) {
   out[threadIdx.x] = left >= 0 ? in[left] : 0; // expect: error out-of-bounds
 }
 void runUnsignedEdge() { unsignedEdge<<<1, 64>>>(allocate<float>(64), allocate<float>(64)); }
+
+// The device's architecture picks the block's shape, and the kernel is compiled for one pick.
+int deviceGeneration();
+__global__ void perWarpSlots(float* v) {
+  __shared__ float slots[2];
+  if (threadIdx.x == 0) slots[threadIdx.y] = v[threadIdx.y]; // quiet: out-of-bounds
+  __syncthreads();
+  v[64 + threadIdx.y * 32 + threadIdx.x] = slots[0];
+}
+void runPerWarpSlots(float* v) { perWarpSlots<<<1, dim3(32, deviceGeneration() < 8 ? 4 : 2)>>>(v); }
