@@ -8,10 +8,28 @@ namespace {
 
 constexpr unsigned kMostScalars = 256;
 constexpr unsigned kMostElements = 16;
+constexpr unsigned kStandInFieldBytes = 1U << 20;
 
 bool hasLayout(const clang::RecordDecl* record) {
   record = record ? record->getDefinition() : nullptr;
   return record && !record->isInvalidDecl() && record->isCompleteDefinition() && !record->isDependentType();
+}
+
+unsigned inheritedFieldCount(const clang::CXXRecordDecl* record) {
+  if (!record || !record->hasDefinition()) return 0;
+  unsigned count = 0;
+  for (const clang::CXXBaseSpecifier& specifier : record->bases())
+    if (const clang::CXXRecordDecl* base = specifier.getType()->getAsCXXRecordDecl())
+      count += inheritedFieldCount(base) + std::distance(base->field_begin(), base->field_end());
+  return count;
+}
+
+// A class that a missing header breaks has no layout, but its members still must not share a place.
+unsigned standInOffsetOf(const clang::ValueDecl& member) {
+  const auto* field = llvm::dyn_cast<clang::FieldDecl>(&member);
+  if (!field) return 0;
+  const unsigned inherited = inheritedFieldCount(llvm::dyn_cast<clang::CXXRecordDecl>(field->getParent()));
+  return (inherited + field->getFieldIndex() + 1) * kStandInFieldBytes;
 }
 
 void collectScalars(const ScalarMember& whole, const clang::ASTContext& context,
@@ -68,7 +86,7 @@ unsigned byteSizeOf(clang::QualType type, const clang::ASTContext& context) {
 
 unsigned byteOffsetOf(const clang::ValueDecl& field, const clang::ASTContext& context) {
   if (field.isInvalidDecl() || !hasLayout(llvm::dyn_cast<clang::RecordDecl>(field.getDeclContext())))
-    return 0;
+    return standInOffsetOf(field);
   return context.getFieldOffset(&field) / 8;
 }
 
