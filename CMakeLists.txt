@@ -18,11 +18,13 @@ include(cmake/Layers.cmake)
 
 add_subdirectory(lib/model)
 add_subdirectory(lib/gpu)
+add_subdirectory(lib/storage)
 add_subdirectory(lib/frontend)
 add_subdirectory(lib/analysis)
 add_subdirectory(checks)
 add_subdirectory(lib/report)
 add_subdirectory(lib/driver)
+add_subdirectory(lib/server)
 add_subdirectory(tools/cudalint)
 
 if(CUDALINT_BUILD_TESTS)

@@ -28,6 +28,7 @@ struct Check {
   /// Whole CUDA files: the first gets a finding of this check and the second none.
   std::string_view badExample;
   std::string_view goodExample;
+  /// Null for a check whose findings the driver makes.
   void (*run)(CheckContext&) = nullptr;
 };
 

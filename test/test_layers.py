@@ -10,13 +10,15 @@ from harness import REPOSITORY
 MAY_USE = {
     "lib/model": {"llvm-containers"},
     "lib/gpu": set(),
-    "lib/frontend": {"llvm-containers", "llvm-ir", "clang", "model"},
+    "lib/storage": {"llvm-containers"},
+    "lib/frontend": {"llvm-containers", "llvm-ir", "clang", "model", "storage"},
     "lib/analysis": {"llvm-containers", "llvm-ir", "z3", "model", "gpu"},
     "checks": {"llvm-containers", "model", "gpu"},
     "lib/report": {"llvm-containers", "model", "gpu"},
     "lib/driver": {"llvm-containers", "llvm-ir", "clang"}
-    | {"model", "gpu", "frontend", "analysis", "checks", "report"},
-    "tools/cudalint": {"llvm-containers", "model", "driver", "report"},
+    | {"model", "gpu", "storage", "frontend", "analysis", "checks", "report"},
+    "tools/cudalint": {"llvm-containers", "model", "driver", "report", "server"},
+    "lib/server": {"llvm-containers", "model", "storage", "frontend", "driver", "report"},
 }
 LAYERS = {Path(folder).name for folder in MAY_USE}
 BUILT_IN_HEADERS = REPOSITORY / "lib/frontend/headers/include"

@@ -256,12 +256,13 @@ private:
 
 } // namespace
 
-void analyzeKernels(Unit& unit, llvm::ArrayRef<LoweredKernel> lowered, const LaunchHint& hint) {
+void analyzeKernels(Unit& unit, llvm::ArrayRef<LoweredKernel> lowered,
+                    llvm::function_ref<LaunchHint(const Kernel&)> hintFor) {
   std::map<Position, uint64_t> stepsByTemplate;
   for (const auto [index, each] : llvm::enumerate(lowered)) {
     if (!each.function) continue;
     uint64_t& steps = stepsByTemplate[unit.kernels[index].range.begin];
-    steps += KernelAnalysis(unit, index, each, steps > kStepsPerTemplate).run(hint);
+    steps += KernelAnalysis(unit, index, each, steps > kStepsPerTemplate).run(hintFor(unit.kernels[index]));
   }
 }
 

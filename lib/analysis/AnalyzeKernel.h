@@ -12,6 +12,7 @@ struct LaunchHint {
 };
 
 /// Runs each kernel that has been lowered under each of its launches, and fills in its model.
-void analyzeKernels(Unit& unit, llvm::ArrayRef<LoweredKernel> lowered, const LaunchHint& hint);
+void analyzeKernels(Unit& unit, llvm::ArrayRef<LoweredKernel> lowered,
+                    llvm::function_ref<LaunchHint(const Kernel&)> hintFor);
 
 } // namespace cudalint

@@ -1,1 +1,1 @@
-cudalint_layer(driver USES cudalint_frontend cudalint_analysis cudalint_all_checks cudalint_report)
+cudalint_layer(driver USES cudalint_frontend cudalint_analysis cudalint_all_checks cudalint_report external_yaml)

@@ -34,11 +34,19 @@ bool matches(llvm::StringRef item, const Check& check) {
   return glob && glob->match(check.name);
 }
 
-bool anyMatches(llvm::ArrayRef<std::string> items, const Check& check) {
-  return llvm::any_of(items, [&](llvm::StringRef item) { return matches(withoutPrefix(item), check); });
+bool isSelected(const Check& check, llvm::ArrayRef<CheckSelection> layers) {
+  bool isOn = check.group != CheckGroup::Advice;
+  for (const CheckSelection& layer : layers) {
+    if (layer.select) isOn = anySelects(*layer.select, check) || (isOn && check.group == CheckGroup::Always);
+    isOn = (isOn || anySelects(layer.extendSelect, check)) && !anySelects(layer.ignore, check);
+  }
+  return isOn;
 }
 
-llvm::Error validate(llvm::StringRef item, llvm::ArrayRef<Check> known) {
+} // namespace
+
+llvm::Error validateSelector(llvm::StringRef item, llvm::ArrayRef<Check> known) {
+  item = withoutPrefix(item);
   const auto isMatched = [&](const Check& check) { return matches(item, check); };
   if (llvm::is_contained(kGroupItems, item) || llvm::any_of(known, isMatched)) return llvm::Error::success();
   if (item.find_first_of("*?[") != llvm::StringRef::npos)
@@ -46,20 +54,20 @@ llvm::Error validate(llvm::StringRef item, llvm::ArrayRef<Check> known) {
   return unknownCheck(item, known, kGroupItems);
 }
 
-} // namespace
+bool anySelects(llvm::ArrayRef<std::string> items, const Check& check) {
+  return llvm::any_of(items, [&](llvm::StringRef item) { return matches(withoutPrefix(item), check); });
+}
 
-llvm::Expected<std::vector<const Check*>> selectChecks(const CheckSelection& selection,
+llvm::Expected<std::vector<const Check*>> selectChecks(llvm::ArrayRef<CheckSelection> layers,
                                                        llvm::ArrayRef<Check> known) {
-  auto wanted = selection.select.value_or(std::vector<std::string>{"correctness", "performance"});
-  llvm::append_range(wanted, selection.extendSelect);
-  for (const std::string& item : llvm::concat<const std::string>(wanted, selection.ignore))
-    if (llvm::Error error = validate(withoutPrefix(item), known)) return error;
-
-  std::vector<const Check*> selected;
-  for (const Check& check : known) {
-    const bool isWanted = check.group == CheckGroup::Always || anyMatches(wanted, check);
-    if (isWanted && !anyMatches(selection.ignore, check)) selected.push_back(&check);
+  for (const CheckSelection& layer : layers) {
+    const std::vector<std::string> select = layer.select.value_or(std::vector<std::string>());
+    for (const std::string& item : llvm::concat<const std::string>(select, layer.extendSelect, layer.ignore))
+      if (llvm::Error error = validateSelector(item, known)) return error;
   }
+  std::vector<const Check*> selected;
+  for (const Check& check : known)
+    if (isSelected(check, layers)) selected.push_back(&check);
   return selected;
 }
 

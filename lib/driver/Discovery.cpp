@@ -69,6 +69,8 @@ std::string obstacleToReading(llvm::StringRef file) {
 
 class Search {
 public:
+  explicit Search(EntryTest isExcluded) : isExcluded_(isExcluded) {}
+
   void add(const std::string& fileOrDirectory) {
     if (fs::is_directory(fileOrDirectory))
       addDirectory(fileOrDirectory, inheritedRules(fileOrDirectory));
@@ -103,28 +105,31 @@ private:
 
   void addDirectory(const std::string& directory, GitIgnore rules) {
     addRulesOf(directory, rules);
+    const auto isWanted = [&](llvm::StringRef child, bool isDirectory) {
+      return !rules.ignores(child, isDirectory) && !(isExcluded_ && isExcluded_(child, isDirectory));
+    };
     std::error_code error;
     for (fs::directory_iterator entry(directory, error, /*follow_symlinks=*/false), end;
          !error && entry != end; entry.increment(error)) {
       const std::string& child = entry->path();
       if (path::filename(child).starts_with(".")) continue;
       if (entry->type() == fs::file_type::directory_file) {
-        if (!rules.ignores(child, /*isDirectory=*/true) && !isGenerated(child)) addDirectory(child, rules);
-      } else if (isCudaName(child) && !rules.ignores(child, /*isDirectory=*/false) &&
-                 !fs::is_directory(child)) {
+        if (isWanted(child, /*isDirectory=*/true) && !isGenerated(child)) addDirectory(child, rules);
+      } else if (isCudaName(child) && isWanted(child, /*isDirectory=*/false) && !fs::is_directory(child)) {
         addFile(child);
       }
     }
     if (error) fail(directory, error.message());
   }
 
+  EntryTest isExcluded_;
   DiscoveredFiles found_;
 };
 
 } // namespace
 
-DiscoveredFiles discoverFiles(llvm::ArrayRef<std::string> paths) {
-  Search search;
+DiscoveredFiles discoverFiles(llvm::ArrayRef<std::string> paths, EntryTest isExcluded) {
+  Search search(isExcluded);
   for (const std::string& each : paths)
     search.add(absolutePath(each));
   return search.finish();

@@ -70,4 +70,10 @@ bool GitIgnore::ignores(llvm::StringRef path, bool isDirectory) const {
   return false;
 }
 
+bool GitIgnore::ignoresFileOrParent(llvm::StringRef file) const {
+  for (llvm::StringRef entry = file; entry.contains('/'); entry = entry.rsplit('/').first)
+    if (ignores(entry, /*isDirectory=*/entry != file)) return true;
+  return false;
+}
+
 } // namespace cudalint

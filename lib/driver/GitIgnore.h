@@ -16,6 +16,7 @@ public:
 
   /// Judges the entry alone: the caller does not descend into an ignored directory.
   bool ignores(llvm::StringRef path, bool isDirectory) const;
+  bool ignoresFileOrParent(llvm::StringRef file) const;
 
 private:
   struct Rule {

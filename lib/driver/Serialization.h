@@ -10,6 +10,6 @@ namespace cudalint {
 
 std::string serialize(const LintResult& result);
 
-llvm::Expected<LintResult> deserialize(llvm::StringRef bytes);
+llvm::Expected<LintResult> deserialize(llvm::StringRef stored);
 
 } // namespace cudalint

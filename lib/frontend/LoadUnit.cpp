@@ -7,7 +7,6 @@
 #include "frontend/normalize/Normalizer.h"
 
 #include <clang/AST/DeclCXX.h>
-#include <clang/Basic/SourceManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Regex.h>
@@ -60,16 +59,6 @@ void addKernel(const EmittedKernel& emitted, Normalizer& normalizer, LoadedUnit&
   kernel.status = KernelStatus::Analyzed;
 }
 
-std::vector<std::string> userFilesOf(ParsedUnit& unit) {
-  const clang::SourceManager& sources = unit.context().getSourceManager();
-  std::vector<std::string> files;
-  for (const auto& entry : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
-    if (std::string path = unit.pathOf(entry.first.getName()); unit.isUserFile(path))
-      files.push_back(std::move(path));
-  llvm::sort(files);
-  return files;
-}
-
 std::string remarkOnErrors(const CompileSetup& setup, ParsedUnit& unit, size_t errors) {
   const CompileError& first = unit.errors().front();
   const Position place = unit.positionOf(first.location);
@@ -79,14 +68,15 @@ std::string remarkOnErrors(const CompileSetup& setup, ParsedUnit& unit, size_t e
 
 } // namespace
 
-llvm::Error loadUnit(const CompileSetup& setup, llvm::function_ref<void(LoadedUnit&)> use) {
-  return parseUnit(setup, [&](ParsedUnit& parsed) {
+llvm::Error loadUnit(const CompileSetup& setup, llvm::function_ref<void(LoadedUnit&)> use,
+                     const ParseAids& aids) {
+  const auto load = [&](ParsedUnit& parsed) {
     LoadedUnit loaded;
     loaded.unit.architecture = setup.architecture;
     loaded.unit.runtimeVersion = setup.toolkit ? setup.toolkit->version : 0;
     const size_t errors = parsed.errors().size();
     loaded.compileErrors = errors;
-    loaded.sourceFiles = userFilesOf(parsed);
+    loaded.sourceFiles = parsed.userFiles();
 
     llvm::LLVMContext context;
     const KernelCode code = emitKernels(parsed, context);
@@ -101,7 +91,8 @@ llvm::Error loadUnit(const CompileSetup& setup, llvm::function_ref<void(LoadedUn
         llvm::any_of(code.kernels, [](const EmittedKernel& kernel) { return !kernel.function; });
     if (errors != 0 && !hasSkipped) loaded.remarks.push_back(remarkOnErrors(setup, parsed, errors));
     use(loaded);
-  });
+  };
+  return parseUnit(setup, load, aids);
 }
 
 } // namespace cudalint

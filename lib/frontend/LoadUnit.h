@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/setup/CompileSetup.h"
+#include "frontend/parse/Preamble.h"
 #include "model/LoweredKernel.h"
 #include "model/Unit.h"
 
@@ -20,6 +20,7 @@ struct LoadedUnit {
 };
 
 /// Runs the whole front end, and calls `use` while the IR is alive.
-llvm::Error loadUnit(const CompileSetup& setup, llvm::function_ref<void(LoadedUnit&)> use);
+llvm::Error loadUnit(const CompileSetup& setup, llvm::function_ref<void(LoadedUnit&)> use,
+                     const ParseAids& aids = {});
 
 } // namespace cudalint

@@ -86,6 +86,10 @@ struct LintResult {
   /// Of one unit only: the user's files that it read, and its compile errors.
   std::vector<std::string> sourceFiles;
   size_t compileErrors = 0;
+  /// Of a whole run only: the findings that were left out because a baseline has them.
+  size_t baselined = 0;
+  /// Of a whole run only: no advice was selected for any file.
+  bool leavesAdviceOut = false;
 
   bool operator==(const LintResult&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "report/Format.h"
 
 #include "report/JsonFormat.h"
+#include "report/ci/Formats.h"
 #include "report/terminal/TextFormat.h"
 
 namespace cudalint {
@@ -11,6 +12,9 @@ void printFindings(const LintResult& result, Format format, const OutputOptions&
   case Format::Text: report::printText(result.findings, options, out); break;
   case Format::Concise: report::printConcise(result.findings, options, out); break;
   case Format::Json: report::printJson(result, options, out); break;
+  case Format::Sarif: report::printSarif(result, options, out); break;
+  case Format::GitHub: report::printGitHub(result, options, out); break;
+  case Format::GitLab: report::printGitLab(result, options, out); break;
   }
 }
 

@@ -1,5 +1,6 @@
 #include "report/JsonFormat.h"
 
+#include "report/JsonText.h"
 #include "report/Wording.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -11,10 +12,6 @@ namespace cudalint::report {
 namespace {
 
 constexpr int kVersion = 1;
-
-llvm::json::Value stringOf(llvm::StringRef text) {
-  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
-}
 
 llvm::json::Value stringOrNull(llvm::StringRef text) { return text.empty() ? nullptr : stringOf(text); }
 

@@ -7,17 +7,29 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace cudalint {
 
 /// The UTF-8 text of a file as it was linted, or nothing if it cannot be read.
 using SourceReader = std::function<std::optional<std::string>(llvm::StringRef path)>;
 
+struct CheckDescription {
+  llvm::StringRef name;
+  llvm::StringRef group;
+  llvm::StringRef summary;
+  /// Markdown.
+  llvm::StringRef explanation;
+};
+
 struct OutputOptions {
   /// Paths below it are printed relative to it.
   std::string workingDirectory;
   bool color = false;
   SourceReader readSource;
+  /// For formats that describe the tool.
+  std::string version;
+  std::vector<CheckDescription> checks;
 };
 
 /// Relative to the working directory if it lies below it, else unchanged.

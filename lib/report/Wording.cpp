@@ -46,4 +46,11 @@ std::string onOneLine(llvm::StringRef text) {
   return llvm::join(words, " ");
 }
 
+std::string fullMessageOf(const Finding& finding) {
+  std::string text = finding.message;
+  for (const std::string& detail : finding.details)
+    text += "\n" + detail;
+  return finding.help.empty() ? text : text + "\nhelp: " + finding.help;
+}
+
 } // namespace cudalint::report

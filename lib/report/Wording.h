@@ -30,4 +30,7 @@ std::string byteSize(uint64_t bytes);
 /// With one space for each run of white space, for an expression that spans lines.
 std::string onOneLine(llvm::StringRef text);
 
+/// The message, the details and the help, a line each.
+std::string fullMessageOf(const Finding& finding);
+
 } // namespace cudalint::report

@@ -21,7 +21,7 @@ class UsageTest(ProjectTest):
             "--select --report": "--select needs a value",
             "--ignore=,": "--ignore expects a comma-separated list",
             "--report=yes": "--report takes no value",
-            "--format xml": "--format expects text, concise or json, not 'xml'",
+            "--format xml": "--format expects text, concise, json, sarif, github or gitlab, not 'xml'",
             "--color yes": "--color expects auto, always or never",
             "--arch ampere": "--arch expects a GPU such as sm_80",
             "--block 32,0": "--block expects one to three positive numbers",

@@ -3,6 +3,7 @@
 #include "CommandLine.h"
 
 #include "driver/Suggestion.h"
+#include "driver/config/Values.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -39,43 +40,25 @@ Expectation choose(Choice& field, StringRef word, std::initializer_list<std::pai
   return expectation;
 }
 
+template <typename Field, typename Value>
+Expectation setParsed(Field& field, std::optional<Value> value, Expectation expectation) {
+  return value ? set(field, *value) : expectation;
+}
+
 Expectation appendChecks(std::vector<std::string>& items, StringRef list) {
-  const size_t before = items.size();
-  for (const StringRef item : llvm::split(list, ','))
-    if (!item.trim().empty()) items.push_back(item.trim().str());
-  return items.size() > before ? kAccepted : "a comma-separated list of checks";
+  const std::vector<std::string> more = parseList(list);
+  llvm::append_range(items, more);
+  return more.empty() ? "a comma-separated list of checks" : kAccepted;
 }
 
-bool readPositive(StringRef text, unsigned& number) {
-  return llvm::to_integer(text.trim(), number, /*Base=*/10) && number > 0;
-}
-
-Expectation readSize(std::optional<Dim3>& size, StringRef text) {
-  size.emplace();
-  unsigned axis = 0;
-  for (const StringRef part : llvm::split(text, ',')) {
-    unsigned extent = 0;
-    if (axis >= kAxes || !readPositive(part, extent)) return "one to three positive numbers, such as 32,8";
-    (*size)[axis++] = extent;
-  }
-  return kAccepted;
-}
-
-Expectation readArchitecture(std::optional<unsigned>& architecture, StringRef text) {
-  constexpr unsigned kOldest = 20;
-  constexpr unsigned kNewest = 999;
-  if (!text.consume_front("sm_")) text.consume_front("compute_");
-  if (!text.consume_back("a")) text.consume_back("f");
-  unsigned number = 0;
-  if (!readPositive(text, number) || number < kOldest || number > kNewest) return "a GPU such as sm_80";
-  return set(architecture, number);
+Expectation readPositive(unsigned& number, StringRef text) {
+  return setParsed(number, parsePositive(text), "a positive number");
 }
 
 Expectation readShard(Shard& shard, StringRef text) {
   const auto [index, count] = text.split('/');
-  const bool isValid =
-      readPositive(index, shard.index) && readPositive(count, shard.count) && shard.index <= shard.count;
-  return isValid ? kAccepted : "I/N, with I from 1 to N";
+  shard = {parsePositive(index).value_or(0), parsePositive(count).value_or(0)};
+  return shard.index != 0 && shard.index <= shard.count ? kAccepted : "I/N, with I from 1 to N";
 }
 
 // clang-format off
@@ -91,11 +74,12 @@ constexpr Option kOptions[] = {
      [](CommandLine& line, StringRef list) { return appendChecks(line.request.checks.extendSelect, list); }},
     {"--ignore", "CHECKS", "Checks not to run.",
      [](CommandLine& line, StringRef list) { return appendChecks(line.request.checks.ignore, list); }},
-    {"--format", "FORMAT", "text (default), concise or json.",
+    {"--format", "FORMAT", "text (default), concise, json, sarif, github or gitlab.",
      [](CommandLine& line, StringRef word) {
        return choose(line.format, word,
-                     {{"text", Format::Text}, {"concise", Format::Concise}, {"json", Format::Json}},
-                     "text, concise or json");
+                     {{"text", Format::Text}, {"concise", Format::Concise}, {"json", Format::Json},
+                      {"sarif", Format::Sarif}, {"github", Format::GitHub}, {"gitlab", Format::GitLab}},
+                     "text, concise, json, sarif, github or gitlab");
      }},
     {"--fix", "", "Apply the safe fixes, and report what remains.",
      [](CommandLine& line, StringRef) { return set(line.savesFixes, true); }},
@@ -104,11 +88,13 @@ constexpr Option kOptions[] = {
     {"--unsafe-fixes", "", "Also the fixes that may change a correct program's results.",
      [](CommandLine& line, StringRef) { return set(line.allowsUnsafeFixes, true); }},
     {"--arch", "sm_XX", "Target GPU. Default: the newest in the compile command, else sm_80.",
-     [](CommandLine& line, StringRef gpu) { return readArchitecture(line.request.plan.architecture, gpu); }},
+     [](CommandLine& line, StringRef gpu) {
+       return setParsed(line.request.plan.architecture, parseArchitecture(gpu), kExpectedArchitecture);
+     }},
     {"--block", "X[,Y[,Z]]", "Block size of kernels whose launch is not in the source.",
-     [](CommandLine& line, StringRef size) { return readSize(line.request.block, size); }},
+     [](CommandLine& line, StringRef size) { return setParsed(line.request.block, parseSize(size), kExpectedSize); }},
     {"--grid", "X[,Y[,Z]]", "Grid size of those kernels.",
-     [](CommandLine& line, StringRef size) { return readSize(line.request.grid, size); }},
+     [](CommandLine& line, StringRef size) { return setParsed(line.request.grid, parseSize(size), kExpectedSize); }},
     {"--cuda-path", "DIR|none", "The CUDA toolkit; 'none' uses built-in declarations.",
      [](CommandLine& line, StringRef path) { return set(line.request.plan.cudaPath, path); }},
     {"--report", "", "Also print each kernel's launch, occupancy and access costs.",
@@ -117,10 +103,28 @@ constexpr Option kOptions[] = {
      [](CommandLine& line, StringRef path) { return set(line.htmlFile, path); }},
     {"--resources", "", "Ask the toolkit's nvcc for registers and spills. Slow.",
      [](CommandLine& line, StringRef) { return set(line.request.resources, true); }},
+    {"--config", "FILE", "Default: the nearest .cudalint.yaml above each file.",
+     [](CommandLine& line, StringRef path) { return set(line.request.config, path); }},
+    {"--no-config", "", "Read no .cudalint.yaml.",
+     [](CommandLine& line, StringRef) { return set(line.request.ignoresConfigs, true); }},
+    {"--show-config", "", "Print the settings that hold for the PATHs.",
+     [](CommandLine& line, StringRef) { return set(line.action, Action::ShowConfig); }},
+    {"--force-exclude", "", "Leave out even the named files that the config excludes.",
+     [](CommandLine& line, StringRef) { return set(line.request.forcesExclude, true); }},
+    {"--baseline", "FILE", "Report only the findings that are not in this baseline.",
+     [](CommandLine& line, StringRef path) { return set(line.request.baseline, path); }},
+    {"--write-baseline", "FILE", "Put the findings in this baseline instead of reporting them.",
+     [](CommandLine& line, StringRef path) { return set(line.request.writtenBaseline, path); }},
+    {"--cache-dir", "DIR", "Default: $XDG_CACHE_HOME/cudalint.",
+     [](CommandLine& line, StringRef path) { return set(line.request.cacheDirectory, path); }},
+    {"--no-cache", "", "Neither read nor write the cache.",
+     [](CommandLine& line, StringRef) { return set(line.usesCache, false); }},
+    {"--timeout", "SECONDS", "Give a file up after this much processor time. Default: 120.",
+     [](CommandLine& line, StringRef seconds) { return readPositive(line.request.limits.seconds, seconds); }},
+    {"--memory-limit", "MIB", "Give a file up when it needs more memory. Default: 1900.",
+     [](CommandLine& line, StringRef size) { return readPositive(line.request.limits.mebibytes, size); }},
     {"-j", "N", "Files to lint at once. Default: one per core.",
-     [](CommandLine& line, StringRef count) {
-       return readPositive(count, line.request.jobs) ? kAccepted : "a positive number";
-     }},
+     [](CommandLine& line, StringRef count) { return readPositive(line.request.jobs, count); }},
     {"--shard", "I/N", "Lint only the I-th of N stable slices of the files.",
      [](CommandLine& line, StringRef slice) { return readShard(line.request.shard, slice); }},
     {"--stdin-filename", "FILE", "Read standard input as if it were this file.",
@@ -133,6 +137,8 @@ constexpr Option kOptions[] = {
                      {{"auto", ColorChoice::Auto}, {"always", ColorChoice::Always}, {"never", ColorChoice::Never}},
                      "auto, always or never");
      }},
+    {"--lsp", "", "Be a language server on standard input and output.",
+     [](CommandLine& line, StringRef) { return set(line.action, Action::Serve); }},
     {"--list-checks", "", "List the checks.",
      [](CommandLine& line, StringRef) { return set(line.action, Action::ListChecks); }},
     {"--explain", "CHECK", "Explain a check, with examples.",
@@ -187,6 +193,7 @@ llvm::Error applyOption(StringRef word, llvm::ArrayRef<const char*>& rest, Comma
 
 llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char*> words) {
   CommandLine line;
+  line.request.cacheDirectory = defaultCacheDirectory();
   while (!words.empty()) {
     const StringRef word = words.consume_front();
     if (word == "--") {
@@ -206,6 +213,11 @@ llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char*> words) 
   line.readsStandardInput |= line.stdinFilename.has_value();
   if ((line.savesFixes || line.printsDiff) && line.readsStandardInput && !line.request.paths.empty())
     return llvm::createStringError("--fix and --diff take either standard input or files, not both");
+  if (line.request.ignoresConfigs && !line.request.config.empty())
+    return llvm::createStringError("--config and --no-config contradict each other");
+  if (!line.request.writtenBaseline.empty() && (line.printsDiff || line.action == Action::Serve))
+    return llvm::createStringError("--write-baseline does not go with --diff or --lsp");
+  if (!line.usesCache) line.request.cacheDirectory.clear();
   return line;
 }
 

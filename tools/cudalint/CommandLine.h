@@ -5,7 +5,7 @@
 
 namespace cudalint {
 
-enum class Action : uint8_t { Lint, ListChecks, Explain, Help, Version };
+enum class Action : uint8_t { Lint, Serve, ShowConfig, ListChecks, Explain, Help, Version };
 enum class ColorChoice : uint8_t { Auto, Always, Never };
 
 struct CommandLine {
@@ -19,6 +19,7 @@ struct CommandLine {
   ColorChoice color = ColorChoice::Auto;
   bool costReport = false;
   std::optional<std::string> htmlFile;
+  bool usesCache = true;
   bool exitZero = false;
   bool savesFixes = false;
   /// Wins over `savesFixes`.

@@ -1,14 +1,18 @@
 #include "Catalog.h"
 #include "Changes.h"
 #include "CommandLine.h"
+#include "Progress.h"
 #include "Summary.h"
+#include "driver/config/ShowSettings.h"
 #include "report/HtmlPage.h"
 #include "report/KernelTable.h"
 #include "report/Printable.h"
+#include "server/Server.h"
 
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Process.h>
 
+#include <csignal>
 #include <cstdlib>
 
 namespace cudalint {
@@ -39,13 +43,6 @@ bool usesColor(ColorChoice choice) {
   return !environment("FORCE_COLOR").empty() || isCapableTerminal(llvm::outs());
 }
 
-/// Keeps one line of the terminal up to date, and leaves it empty at the end.
-void showProgress(size_t done, size_t total) {
-  if (total < 2 || !isCapableTerminal(llvm::errs())) return;
-  llvm::errs() << "\r\x1b[K";
-  if (done < total) llvm::errs() << done << " of " << total << " files\r";
-}
-
 llvm::Error addStandardInput(CommandLine& line) {
   const auto bytes = llvm::MemoryBuffer::getSTDIN();
   if (!bytes) return llvm::createStringError("cannot read standard input: " + bytes.getError().message());
@@ -54,11 +51,13 @@ llvm::Error addStandardInput(CommandLine& line) {
 }
 
 void printResult(const LintResult& result, const CommandLine& line, const OutputOptions& output) {
-  // A diff, the fixed text of standard input, and JSON each have standard output to themselves.
+  // A diff, the fixed text of standard input, and the formats for programs each have standard output to
+  // themselves.
   const bool isTaken = line.printsDiff || (line.savesFixes && line.readsStandardInput);
   llvm::raw_ostream& out = isTaken ? llvm::errs() : llvm::outs();
   if (!line.printsDiff) printFindings(result, line.format, output, out);
-  if (line.costReport) printKernelTable(result, output, line.format == Format::Json ? llvm::errs() : out);
+  const bool isForPeople = line.format == Format::Text || line.format == Format::Concise;
+  if (line.costReport) printKernelTable(result, output, isForPeople ? out : llvm::errs());
   llvm::outs().flush();
 }
 
@@ -99,15 +98,14 @@ llvm::Error writeHtmlPage(llvm::StringRef file, const LintResult& result, const 
 
 ExitStatus runLint(CommandLine& line) {
   // Before standard input is read, so that a mistyped name does not leave the user waiting.
-  llvm::Expected<std::vector<const Check*>> checks = selectChecks(line.request.checks);
-  if (!checks) return fail(checks.takeError());
+  if (llvm::Error error = selectChecks(line.request.checks).takeError()) return fail(std::move(error));
   if (line.readsStandardInput)
     if (llvm::Error error = addStandardInput(line)) return fail(std::move(error));
 
   size_t files = 0;
   const auto progress = [&](size_t done, size_t total) {
     files = total;
-    showProgress(done, total);
+    if (isCapableTerminal(llvm::errs())) showProgress(done, total);
   };
   llvm::Expected<FixResult> outcome = lintAsAsked(line, {lintUnit, progress});
   if (!outcome) return fail(outcome.takeError());
@@ -115,6 +113,7 @@ ExitStatus runLint(CommandLine& line) {
 
   OutputOptions output = outputOptionsFor(line.request);
   output.color = usesColor(line.color);
+  output.version = CUDALINT_VERSION;
   printResult(result, line, output);
   if (line.htmlFile)
     if (llvm::Error error = writeHtmlPage(*line.htmlFile, result, output))
@@ -125,7 +124,7 @@ ExitStatus runLint(CommandLine& line) {
   for (const std::string& failure : result.failures)
     fail(failure);
   printAppliedFixes(*outcome, line.printsDiff, llvm::errs());
-  printSummary(result, files, *checks, output, llvm::errs());
+  printSummary(result, files, output, llvm::errs());
   if (!result.failures.empty()) return Failed;
   const bool hasDiff = line.printsDiff && !outcome->changes.empty();
   return (result.findings.empty() && !hasDiff) || line.exitZero ? Clean : Findings;
@@ -143,6 +142,10 @@ ExitStatus run(llvm::ArrayRef<const char*> words) {
   if (!line) return fail(line.takeError());
   switch (line->action) {
   case Action::Lint: return runLint(*line);
+  case Action::Serve: return lsp::serve(line->request, CUDALINT_VERSION) ? Clean : Findings;
+  case Action::ShowConfig:
+    if (llvm::Error error = showSettings(line->request, llvm::outs())) return fail(std::move(error));
+    break;
   case Action::Explain: return explain(line->explained);
   case Action::ListChecks: printCheckList(llvm::outs()); break;
   case Action::Help: printHelp(llvm::outs()); break;
@@ -167,5 +170,7 @@ ExitStatus flushOutput(ExitStatus status) {
 int main(int count, const char** words) {
   // With a standard stream closed, a worker's pipe would take its number.
   if (llvm::sys::Process::FixupStandardFileDescriptors()) return cudalint::Failed;
+  // A quota on file size is then a failed write, as a full disk is.
+  std::signal(SIGXFSZ, SIG_IGN);
   return cudalint::flushOutput(cudalint::run({words + 1, words + count}));
 }

@@ -46,11 +46,6 @@ void printPartialKernels(llvm::ArrayRef<KernelReport> kernels, const OutputOptio
   if (count > kMostShown) out << "... and " << count - kMostShown << " more; --format json lists them all.\n";
 }
 
-bool leavesAdviceOut(llvm::ArrayRef<const Check*> selected) {
-  const auto isAdvice = [](const Check& check) { return check.group == CheckGroup::Advice; };
-  return llvm::any_of(allChecks(), isAdvice) && llvm::none_of(llvm::make_pointee_range(selected), isAdvice);
-}
-
 void printFixable(llvm::ArrayRef<Finding> findings, llvm::raw_ostream& out) {
   const auto count = [&](bool isSafe) {
     return llvm::count_if(findings,
@@ -72,15 +67,16 @@ void printAppliedFixes(const FixResult& outcome, bool isDiff, llvm::raw_ostream&
   out << (isDiff ? "; what would remain:\n" : "; what remains:\n");
 }
 
-void printSummary(const LintResult& result, size_t files, llvm::ArrayRef<const Check*> selected,
-                  const OutputOptions& options, llvm::raw_ostream& out) {
+void printSummary(const LintResult& result, size_t files, const OutputOptions& options,
+                  llvm::raw_ostream& out) {
   printPartialKernels(result.kernels, options, out);
   out << counted(files, "file") << ", " << kernelTally(result.kernels) << ": "
       << findingTally(result.findings);
+  if (result.baselined != 0) out << "; " << result.baselined << " in the baseline";
   if (!result.failures.empty()) out << "; " << counted(result.failures.size(), "failure");
   out << ".\n";
   printFixable(result.findings, out);
-  if (!result.kernels.empty() && leavesAdviceOut(selected))
+  if (!result.kernels.empty() && result.leavesAdviceOut)
     out << "Advice was left out; --select all shows it.\n";
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "driver/CheckSelection.h"
 #include "driver/Lint.h"
 #include "model/LintResult.h"
 #include "report/OutputOptions.h"
@@ -12,8 +11,8 @@ namespace cudalint {
 /// Says nothing if there were none.
 void printAppliedFixes(const FixResult& outcome, bool isDiff, llvm::raw_ostream& out);
 
-/// The closing lines of a run over `files` files with the checks `selected`.
-void printSummary(const LintResult& result, size_t files, llvm::ArrayRef<const Check*> selected,
-                  const OutputOptions& options, llvm::raw_ostream& out);
+/// The closing lines of a run over `files` files.
+void printSummary(const LintResult& result, size_t files, const OutputOptions& options,
+                  llvm::raw_ostream& out);
 
 } // namespace cudalint

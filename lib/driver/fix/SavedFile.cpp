@@ -5,34 +5,16 @@
 #include "driver/Discovery.h"
 #include "frontend/parse/SourceRepairs.h"
 #include "frontend/setup/SourceText.h"
+#include "storage/AtomicFile.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
-
-#include <unistd.h>
 
 namespace cudalint {
 namespace {
-
-namespace fs = llvm::sys::fs;
-
-std::error_code fill(int descriptor, llvm::StringRef bytes, const fs::file_status& model) {
-  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false);
-  out << bytes;
-  out.flush();
-  const std::error_code error = out.error();
-  out.clear_error();
-  if (error) return error;
-  // Only root may give a file away; for others it becomes theirs, as with any editor.
-  std::ignore = fs::changeFileOwnership(descriptor, model.getUser(), model.getGroup());
-  if (fsync(descriptor) != 0) return llvm::errnoAsErrorCode();
-  return fs::setPermissions(descriptor, model.permissions());
-}
 
 bool holds(const std::string& path, llvm::StringRef bytes) {
   const auto buffer = llvm::MemoryBuffer::getFileAsStream(path);
@@ -126,24 +108,12 @@ std::string comparableText(llvm::StringRef bytes) {
 }
 
 llvm::Error replaceFile(const std::string& path, llvm::StringRef before, llvm::StringRef after) {
-  const auto failure = [&](const std::string& cause) {
-    return llvm::createStringError("cannot fix '" + shortPath(path) + "': " + cause);
-  };
-  fs::file_status status;
-  if (const std::error_code error = fs::status(path, status)) return failure(error.message());
-  if (!fs::can_write(path) || (status.permissions() & fs::all_write) == fs::no_perms)
-    return failure("it is read-only");
-
-  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(
-      llvm::sys::path::parent_path(path) + "/.cudalint-%%%%%%%%", fs::owner_read | fs::owner_write);
-  if (!temporary) return failure(llvm::toString(temporary.takeError()));
-  const std::error_code error = fill(temporary->FD, after, status);
-  if (error || !holds(path, before)) {
-    llvm::consumeError(temporary->discard());
-    return failure(error ? error.message() : "it changed while it was being linted");
-  }
-  if (llvm::Error trouble = temporary->keep(path)) return failure(llvm::toString(std::move(trouble)));
-  return llvm::Error::success();
+  llvm::Error error = saveFile(path, after, [&] {
+    return holds(path, before) ? llvm::Error::success()
+                               : llvm::createStringError("it changed while it was being linted");
+  });
+  if (!error) return error;
+  return llvm::createStringError("cannot fix '" + shortPath(path) + "': " + llvm::toString(std::move(error)));
 }
 
 } // namespace cudalint

@@ -15,6 +15,7 @@ public:
   explicit SavedFile(std::string bytes);
 
   const std::string& bytes() const { return bytes_; }
+  llvm::ArrayRef<std::string> decodedLines() const { return decodedLines_; }
   /// Comparable with an edit's `sourceHash`.
   uint64_t sourceHash() const { return sourceHash_; }
 

@@ -1,8 +1,7 @@
 #include "driver/fix/Sources.h"
 
 #include "frontend/setup/Paths.h"
-
-#include <llvm/Support/MemoryBuffer.h>
+#include "frontend/setup/SourceText.h"
 
 namespace cudalint {
 
@@ -15,8 +14,7 @@ Sources::Sources(llvm::ArrayRef<InputFile> buffers) {
 
 const SavedFile& Sources::fileAt(const std::string& canonical) {
   if (const auto known = files_.find(canonical); known != files_.end()) return known->second.current;
-  const auto buffer = llvm::MemoryBuffer::getFileAsStream(canonical);
-  const std::string bytes = buffer ? (*buffer)->getBuffer().str() : "";
+  const std::string bytes = llvm::expectedToOptional(readBytes(canonical, kMostSourceBytes)).value_or("");
   return files_.emplace(canonical, Entry{bytes, SavedFile(bytes)}).first->second.current;
 }
 

@@ -19,10 +19,13 @@ struct FileChange {
   std::string after;
 };
 
-/// The files that fixes touch, each read once and from then on changed in memory.
+/// The files that findings and fixes are in, each read once and from then on changed in memory.
 class Sources {
 public:
   explicit Sources(llvm::ArrayRef<InputFile> buffers);
+
+  /// As it is now; empty if it cannot be read.
+  const SavedFile& fileAt(const std::string& canonical);
 
   /// Fills in the edits' places in the saved bytes, or drops the fix if one cannot be found.
   void locateFix(Finding& finding);
@@ -40,8 +43,6 @@ private:
     std::string original;
     SavedFile current;
   };
-
-  const SavedFile& fileAt(const std::string& canonical);
 
   std::map<std::string, Entry> files_;
   std::set<std::string> stale_;

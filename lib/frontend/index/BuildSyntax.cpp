@@ -81,7 +81,7 @@ public:
       : unit_(unit), context_(unit.context()), sources_(context_.getSourceManager()), tree_(tree) {}
 
   void build() {
-    addGlobals(*context_.getTranslationUnitDecl());
+    addGlobals(unit_.topLevelDeclarations());
     for (const clang::FunctionDecl* function : userFunctionsOf(unit_))
       if (!function->isTemplateInstantiation()) addFunction(*function);
     for (const auto& [use, key] : references_) {
@@ -136,12 +136,12 @@ private:
     node.bytes = byteSizeOf(type, context_);
   }
 
-  void addGlobals(const clang::DeclContext& scope) {
-    for (const clang::Decl* declaration : scope.decls()) {
+  void addGlobals(llvm::ArrayRef<clang::Decl*> declarations) {
+    for (const clang::Decl* declaration : declarations) {
       if (!unit_.isUserCode(declaration->getLocation())) continue;
       if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) addVariable(*variable, nullptr);
       if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration))
-        addGlobals(*llvm::cast<clang::DeclContext>(declaration));
+        addGlobals(llvm::to_vector(llvm::cast<clang::DeclContext>(declaration)->decls()));
     }
   }
 

@@ -62,7 +62,7 @@ public:
   explicit Indexer(ParsedUnit& unit) : unit_(unit), context_(unit.context()) {}
 
   SourceIndex run() {
-    for (const clang::Decl* declaration : context_.getTranslationUnitDecl()->decls())
+    for (const clang::Decl* declaration : unit_.topLevelDeclarations())
       addGlobals(*declaration);
     for (const clang::FunctionDecl* function : userFunctionsOf(unit_)) {
       if (function->isDependentContext()) continue;

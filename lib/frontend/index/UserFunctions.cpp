@@ -26,7 +26,7 @@ public:
 
 std::vector<const clang::FunctionDecl*> userFunctionsOf(ParsedUnit& unit) {
   FunctionCollector collector;
-  for (clang::Decl* declaration : unit.context().getTranslationUnitDecl()->decls())
+  for (clang::Decl* declaration : unit.topLevelDeclarations())
     if (unit.isUserCode(declaration->getLocation())) collector.TraverseDecl(declaration);
   return {collector.functions.begin(), collector.functions.end()};
 }

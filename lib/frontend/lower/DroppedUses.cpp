@@ -53,13 +53,14 @@ bool areOverloads(const clang::NamedDecl& left, const clang::NamedDecl& right) {
 
 DroppedUses::DroppedUses(ParsedUnit& unit) : unit_(unit) {
   if (unit.errors().empty()) return;
+  // A preamble holds nothing invalid.
   collectInvalid(*unit.context().getTranslationUnitDecl());
   llvm::copy_if(unit.writtenNames(), std::back_inserter(suspects_),
                 [&](const WrittenName& name) { return invalid_.contains(name.identifier); });
 }
 
 void DroppedUses::collectInvalid(const clang::DeclContext& scope) {
-  for (const clang::Decl* member : scope.decls()) {
+  for (const clang::Decl* member : scope.noload_decls()) {
     const clang::Decl& plain = withoutTemplate(*member);
     const auto* named = llvm::dyn_cast<clang::NamedDecl>(member);
     if (named != nullptr && named->getIdentifier() != nullptr && !named->isImplicit() &&

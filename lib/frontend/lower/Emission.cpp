@@ -23,14 +23,9 @@ clang::CodeGenOptions makeOptions(ParsedUnit& unit) {
   options.DebugColumnInfo = true;
   // Paths below any other directory would be made relative.
   options.DebugCompilationDir = "/";
-  const clang::SourceManager& sources = unit.compiler().getSourceManager();
-  for (unsigned i = 0; i < sources.local_sloc_entry_size(); ++i) {
-    const clang::SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(i);
-    if (!entry.isFile() || !entry.getFile().getName().starts_with("/")) continue;
-    const llvm::StringRef opened = entry.getFile().getName();
-    if (std::string path = unit.pathOf(opened); path != opened)
+  for (const std::string& opened : unit.openedNames())
+    if (std::string path = unit.pathOf(opened); opened.starts_with('/') && path != opened)
       options.DebugPrefixMap.emplace_back(opened, std::move(path));
-  }
   return options;
 }
 

@@ -40,15 +40,15 @@ public:
   explicit Surveyor(ParsedUnit& unit) : unit_(unit) { ShouldVisitTemplateInstantiations = hasErrors(); }
 
   Survey run() {
-    TraverseDecl(unit_.context().getTranslationUnitDecl());
+    for (const clang::Decl* declaration : unit_.topLevelDeclarations())
+      TraverseDecl(declaration);
     findMisrecovered();
     return std::move(survey_);
   }
 
   bool TraverseDecl(const clang::Decl* declaration) override {
     if (declaration == nullptr) return true;
-    const bool mayHoldUserCode =
-        llvm::isa<clang::TranslationUnitDecl, clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration);
+    const bool mayHoldUserCode = llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration);
     if (!mayHoldUserCode && !unit_.isUserCode(declaration->getLocation())) return true;
     const llvm::SaveAndRestore scope(function_,
                                      function_ ? function_ : dyn_cast<clang::FunctionDecl>(declaration));

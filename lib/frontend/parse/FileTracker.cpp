@@ -23,7 +23,22 @@ std::string cleanPath(llvm::StringRef name) {
   return path.str().str();
 }
 
-/// The folder of the well-known library that holds `path`, with its final slash. Projects often carry a copy.
+/// Clang takes the headers of an `-idirafter` directory for the system's, but a project's own are put there
+/// when they could hide one of those.
+void claimLateDirectories(clang::HeaderSearch& search, llvm::ArrayRef<std::string> flags) {
+  for (clang::DirectoryLookup& lookup : search.search_dir_range())
+    if (lookup.isNormalDir() && llvm::is_contained(flags, ("-idirafter" + lookup.getName()).str()))
+      lookup = clang::DirectoryLookup(*lookup.getDirRef(), clang::SrcMgr::C_User, /*isFramework=*/false);
+}
+
+std::vector<std::string> sorted(const llvm::StringSet<>& set) {
+  std::vector<std::string> items(set.keys().begin(), set.keys().end());
+  llvm::sort(items);
+  return items;
+}
+
+} // namespace
+
 std::optional<llvm::StringRef> libraryFolder(llvm::StringRef path) {
   static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> landmarks[] = {
       {"/cub/", "cub.cuh"},
@@ -38,16 +53,6 @@ std::optional<llvm::StringRef> libraryFolder(llvm::StringRef path) {
   return std::nullopt;
 }
 
-/// Clang takes the headers of an `-idirafter` directory for the system's, but a project's own are put there
-/// when they could hide one of those.
-void claimLateDirectories(clang::HeaderSearch& search, llvm::ArrayRef<std::string> flags) {
-  for (clang::DirectoryLookup& lookup : search.search_dir_range())
-    if (lookup.isNormalDir() && llvm::is_contained(flags, ("-idirafter" + lookup.getName()).str()))
-      lookup = clang::DirectoryLookup(*lookup.getDirRef(), clang::SrcMgr::C_User, /*isFramework=*/false);
-}
-
-} // namespace
-
 FileTracker::FileTracker(clang::Preprocessor& preprocessor, const CompileSetup& setup)
     : preprocessor_(preprocessor), mainPath_(cleanPath(setup.file)),
       foreignPrefixes_{embeddedRoot.str(), "/usr/include/"} {
@@ -57,9 +62,27 @@ FileTracker::FileTracker(clang::Preprocessor& preprocessor, const CompileSetup& 
       foreignPrefixes_.push_back(pathOf(directory) + "/");
 }
 
+void FileTracker::addPrecompiled(llvm::ArrayRef<std::string> userFiles,
+                                 llvm::ArrayRef<std::string> openedNames) {
+  userPaths_.insert_range(userFiles);
+  openedNames_.insert_range(openedNames);
+}
+
+std::vector<std::string> FileTracker::userFiles() const { return sorted(userPaths_); }
+
+std::vector<std::string> FileTracker::openedNames() const { return sorted(openedNames_); }
+
 bool FileTracker::isUserCode(clang::SourceLocation location) const {
   const clang::SourceManager& sources = preprocessor_.getSourceManager();
-  return location.isValid() && userFiles_.contains(sources.getFileID(sources.getFileLoc(location)));
+  if (location.isInvalid()) return false;
+  const clang::FileID file = sources.getFileID(sources.getFileLoc(location));
+  if (!sources.isLoadedFileID(file)) return userFiles_.contains(file);
+  const auto [known, isNew] = isPrecompiledUserFile_.try_emplace(file);
+  if (isNew) {
+    const clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+    known->second = entry && isUserFile(entry->getName());
+  }
+  return known->second;
 }
 
 const std::string& FileTracker::pathOf(llvm::StringRef openedName) const {
@@ -87,10 +110,10 @@ void FileTracker::LexedFileChanged(clang::FileID file, LexedFileChangeReason rea
 void FileTracker::enter(clang::FileID file, clang::SrcMgr::CharacteristicKind kind) {
   const clang::SourceManager& sources = preprocessor_.getSourceManager();
   const clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+  if (entry) openedNames_.insert(entry->getName());
   if (!entry || clang::SrcMgr::isSystem(kind)) return;
   const llvm::StringRef path = pathOf(entry->getName());
-  const auto isBelow = [&](const std::string& prefix) { return path.starts_with(prefix); };
-  if (file != sources.getMainFileID() && llvm::any_of(foreignPrefixes_, isBelow)) return;
+  if (file != sources.getMainFileID() && isBelowAny(path, foreignPrefixes_)) return;
   if (const auto library = libraryFolder(path); library && !llvm::StringRef(mainPath_).starts_with(*library))
     return;
   userFiles_.insert(file);

@@ -7,41 +7,35 @@
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInvocation.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Path.h>
-
-#include <dlfcn.h>
 
 namespace cudalint {
 namespace {
 
 using Arguments = std::vector<std::string>;
 
+constexpr llvm::StringLiteral precompiledName = "preamble.pch";
 constexpr unsigned defaultArchitecture = 80;
 /// The release that the built-in declarations follow.
 constexpr unsigned builtinVersion = 12080;
 
 llvm::Expected<std::string> findResourceDirectory() {
-  std::vector<std::string> libraryDirectories;
-  Dl_info library{};
-  if (dladdr(reinterpret_cast<void*>(&clang::getClangFullVersion), &library) != 0) {
-    const llvm::StringRef directory = llvm::sys::path::parent_path(library.dli_fname);
-    // Debian and Fedora keep the library one folder away from its headers.
-    libraryDirectories = {directory.str(), (directory + "/..").str(), (directory + "/../lib").str()};
-  }
-  libraryDirectories.emplace_back(CUDALINT_LLVM_LIBRARY_DIR);
-  for (const std::string& directory : libraryDirectories) {
+  // An installation carries its own copy; a build tree uses that of the Clang it was built with.
+  const std::string program = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+  const std::string installed = (llvm::sys::path::parent_path(program) + "/../lib/cudalint").str();
+  for (const std::string& directory : {installed, std::string(CUDALINT_LLVM_LIBRARY_DIR)}) {
     const std::string candidate = directory + "/clang/" CLANG_VERSION_MAJOR_STRING;
     llvm::SmallString<128> resolved;
     if (llvm::sys::fs::exists(candidate + "/include/__clang_cuda_runtime_wrapper.h") &&
         !llvm::sys::fs::real_path(candidate, resolved))
       return resolved.str().str();
   }
-  return llvm::createStringError("Clang's own headers are not in " CUDALINT_LLVM_LIBRARY_DIR
-                                 "/clang/" CLANG_VERSION_MAJOR_STRING
-                                 "; install libclang-common-" CLANG_VERSION_MAJOR_STRING "-dev");
+  return llvm::createStringError("Clang's own headers are missing from " + installed +
+                                 "; install cudalint again");
 }
 
 /// The newest architecture that Clang knows, up to the wanted one, with all of its features.
@@ -111,12 +105,25 @@ Arguments makeArguments(const CompileSetup& setup, const std::string& resourceDi
   return arguments;
 }
 
+void loadPreamble(clang::PreprocessorOptions& options) {
+  options.ImplicitPCHInclude = embedded(precompiledName);
+  // The cache has compared contents and looked for new headers, which is more than Clang would.
+  options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
+  options.AllowPCHWithCompilerErrors = true;
+  // These came before the preamble's headers, which may have undone them.
+  options.Macros.clear();
+  options.Includes.clear();
+}
+
 } // namespace
 
-llvm::Expected<Invocation> makeInvocation(const CompileSetup& setup) {
+llvm::Expected<Invocation> makeInvocation(const CompileSetup& setup, const Preamble* preamble, FileLog* log) {
   auto resourceDirectory = findResourceDirectory();
   if (!resourceDirectory) return resourceDirectory.takeError();
-  auto files = makeSourceFiles(setup, *resourceDirectory);
+  std::vector<MemoryFile> others;
+  if (preamble != nullptr)
+    others = {{preamble->path, preamble->text}, {embedded(precompiledName), preamble->precompiled}};
+  auto files = makeSourceFiles(setup, *resourceDirectory, others, log);
   if (const auto main = files->openFileForRead(setup.file); !main)
     return llvm::createFileError(setup.file, main.getError());
 
@@ -133,6 +140,7 @@ llvm::Expected<Invocation> makeInvocation(const CompileSetup& setup) {
     return llvm::createStringError("bad compiler flags: " + messages.err_begin()->second);
   if (!options) return llvm::createStringError("Clang cannot parse " + setup.file + " with these flags");
 
+  if (preamble != nullptr) loadPreamble(options->getPreprocessorOpts());
   options->getFrontendOpts().DisableFree = false;
   options->getFrontendOpts().SkipFunctionBodies = true;
   // With carets, Clang prints a count of the errors.

@@ -1,7 +1,7 @@
 // What Clang is given for one parse: its options, and the files that it sees.
 #pragma once
 
-#include "frontend/setup/CompileSetup.h"
+#include "frontend/parse/Preamble.h"
 
 #include <llvm/Support/Error.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -17,6 +17,7 @@ struct Invocation {
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files;
 };
 
-llvm::Expected<Invocation> makeInvocation(const CompileSetup& setup);
+/// `preamble` and `log` may be null, and must outlive the invocation.
+llvm::Expected<Invocation> makeInvocation(const CompileSetup& setup, const Preamble* preamble, FileLog* log);
 
 } // namespace cudalint

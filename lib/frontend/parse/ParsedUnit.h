@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/setup/CompileSetup.h"
+#include "frontend/parse/Preamble.h"
 #include "model/Position.h"
 
 #include <clang/Basic/SourceLocation.h>
@@ -55,6 +55,8 @@ public:
 
   virtual clang::CompilerInstance& compiler() = 0;
   virtual clang::ASTContext& context() = 0;
+  /// Of a preamble, only the user's: reading them all back would take longer than the parse.
+  virtual std::vector<clang::Decl*> topLevelDeclarations() = 0;
   /// Grows if templates are instantiated after the parse.
   virtual const std::vector<CompileError>& errors() const = 0;
   virtual const std::vector<MissingHeader>& missingHeaders() const = 0;
@@ -65,6 +67,10 @@ public:
   virtual bool isUserCode(clang::SourceLocation location) const = 0;
   /// The same, for a path as debug information gives it.
   virtual bool isUserFile(llvm::StringRef path) const = 0;
+  /// Sorted.
+  virtual std::vector<std::string> userFiles() const = 0;
+  /// The names by which Clang opened files.
+  virtual std::vector<std::string> openedNames() const = 0;
   /// A file's name as Clang opened it, made absolute and free of dots.
   virtual std::string pathOf(llvm::StringRef openedName) const = 0;
   /// The place that debug information gives to `location`, but unmoved by `#line`.
@@ -73,6 +79,7 @@ public:
 
 /// Parses and calls `use` once. The parse is repeated only if its errors show that other settings cure them.
 /// Fails only if Clang could not be run at all; compile errors are in the unit.
-llvm::Error parseUnit(const CompileSetup& setup, llvm::function_ref<void(ParsedUnit&)> use);
+llvm::Error parseUnit(const CompileSetup& setup, llvm::function_ref<void(ParsedUnit&)> use,
+                      const ParseAids& aids = {});
 
 } // namespace cudalint

@@ -1,6 +1,7 @@
 #include "frontend/parse/SourceFiles.h"
 
 #include "frontend/headers/EmbeddedHeaders.h"
+#include "frontend/parse/FileLog.h"
 #include "frontend/parse/SourceRepairs.h"
 #include "frontend/setup/Paths.h"
 #include "frontend/setup/SourceText.h"
@@ -13,9 +14,9 @@ namespace {
 
 namespace vfs = llvm::vfs;
 
-class RepairedFile final : public vfs::File {
+class ReplacedFile final : public vfs::File {
 public:
-  RepairedFile(const vfs::Status& original, std::string text)
+  ReplacedFile(const vfs::Status& original, std::string text)
       : status_(vfs::Status::copyWithNewSize(original, text.size())), text_(std::move(text)) {}
 
   llvm::ErrorOr<vfs::Status> status() override { return status_; }
@@ -30,12 +31,31 @@ private:
   std::string text_;
 };
 
+class Disk final : public vfs::ProxyFileSystem {
+public:
+  explicit Disk(std::map<std::string, std::string> overlay)
+      : ProxyFileSystem(vfs::createPhysicalFileSystem()), overlay_(std::move(overlay)) {}
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    // Opening a pipe blocks, and a device may never end.
+    const auto status = ProxyFileSystem::status(path);
+    if (!status) return status.getError();
+    if (!status->isRegularFile() && !status->isDirectory()) return std::errc::operation_not_supported;
+    if (status->getSize() > kMostSourceBytes) return std::errc::file_too_large;
+    const auto replaced =
+        overlay_.empty() ? overlay_.end() : overlay_.find(canonicalPath(absolutePath(path.str())));
+    if (replaced != overlay_.end()) return fileHolding(replaced->second, *status);
+    return ProxyFileSystem::openFileForRead(path);
+  }
+
+private:
+  std::map<std::string, std::string> overlay_;
+};
+
 class RepairingFileSystem final : public vfs::ProxyFileSystem {
 public:
-  RepairingFileSystem(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files, std::vector<std::string> cleanPrefixes,
-                      std::map<std::string, std::string> overlay)
-      : ProxyFileSystem(std::move(files)), cleanPrefixes_(std::move(cleanPrefixes)),
-        overlay_(std::move(overlay)) {}
+  RepairingFileSystem(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files, std::vector<std::string> cleanPrefixes)
+      : ProxyFileSystem(std::move(files)), cleanPrefixes_(std::move(cleanPrefixes)) {}
 
   /// Clang rejects a file whose size differs from its status, and decoding changes sizes.
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
@@ -52,20 +72,15 @@ public:
     if (!original || !original->isRegularFile()) return file;
     auto bytes = (*file)->getBuffer(path);
     if (!bytes) return bytes.getError();
-    const auto replaced =
-        overlay_.empty() ? overlay_.end() : overlay_.find(canonicalPath(absolutePath(path.str())));
-    std::string text = decodeSource(replaced == overlay_.end() ? (*bytes)->getBuffer() : replaced->second);
+    std::string text = decodeSource((*bytes)->getBuffer());
     repairSource(text);
-    return std::make_unique<RepairedFile>(*original, std::move(text));
+    return fileHolding(std::move(text), *original);
   }
 
 private:
-  bool isClean(llvm::StringRef path) const {
-    return llvm::any_of(cleanPrefixes_, [&](const std::string& prefix) { return path.starts_with(prefix); });
-  }
+  bool isClean(llvm::StringRef path) const { return isBelowAny(path, cleanPrefixes_); }
 
   std::vector<std::string> cleanPrefixes_;
-  std::map<std::string, std::string> overlay_;
 };
 
 void addFile(vfs::InMemoryFileSystem& files, const llvm::Twine& path, llvm::StringRef text) {
@@ -89,13 +104,30 @@ void addWrapperNeighbours(vfs::InMemoryFileSystem& files, const Toolkit& toolkit
 
 } // namespace
 
+std::unique_ptr<vfs::File> fileHolding(std::string bytes, const vfs::Status& original) {
+  return std::make_unique<ReplacedFile>(original, std::move(bytes));
+}
+
+bool isBelowAny(llvm::StringRef path, llvm::ArrayRef<std::string> prefixes) {
+  return llvm::any_of(prefixes, [&](const std::string& prefix) { return path.starts_with(prefix); });
+}
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeDisk(const CompileSetup& setup) {
+  return llvm::makeIntrusiveRefCnt<Disk>(setup.overlay);
+}
+
 llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeSourceFiles(const CompileSetup& setup,
-                                                          llvm::StringRef resourceDirectory) {
+                                                          llvm::StringRef resourceDirectory,
+                                                          llvm::ArrayRef<MemoryFile> others, FileLog* log) {
   auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   for (const EmbeddedHeader& header : embeddedHeaders())
     memory->addFile(embeddedRoot + llvm::StringRef(header.path), 0,
                     llvm::MemoryBuffer::getMemBuffer(header.text, header.path));
   if (setup.contents) addFile(*memory, setup.file, *setup.contents);
+  for (const MemoryFile& file : others)
+    memory->addFile(
+        file.path, 0,
+        llvm::MemoryBuffer::getMemBuffer(file.bytes, file.path, /*RequiresNullTerminator=*/false));
 
   const std::string clangHeaders = (resourceDirectory + "/include/").str();
   std::vector<std::string> cleanPrefixes = {embeddedRoot.str(), clangHeaders, "/usr/include/",
@@ -106,10 +138,10 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeSourceFiles(const CompileSetup& se
       cleanPrefixes.push_back(directory + "/");
   }
 
-  auto overlay = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::createPhysicalFileSystem());
+  auto overlay = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+      log != nullptr ? logAccesses(makeDisk(setup), cleanPrefixes, *log) : makeDisk(setup));
   overlay->pushOverlay(std::move(memory));
-  return llvm::makeIntrusiveRefCnt<RepairingFileSystem>(std::move(overlay), std::move(cleanPrefixes),
-                                                        setup.overlay);
+  return llvm::makeIntrusiveRefCnt<RepairingFileSystem>(std::move(overlay), std::move(cleanPrefixes));
 }
 
 } // namespace cudalint

@@ -31,6 +31,9 @@ struct CompileSetup {
   std::optional<Toolkit> toolkit;
   /// Bytes to read in place of a file's own, by canonical path.
   std::map<std::string, std::string> overlay;
+  /// Those of the file's `#include` lines that lead to kernels, or to a header that it is parsed for,
+  /// by the names in them. Only speed depends on it.
+  std::vector<std::string> editedHeaders;
 };
 
 } // namespace cudalint

@@ -4,11 +4,11 @@
 
 #include "frontend/setup/Paths.h"
 #include "frontend/setup/SourceText.h"
+#include "storage/Json.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
 #include <tuple>
@@ -129,7 +129,7 @@ llvm::Expected<Database> Database::load(llvm::StringRef place) {
   auto text = readText(file);
   if (!text) return text.takeError();
   if (llvm::StringRef(*text).trim().empty()) return llvm::createStringError(file + ": is empty");
-  auto root = json::parse(*text);
+  auto root = parseJson(*text);
   if (!root) return syntaxError(file, *text, root.takeError());
   const json::Array* values = root->getAsArray();
   if (!values)

@@ -31,6 +31,13 @@ std::vector<std::string> placesForDatabase(llvm::StringRef directory) {
 
 } // namespace
 
+std::vector<std::string> databaseFilesNear(llvm::StringRef canonicalFile) {
+  std::vector<std::string> files;
+  for (llvm::StringRef directory : enclosingDirectories(path::parent_path(canonicalFile)))
+    llvm::transform(placesForDatabase(directory), std::back_inserter(files), databaseFileIn);
+  return files;
+}
+
 const Database::Entry* DatabaseSearch::entryFor(llvm::StringRef canonicalFile, llvm::StringRef projectRoot) {
   if (named_) {
     const Database::Entry* own = named_->find(canonicalFile);

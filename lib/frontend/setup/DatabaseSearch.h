@@ -6,6 +6,9 @@
 
 namespace cudalint {
 
+/// The places where the search would look for a database for that file.
+std::vector<std::string> databaseFilesNear(llvm::StringRef canonicalFile);
+
 /// Finds the command for each file, in the database that the user named or in those near the file.
 class DatabaseSearch {
 public:

@@ -52,8 +52,7 @@ bool IncludeGraph::surelyIncludes(llvm::StringRef file) const {
   return route && !route->isConditional;
 }
 
-llvm::DenseSet<llvm::StringRef> IncludeGraph::filesLeadingTo(llvm::StringRef file) const {
-  llvm::DenseSet<llvm::StringRef> leading{file};
+llvm::DenseSet<llvm::StringRef> IncludeGraph::filesLeadingTo(llvm::DenseSet<llvm::StringRef> leading) const {
   const auto leads = [&](const Edge& edge) { return leading.contains(edge.target); };
   for (size_t known = 0; std::exchange(known, leading.size()) != leading.size();)
     for (const auto& [includer, node] : nodes_)
@@ -62,7 +61,7 @@ llvm::DenseSet<llvm::StringRef> IncludeGraph::filesLeadingTo(llvm::StringRef fil
 }
 
 std::vector<std::string> IncludeGraph::headersBefore(llvm::StringRef file) const {
-  const llvm::DenseSet<llvm::StringRef> leading = filesLeadingTo(file);
+  const llvm::DenseSet<llvm::StringRef> leading = filesLeadingTo({file});
   std::vector<std::string> headers;
   for (llvm::StringRef includer = routeTo(file)->includer; !includer.empty();
        file = std::exchange(includer, routeTo(includer)->includer)) {
@@ -75,6 +74,17 @@ std::vector<std::string> IncludeGraph::headersBefore(llvm::StringRef file) const
     headers.insert(headers.begin(), earlier.begin(), earlier.end());
   }
   return headers;
+}
+
+std::vector<std::string>
+IncludeGraph::includesLeadingTo(llvm::StringRef file,
+                                llvm::function_ref<bool(llvm::StringRef)> isSought) const {
+  const llvm::DenseSet<llvm::StringRef> leading =
+      filesLeadingTo({llvm::from_range, llvm::make_filter_range(nodes_.keys(), isSought)});
+  std::vector<std::string> names;
+  for (const Edge& edge : nodes_.at(file).edges)
+    if (leading.contains(edge.target)) names.push_back(edge.directive->name);
+  return names;
 }
 
 } // namespace cudalint

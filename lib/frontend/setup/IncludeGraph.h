@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 
 namespace cudalint {
 
@@ -30,6 +31,9 @@ public:
   bool surelyIncludes(llvm::StringRef file) const;
   /// The headers that are surely included before `file`, and do not include it: paths, or names as written.
   std::vector<std::string> headersBefore(llvm::StringRef file) const;
+  /// The names in those `#include` lines of `file` that lead to a file for which `isSought` holds.
+  std::vector<std::string> includesLeadingTo(llvm::StringRef file,
+                                             llvm::function_ref<bool(llvm::StringRef)> isSought) const;
 
 private:
   struct Edge {
@@ -42,7 +46,7 @@ private:
     std::vector<Edge> edges;
   };
 
-  llvm::DenseSet<llvm::StringRef> filesLeadingTo(llvm::StringRef file) const;
+  llvm::DenseSet<llvm::StringRef> filesLeadingTo(llvm::DenseSet<llvm::StringRef> leading) const;
 
   llvm::DenseMap<llvm::StringRef, Node> nodes_;
 };

@@ -6,6 +6,7 @@
 #include <clang/Lex/Lexer.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Endian.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -105,11 +106,12 @@ std::string withPlainSpaces(const std::string& text) {
   return result;
 }
 
-llvm::Expected<std::string> readWith(llvm::StringRef path, std::string (*decode)(llvm::StringRef)) {
-  const auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!buffer) return llvm::createStringError(path + ": cannot be read: " + buffer.getError().message());
-  if (isBinary((*buffer)->getBuffer())) return llvm::createStringError(path + ": is a binary file, not text");
-  return decode((*buffer)->getBuffer());
+llvm::Expected<std::string> readWith(llvm::StringRef path, uint64_t mostBytes,
+                                     std::string (*decode)(llvm::StringRef)) {
+  llvm::Expected<std::string> bytes = readBytes(path, mostBytes);
+  if (!bytes) return bytes;
+  if (isBinary(*bytes)) return llvm::createStringError(path + ": is a binary file, not text");
+  return decode(*bytes);
 }
 
 } // namespace
@@ -156,8 +158,28 @@ bool isBinary(llvm::StringRef bytes) {
   return controls > 1 && controls > sample.size() / 32;
 }
 
-llvm::Expected<std::string> readText(llvm::StringRef path) { return readWith(path, decodeText); }
+llvm::Expected<std::string> readBytes(llvm::StringRef path, uint64_t mostBytes) {
+  const auto failure = [&](const llvm::Twine& cause) {
+    return llvm::createStringError(path + ": cannot be read: " + cause);
+  };
+  llvm::sys::fs::file_status status;
+  if (const std::error_code error = llvm::sys::fs::status(path, status)) return failure(error.message());
+  // Opening a pipe blocks, and a device may never end.
+  if (!llvm::sys::fs::is_regular_file(status)) return failure("it is not a regular file");
+  if (status.getSize() > mostBytes)
+    return failure("it is larger than the limit of " + llvm::Twine(mostBytes >> 20) + " MiB");
+  const auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false,
+                                                  /*IsVolatile=*/true);
+  if (!buffer) return failure(buffer.getError().message());
+  return (*buffer)->getBuffer().str();
+}
 
-llvm::Expected<std::string> readSource(llvm::StringRef path) { return readWith(path, decodeSource); }
+llvm::Expected<std::string> readText(llvm::StringRef path) {
+  return readWith(path, kMostTextBytes, decodeText);
+}
+
+llvm::Expected<std::string> readSource(llvm::StringRef path) {
+  return readWith(path, kMostSourceBytes, decodeSource);
+}
 
 } // namespace cudalint

@@ -10,6 +10,10 @@
 
 namespace cudalint {
 
+inline constexpr uint64_t kMostSourceBytes = 64 << 20;
+/// For other text, such as a database.
+inline constexpr uint64_t kMostTextBytes = 1 << 30;
+
 struct WideEncoding {
   unsigned unitBytes;
   llvm::endianness order;
@@ -28,7 +32,10 @@ std::string decodeSource(llvm::StringRef bytes);
 /// Whether `bytes` are text in none of the encodings above.
 bool isBinary(llvm::StringRef bytes);
 
-/// These decode a file. They fail, naming it, if it is unreadable or binary.
+/// Fails, naming the file, unless it is a regular one of at most that size.
+llvm::Expected<std::string> readBytes(llvm::StringRef path, uint64_t mostBytes);
+
+/// These decode a file. They also fail if it is binary.
 llvm::Expected<std::string> readText(llvm::StringRef path);
 llvm::Expected<std::string> readSource(llvm::StringRef path);
 

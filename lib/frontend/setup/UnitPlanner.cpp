@@ -105,6 +105,11 @@ private:
 
   void addUnit(const Compilation& compilation) {
     PlannedUnit unit{setupOf(compilation, compilation.flags), {}, /*isIncluderOnly=*/true};
+    const std::string main = canonicalPath(compilation.file);
+    unit.setup.editedHeaders = compilation.includes.includesLeadingTo(main, [&](llvm::StringRef file) {
+      return workspace_.outlines().of(file).definesKernel ||
+             (inputs_.contains(file) && !inputs_.contains(main));
+    });
     for (llvm::StringRef file : compilation.includes.files()) {
       const auto known = inputs_.find(file);
       if (known == inputs_.end()) continue;

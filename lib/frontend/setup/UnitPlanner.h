@@ -1,6 +1,7 @@
 // Turns "lint these files" into the translation units to parse. It reads files, and runs no program.
 #pragma once
 
+#include "frontend/setup/CompileCommand.h"
 #include "frontend/setup/CompileSetup.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -18,6 +19,8 @@ struct PlanOptions {
   std::optional<unsigned> architecture;
   /// --cuda-path: a directory or `none`. Empty: look for a toolkit.
   std::string cudaPath;
+  /// From configs: they come after the database's flags and before `flags`.
+  std::vector<CompileCommand> configFlags;
 };
 
 struct InputFile {

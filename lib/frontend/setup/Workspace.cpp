@@ -5,7 +5,10 @@
 namespace cudalint {
 
 llvm::Expected<std::unique_ptr<Workspace>> Workspace::open(const PlanOptions& options) {
-  BuildFlags flags = BuildFlags::of({absolutePath("."), "", options.flags});
+  BuildFlags flags;
+  for (const CompileCommand& command : options.configFlags)
+    flags.append(BuildFlags::of(command));
+  flags.append(BuildFlags::of({absolutePath("."), "", options.flags}));
   if (options.architecture) flags.architecture = options.architecture;
 
   std::optional<Database> database;

@@ -128,9 +128,8 @@ TEST_F(Lint, ACrashOrAMissingFileCostsThatFileAlone) {
     return oneKernel(setup, options);
   }});
   EXPECT_THAT(kernelsOf(result), ElementsAre("a", "c"));
-  EXPECT_THAT(result.failures,
-              ElementsAre(HasSubstr("cannot read 'gone.cu'"),
-                          "internal failure on 'bad.cu': the worker crashed (Segmentation fault)"));
+  EXPECT_THAT(result.failures, ElementsAre(HasSubstr("cannot read 'gone.cu'"),
+                                           "cannot lint 'bad.cu': the worker crashed (Segmentation fault)"));
 }
 
 TEST_F(Lint, TheFirstFileSpeaksForASharedHeaderEvenIfItEndsLast) {
@@ -182,8 +181,8 @@ TEST_F(Lint, HandsTheOptionsToTheUnit) {
   request.grid = Dim3{7};
   request.plan.architecture = 90;
   const LintResult result = run({[](const CompileSetup& setup, const UnitOptions& options) {
-    return LintResult{
-        .remarks = {options.block->str(), options.grid->str(), std::to_string(setup.architecture)}};
+    return LintResult{.remarks = {options.launches.back().block->str(), options.launches.back().grid->str(),
+                                  std::to_string(setup.architecture)}};
   }});
   EXPECT_THAT(result.remarks, ElementsAre("(32,8,1)", "(7,1,1)", "90"));
 }

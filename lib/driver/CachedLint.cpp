@@ -1,0 +1,56 @@
+#include "driver/CachedLint.h"
+
+#include "driver/Serialization.h"
+#include "storage/Bytes.h"
+
+#include <llvm/Support/xxhash.h>
+
+namespace cudalint {
+namespace {
+
+struct Provenance {
+  /// Of the main file's bytes, if they were given.
+  uint64_t contentsHash = 0;
+  std::vector<FileStamp> stamps;
+};
+
+std::string keyOf(const CompileSetup& setup, const UnitOptions& options) {
+  std::string key = "result" + keyOf(setup) + toBytes(setup.file, setup.contents.has_value());
+  for (const Check* check : options.checks)
+    key += toBytes(std::string(check->name));
+  for (const NamedLaunch& launch : options.launches) {
+    key += toBytes(launch.kernel);
+    for (const std::optional<Dim3>& size : {launch.block, launch.grid})
+      key += size ? size->str() : "()";
+  }
+  return key;
+}
+
+} // namespace
+
+LintResult
+lintThroughCache(const CompileSetup& setup, UnitOptions options,
+                 llvm::function_ref<LintResult(const CompileSetup&, const UnitOptions&)> lintUnit) {
+  const Cache* cache = options.aids.cache;
+  if (cache == nullptr || !options.resources.empty()) return lintUnit(setup, options);
+
+  const std::string key = keyOf(setup, options);
+  const uint64_t contentsHash = setup.contents ? llvm::xxh3_64bits(*setup.contents) : 0;
+  if (const std::optional<Cache::Entry> entry = cache->load(key)) {
+    const std::optional<Provenance> provenance = fromBytes<Provenance>(entry->description);
+    if (provenance && provenance->contentsHash == contentsHash && areCurrent(provenance->stamps, setup))
+      if (std::optional<LintResult> result = llvm::expectedToOptional(deserialize(entry->payload)))
+        return std::move(*result);
+    // A file that has changed once is likely to change again.
+    options.aids.effort = ParseAids::Effort::LeadingIncludes;
+  }
+
+  FileLog log;
+  options.aids.log = &log;
+  LintResult result = lintUnit(setup, options);
+  if (result.failures.empty())
+    cache->save(key, toBytes(Provenance{contentsHash, log.stamps()}), serialize(result));
+  return result;
+}
+
+} // namespace cudalint

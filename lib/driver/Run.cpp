@@ -1,0 +1,172 @@
+#include "driver/Run.h"
+
+#include "driver/CachedLint.h"
+#include "driver/Discovery.h"
+#include "driver/Merge.h"
+#include "driver/Planning.h"
+#include "driver/Resources.h"
+#include "driver/Serialization.h"
+#include "driver/fix/Fixer.h"
+#include "driver/fix/Verdict.h"
+#include "frontend/setup/Paths.h"
+
+#include <llvm/ADT/Sequence.h>
+#include <llvm/Support/Threading.h>
+
+namespace cudalint {
+namespace {
+
+/// A preamble for each file of a whole tree would cost more time and room than it saves.
+constexpr size_t kMostUnitsWithOwnPreambles = 8;
+
+void keepNeededFallbacks(Plan& plan, llvm::ArrayRef<LintResult> results) {
+  if (plan.fallbacks.empty()) return;
+  llvm::StringSet<> filesWithKernels;
+  for (const LintResult& result : results)
+    for (const KernelReport& kernel : result.kernels)
+      filesWithKernels.insert(canonicalPath(kernel.position.file));
+  llvm::erase_if(plan.fallbacks, [&](const PlannedUnit& fallback) {
+    return filesWithKernels.contains(canonicalPath(fallback.setup.file));
+  });
+}
+
+LintResult resultOf(const PlannedUnit& unit, llvm::Expected<std::string> answer) {
+  llvm::Expected<LintResult> result = answer ? deserialize(*answer) : answer.takeError();
+  if (result) return std::move(*result);
+  return {.failures = {"cannot lint '" + shortPath(unit.setup.file) +
+                       "': " + llvm::toString(result.takeError())}};
+}
+
+std::vector<const Check*> withGuardsOfFixes(std::vector<const Check*> checks) {
+  for (const Check& check : allChecks())
+    if (guardsFixes(check.name) && !llvm::is_contained(checks, &check)) checks.push_back(&check);
+  return checks;
+}
+
+bool isExaminedInFull(const LintResult& result) {
+  return result.failures.empty() && result.compileErrors == 0 &&
+         llvm::all_of(result.kernels,
+                      [](const KernelReport& kernel) { return kernel.status == KernelStatus::Analyzed; });
+}
+
+} // namespace
+
+Run::Run(const LintRequest& request, const LintHooks& hooks, SettingsFinder& settings, bool isFixing)
+    : request_(request), hooks_(hooks), settings_(settings), isFixing_(isFixing) {
+  if (!request.cacheDirectory.empty()) cache_.emplace(absolutePath(request.cacheDirectory));
+}
+
+void Run::execute(Plan plan) {
+  if (request_.resources) findCompiler(plan.remarks);
+  planning_ = {.remarks = std::move(plan.remarks), .failures = std::move(plan.failures)};
+  for (const PlannedUnit& unit : plan.units)
+    allFiles_.insert_range(unit.covers);
+  tellProgress();
+
+  lintAll(plan.units);
+  keepNeededFallbacks(plan, results_);
+  lintAll(plan.fallbacks);
+}
+
+size_t Run::fix(Sources& sources, llvm::function_ref<bool(const Finding&)> wanted) {
+  llvm::StringSet<> selected;
+  for (const Settings* settings : settingsOfUnits_)
+    for (const Check* check : settings->checks)
+      selected.insert(check->name);
+  const size_t fixes = applyFixes(
+      results_, sources,
+      [&](const Finding& finding) { return selected.contains(finding.check) && wanted(finding); },
+      [&](llvm::ArrayRef<size_t> indices, const Overlay& overlay) {
+        return lintInWorkers(indices, overlay, [](const PlannedUnit&) {});
+      });
+  for (const auto [result, settings] : llvm::zip(results_, settingsOfUnits_))
+    llvm::erase_if(result.findings, [&](const Finding& finding) {
+      return !llvm::is_contained(settings->checks, findCheck(finding.check));
+    });
+  return fixes;
+}
+
+CoverageByFile Run::coverage() const {
+  CoverageByFile files;
+  for (const auto [unit, result] : llvm::zip(units_, results_))
+    for (const std::string& file : unit.covers) {
+      Coverage& coverage = files.try_emplace(file, Coverage{true, true}).first->second;
+      coverage.isLinted &= result.failures.empty();
+      coverage.isComplete &= !unit.isIncluderOnly && isExaminedInFull(result);
+    }
+  return files;
+}
+
+LintResult Run::finish() {
+  results_.insert(results_.begin(), std::move(planning_));
+  LintResult merged = mergeResults(std::move(results_));
+  merged.leavesAdviceOut = llvm::none_of(settingsOfUnits_, [](const Settings* settings) {
+    return llvm::any_of(settings->checks,
+                        [](const Check* check) { return check->group == CheckGroup::Advice; });
+  });
+  return merged;
+}
+
+void Run::findCompiler(std::vector<std::string>& remarks) {
+  llvm::Expected<std::string> nvcc = findNvcc(request_.plan.cudaPath);
+  if (nvcc)
+    nvcc_ = std::move(*nvcc);
+  else
+    remarks.push_back("no registers or spills: " + llvm::toString(nvcc.takeError()));
+}
+
+void Run::lintAll(llvm::ArrayRef<PlannedUnit> units) {
+  const size_t first = units_.size();
+  llvm::append_range(units_, units);
+  for (const PlannedUnit& unit : units)
+    settingsOfUnits_.push_back(&settingsOfUnit(unit, settings_));
+  llvm::move(lintInWorkers(llvm::to_vector(llvm::seq(first, units_.size())), {},
+                           [&](const PlannedUnit& unit) {
+                             doneFiles_.insert_range(unit.covers);
+                             tellProgress();
+                           }),
+             std::back_inserter(results_));
+}
+
+std::vector<LintResult> Run::lintInWorkers(llvm::ArrayRef<size_t> indices, const Overlay& overlay,
+                                           llvm::function_ref<void(const PlannedUnit&)> done) {
+  const auto work = [&](size_t task) {
+    PlannedUnit unit = units_[indices[task]];
+    unit.setup.overlay = overlay;
+    for (const InputFile& file : request_.unsaved)
+      unit.setup.overlay.try_emplace(canonicalPath(absolutePath(file.path)), file.contents.value_or(""));
+    return serialize(lintHere(unit, *settingsOfUnits_[indices[task]]));
+  };
+  const unsigned jobs =
+      request_.jobs != 0 ? request_.jobs : llvm::hardware_concurrency().compute_thread_count();
+  std::vector<LintResult> results(indices.size());
+  const auto collect = [&](size_t task, llvm::Expected<std::string> answer) {
+    results[task] = resultOf(units_[indices[task]], std::move(answer));
+    done(units_[indices[task]]);
+  };
+  runInWorkers(indices.size(), jobs, work, collect, request_.limits);
+  return results;
+}
+
+LintResult Run::lintHere(const PlannedUnit& unit, const Settings& settings) const {
+  using enum ParseAids::Effort;
+  UnitOptions options{
+      .checks = isFixing_ ? withGuardsOfFixes(settings.checks) : settings.checks,
+      .launches = settings.launches,
+      .aids = {.cache = cache_ ? &*cache_ : nullptr,
+               .effort = units_.size() <= kMostUnitsWithOwnPreambles ? LeadingIncludes : Prelude}};
+  llvm::Error trouble =
+      nvcc_ ? measureResources(*nvcc_, unit.setup).moveInto(options.resources) : llvm::Error::success();
+  LintResult result = lintThroughCache(unit.setup, std::move(options), hooks_.lintUnit);
+  if (trouble)
+    result.remarks.push_back(shortPath(unit.setup.file) +
+                             ": no registers or spills: " + llvm::toString(std::move(trouble)));
+  if (unit.isIncluderOnly) restrictTo(result, unit.covers, unit.setup.file);
+  return result;
+}
+
+void Run::tellProgress() const {
+  if (hooks_.progress) hooks_.progress(doneFiles_.size(), allFiles_.size());
+}
+
+} // namespace cudalint

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "driver/Lint.h"
+#include "driver/filter/Filter.h"
+
+#include <llvm/ADT/StringSet.h>
+
+namespace cudalint {
+
+/// Lints a plan's units in workers, and keeps their results in the plan's order, whatever the order in which
+/// the workers ended.
+class Run {
+public:
+  /// `isFixing` also runs the checks that judge a fix, whether or not they are selected.
+  Run(const LintRequest& request, const LintHooks& hooks, SettingsFinder& settings, bool isFixing);
+
+  void execute(Plan plan);
+  /// Returns how many fixes were applied to `sources`.
+  size_t fix(Sources& sources, llvm::function_ref<bool(const Finding&)> wanted);
+  CoverageByFile coverage() const;
+  /// The merged results. The run is spent afterwards.
+  LintResult finish();
+
+private:
+  void findCompiler(std::vector<std::string>& remarks);
+  void lintAll(llvm::ArrayRef<PlannedUnit> units);
+  /// Lints `units_[indices[i]]` for each `i`.
+  std::vector<LintResult> lintInWorkers(llvm::ArrayRef<size_t> indices, const Overlay& overlay,
+                                        llvm::function_ref<void(const PlannedUnit&)> done);
+  LintResult lintHere(const PlannedUnit& unit, const Settings& settings) const;
+  void tellProgress() const;
+
+  const LintRequest& request_;
+  const LintHooks& hooks_;
+  SettingsFinder& settings_;
+  bool isFixing_;
+  std::optional<Cache> cache_;
+  std::optional<std::string> nvcc_;
+  llvm::StringSet<> allFiles_;
+  llvm::StringSet<> doneFiles_;
+  LintResult planning_;
+  std::vector<PlannedUnit> units_;
+  std::vector<const Settings*> settingsOfUnits_;
+  std::vector<LintResult> results_;
+};
+
+} // namespace cudalint

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "driver/CheckSelection.h"
+#include "model/Dim3.h"
+
+namespace cudalint {
+
+inline constexpr llvm::StringLiteral kConfigName = ".cudalint.yaml";
+
+/// The launch of those kernels whose name matches, where the source has none.
+struct NamedLaunch {
+  /// A name or a glob, with or without template arguments.
+  std::string kernel;
+  std::optional<Dim3> block;
+  std::optional<Dim3> grid;
+};
+
+struct PerFileIgnore {
+  std::string pattern;
+  std::vector<std::string> checks;
+};
+
+/// One file, as it is written, but with absolute paths.
+struct Config {
+  std::string file;
+  CheckSelection checks;
+  std::vector<std::string> exclude;
+  std::vector<PerFileIgnore> perFileIgnores;
+  std::optional<unsigned> architecture;
+  std::vector<std::string> flags;
+  std::string database;
+  std::string baseline;
+  std::vector<NamedLaunch> launches;
+};
+
+/// The configs that `file` extends, the furthest first, and then its own. An error names the file and line.
+llvm::Expected<std::vector<Config>> loadConfigs(const std::string& file);
+
+} // namespace cudalint

@@ -1,0 +1,42 @@
+#include "driver/config/Values.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace cudalint {
+
+std::optional<unsigned> parsePositive(llvm::StringRef text) {
+  unsigned number = 0;
+  if (!llvm::to_integer(text.trim(), number, /*Base=*/10) || number == 0) return std::nullopt;
+  return number;
+}
+
+std::optional<Dim3> parseSize(llvm::StringRef text) {
+  Dim3 size;
+  unsigned axis = 0;
+  for (const llvm::StringRef part : llvm::split(text, ',')) {
+    const std::optional<unsigned> extent = parsePositive(part);
+    if (axis >= kAxes || !extent) return std::nullopt;
+    size[axis++] = *extent;
+  }
+  return size;
+}
+
+std::optional<unsigned> parseArchitecture(llvm::StringRef text) {
+  constexpr unsigned kOldest = 20;
+  constexpr unsigned kNewest = 999;
+  if (!text.consume_front("sm_")) text.consume_front("compute_");
+  if (!text.consume_back("a")) text.consume_back("f");
+  const std::optional<unsigned> number = parsePositive(text);
+  return number >= kOldest && number <= kNewest ? number : std::nullopt;
+}
+
+std::vector<std::string> parseList(llvm::StringRef text) {
+  llvm::SmallVector<llvm::StringRef> parts;
+  llvm::SplitString(text, parts, ",\n");
+  std::vector<std::string> items;
+  for (const llvm::StringRef part : parts)
+    if (!part.trim().empty()) items.push_back(part.trim().str());
+  return items;
+}
+
+} // namespace cudalint

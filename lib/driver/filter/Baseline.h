@@ -1,0 +1,40 @@
+// The findings that a project has decided to live with. An entry names a line by its text, not by its number,
+// so that it still applies after the line has moved.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/Support/Error.h>
+
+#include <map>
+
+namespace cudalint {
+
+struct BaselineEntry {
+  /// Canonical.
+  std::string file;
+  std::string check;
+  /// As `report::codeOf` gives it.
+  std::string code;
+  /// Without template arguments. It only decides between lines of equal text.
+  std::string kernel;
+
+  auto operator<=>(const BaselineEntry&) const = default;
+};
+
+/// How often each entry occurs.
+using Baseline = std::map<BaselineEntry, size_t>;
+
+/// The paths in `text` start at `directory`.
+llvm::Expected<Baseline> parseBaseline(llvm::StringRef text, llvm::StringRef directory);
+
+/// An error names the file.
+llvm::Expected<Baseline> loadBaseline(const std::string& file);
+llvm::Error saveBaseline(const Baseline& baseline, const std::string& file);
+
+/// Whether some entry has that file, check and code.
+bool mayHold(const Baseline& baseline, const BaselineEntry& entry);
+
+/// Takes out of `baseline` one occurrence for each of `found` that it holds, and tells which those are.
+std::vector<bool> takeMatches(Baseline& baseline, llvm::ArrayRef<BaselineEntry> found);
+
+} // namespace cudalint

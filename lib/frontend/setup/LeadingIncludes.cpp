@@ -1,0 +1,50 @@
+#include "frontend/setup/LeadingIncludes.h"
+
+#include "frontend/setup/RawTokens.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace cudalint {
+namespace {
+
+/// Each from its `#` to its last token.
+std::vector<llvm::StringRef> leadingDirectivesOf(const std::string& source) {
+  std::vector<llvm::StringRef> directives;
+  forEachRawToken(source, [&](const RawToken& token) {
+    if (token.isComment) return true;
+    if (token.startsDirective())
+      directives.push_back(token.text);
+    else if (token.startsLine || directives.empty())
+      return false;
+    directives.back() = {directives.back().begin(),
+                         static_cast<size_t>(token.text.end() - directives.back().begin())};
+    return true;
+  });
+  return directives;
+}
+
+} // namespace
+
+std::vector<IncludeStep> leadingIncludesOf(const std::string& source, llvm::ArrayRef<std::string> stops) {
+  std::vector<IncludeStep> steps;
+  std::string text;
+  bool hasInclude = false;
+  int depth = 0;
+  for (const llvm::StringRef directive : leadingDirectivesOf(source)) {
+    llvm::StringRef rest = directive.drop_front().ltrim();
+    if (rest.consume_front("include")) {
+      if (llvm::is_contained(stops, rest.trim(" \t\"<>"))) break;
+      hasInclude = true;
+    } else if (rest.starts_with("if")) {
+      ++depth;
+    } else if (rest.starts_with("endif") && --depth < 0) {
+      break;
+    }
+    text += directive.str() + "\n";
+    if (depth == 0 && std::exchange(hasInclude, false))
+      steps.push_back({std::exchange(text, ""), static_cast<unsigned>(directive.end() - source.data())});
+  }
+  return steps;
+}
+
+} // namespace cudalint

@@ -1,0 +1,1 @@
+cudalint_layer(server USES cudalint_driver cudalint_report)

@@ -1,0 +1,37 @@
+// What the editor is shown of a document's result.
+#pragma once
+
+#include "server/Document.h"
+
+namespace cudalint::lsp {
+
+inline constexpr llvm::StringLiteral kFixAllKind = "source.fixAll.cudalint";
+inline constexpr llvm::StringLiteral kFixAllCommand = "cudalint.fixAll";
+
+llvm::json::Object diagnosticOf(const Finding& finding, Places& places);
+
+/// By URI. The document's own is always there, and has the failures too.
+std::map<std::string, llvm::json::Array> diagnosticsOf(const LintResult& result, const Document& document);
+
+/// What the accesses under the cursor cost; null if there are none.
+llvm::json::Value hoverAt(const llvm::json::Value& position, const LintResult& result,
+                          const Document& document);
+
+struct EditRules {
+  /// The client can refuse an edit that was made for an older version.
+  bool isVersioned = false;
+  /// Whether another file is open, so that its text may not be that on the disk.
+  std::function<bool(const std::string& file)> isOpen;
+};
+
+/// A fix and a suppression for each finding on the lines of `range`.
+llvm::json::Array quickFixesIn(const llvm::json::Value& range, const LintResult& result,
+                               const Document& document, const EditRules& rules);
+
+/// Without its edit or command.
+llvm::json::Object fixAllAction();
+
+/// The edit that turns the document's text into `text`.
+llvm::json::Object editTowards(llvm::StringRef text, const Document& document, const EditRules& rules);
+
+} // namespace cudalint::lsp

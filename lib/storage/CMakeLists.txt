@@ -1,0 +1,1 @@
+cudalint_layer(storage USES external_llvm)
