@@ -1,7 +1,16 @@
 cmake_minimum_required(VERSION 3.25)
+
+# The compiler that cudalint is tested with, and the quicker one here, unless the caller has chosen another.
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX} AND NOT DEFINED CMAKE_TOOLCHAIN_FILE)
+  find_program(CUDALINT_CLANG_COMPILER clang++-22)
+  if(CUDALINT_CLANG_COMPILER)
+    set(CMAKE_CXX_COMPILER ${CUDALINT_CLANG_COMPILER})
+  endif()
+endif()
 project(cudalint VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CUDALINT_BUILD_TESTS "Build the tests" ON)
+option(CUDALINT_SANITIZE "Build with ASan and UBSan, and build the fuzzers; needs Clang" OFF)
 option(CUDALINT_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -26,6 +35,7 @@ add_subdirectory(lib/report)
 add_subdirectory(lib/driver)
 add_subdirectory(lib/server)
 add_subdirectory(tools/cudalint)
+include(cmake/Install.cmake)
 
 if(CUDALINT_BUILD_TESTS)
   enable_testing()

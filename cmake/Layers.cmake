@@ -10,6 +10,12 @@ target_compile_options(cudalint_settings INTERFACE
   # Without a timestamp in the precompiled header, ccache can reuse what was built with it.
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
+if(CUDALINT_SANITIZE)
+  target_compile_options(cudalint_settings INTERFACE
+    -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=vptr -fno-sanitize-recover=all)
+  target_link_options(cudalint_settings INTERFACE -fsanitize=address,undefined)
+endif()
+
 # cudalint_layer(NAME [USES target...] [PRECOMPILE header...])
 function(cudalint_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;PRECOMPILE")

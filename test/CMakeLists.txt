@@ -13,17 +13,35 @@ foreach(layer IN LISTS folders)
   gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST)
 endforeach()
 
+# The fuzzers are compiled in every build, so that they keep up with the code, and linked in a sanitized one.
+add_custom_target(fuzzers)
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
+foreach(source IN LISTS fuzzers)
+  cmake_path(GET source STEM name)
+  if(CUDALINT_SANITIZE)
+    add_executable(fuzz${name} ${source})
+    target_link_options(fuzz${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz${name} OBJECT ${source})
+  endif()
+  target_link_libraries(fuzz${name} PRIVATE cudalint_server)
+  add_dependencies(fuzzers fuzz${name})
+endforeach()
+
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
 function(add_python_test name)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT CUDALINT=$<TARGET_FILE:cudalint> SKIP_RETURN_CODE 77)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+    ENVIRONMENT "CUDALINT=$<TARGET_FILE:cudalint>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endfunction()
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py cli/test_*.py)
 foreach(module IN LISTS modules)
   add_python_test(${module} -m unittest ${module})
 endforeach()
+# It builds cudalint anew, on every core.
+set_tests_properties(cli/test_pre_commit.py PROPERTIES RUN_SERIAL ON TIMEOUT 3600)
 
 file(GLOB_RECURSE inputs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} checks/*.cu)
 foreach(input IN LISTS inputs)

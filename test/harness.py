@@ -1,12 +1,14 @@
 """Runs the built cudalint, which $CUDALINT names, as a user would."""
 
+import contextlib
 import json
 import os
 import shutil
 import subprocess
 import tempfile
+import time
 import unittest
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -61,6 +63,21 @@ def run_cudalint(
     return Outcome(done.returncode, done.stdout.decode(), done.stderr.decode(errors="replace"))
 
 
+def children_of(process: int) -> list[int]:
+    parents = {}
+    for file in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            parents[int(file.parent.name)] = int(file.read_text().rpartition(")")[2].split()[1])
+    return [child for child, parent in parents.items() if parent == process]
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.01)
+
+
 def check_names() -> list[str]:
     return [line.split()[0] for line in run_cudalint("--list-checks").out.splitlines()]
 
@@ -82,6 +99,10 @@ class ProjectTest(unittest.TestCase):
     def lint(self, *args: str | Path, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> Outcome:
         """Uses the built-in declarations, which are quicker, unless `args` name a toolkit."""
         return run_cudalint("--cuda-path=none", *args, cwd=self.root, stdin=stdin, env=env)
+
+    def checks(self, *args: str | Path) -> list[tuple[str, str]]:
+        """The file and the check of each finding."""
+        return [(finding["file"], finding["check"]) for finding in self.lint_json(*args).findings]
 
     def lint_json(self, *args: str | Path, stdin: bytes = b"") -> Outcome:
         return self.lint("--format=json", *args, stdin=stdin)

@@ -2,6 +2,7 @@
 
 import re
 import unittest
+from collections import Counter
 from pathlib import Path
 
 from harness import REPOSITORY
@@ -23,6 +24,7 @@ MAY_USE = {
 LAYERS = {Path(folder).name for folder in MAY_USE}
 BUILT_IN_HEADERS = REPOSITORY / "lib/frontend/headers/include"
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
+CLASS = re.compile(r"^(?:struct|class) (\w+)[^;\n]*\{", re.MULTILINE)
 
 
 def provider_of(header: str) -> str | None:
@@ -54,6 +56,13 @@ class LayersTest(unittest.TestCase):
                     if provider_of(header) not in {None, Path(folder).name, *allowed}
                 ]
                 self.assertFalse(breaches, "\n" + "\n".join(breaches))
+
+    def test_no_two_headers_define_a_class_of_one_name(self):
+        """The linker would silently give both the same inline members."""
+        headers = [file for folder in MAY_USE for file in sources_in(folder) if file.suffix == ".h"]
+        names = Counter(name for file in headers for name in CLASS.findall(file.read_text(encoding="utf-8")))
+        self.assertIn("Finding", names)
+        self.assertEqual([name for name, count in names.items() if count > 1], [])
 
     def test_every_library_has_a_rule(self):
         folders = {f"lib/{folder.name}" for folder in (REPOSITORY / "lib").iterdir() if folder.is_dir()}

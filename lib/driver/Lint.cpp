@@ -2,7 +2,7 @@
 
 #include "driver/Discovery.h"
 #include "driver/Planning.h"
-#include "driver/Run.h"
+#include "driver/UnitRunner.h"
 #include "frontend/setup/Paths.h"
 #include "frontend/setup/SourceText.h"
 
@@ -36,7 +36,7 @@ llvm::Expected<FixResult> carryOut(const LintRequest& request, Fixes fixes, cons
   llvm::Expected<Plan> plan = planRun(request, *settings);
   if (!plan) return plan.takeError();
 
-  Run run(request, hooks, *settings, fixes != Fixes::None);
+  UnitRunner run(request, hooks, *settings, fixes != Fixes::None);
   run.execute(std::move(*plan));
   const CoverageByFile inputs = run.coverage();
   FixResult outcome;

@@ -12,6 +12,7 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,6 +22,7 @@ namespace {
 
 /// Deep templates and long expressions recurse deeply. Pages that are never touched cost nothing.
 constexpr unsigned kStackBytes = 512U << 20;
+[[maybe_unused]] constexpr int kHeapStepBytes = 16 << 20;
 
 llvm::Error systemError(const llvm::Twine& what) {
   return llvm::createStringError(what + ": " + llvm::sys::StrError());
@@ -36,6 +38,12 @@ void dieWith(pid_t parent) {
   // Standard output is the parent's alone, whatever a library may print.
   dup2(STDERR_FILENO, STDOUT_FILENO);
   fcntl(pipe, F_SETFD, FD_CLOEXEC);
+#ifdef __GLIBC__
+  // A thread's own arena grows a page at a time, which costs a parse thousands of system calls.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, kHeapStepBytes);
+  mallopt(M_MMAP_THRESHOLD, kHeapStepBytes);
+#endif
   llvm::raw_fd_ostream out(pipe, /*shouldClose=*/false, /*unbuffered=*/true);
   llvm::thread(std::optional(kStackBytes), [&] { out << work(); }).join();
   _exit(out.has_error() ? EXIT_FAILURE : EXIT_SUCCESS);

@@ -83,8 +83,9 @@ struct LintResult {
   std::vector<std::string> remarks;
   /// Each is a job that could not be done, and names its file and cause.
   std::vector<std::string> failures;
-  /// Of one unit only: the user's files that it read, and its compile errors.
+  /// The user's files that were read; for a whole run, its configs and baselines too.
   std::vector<std::string> sourceFiles;
+  /// Of one unit only.
   size_t compileErrors = 0;
   /// Of a whole run only: the findings that were left out because a baseline has them.
   size_t baselined = 0;

@@ -101,6 +101,8 @@ constexpr Option kOptions[] = {
      [](CommandLine& line, StringRef) { return set(line.costReport, true); }},
     {"--html", "FILE", "Also write a self-contained page with pictures.",
      [](CommandLine& line, StringRef path) { return set(line.htmlFile, path); }},
+    {"--depfile", "FILE.d", "Also write a make rule by which FILE depends on what was read.",
+     [](CommandLine& line, StringRef path) { return set(line.depfile, path); }},
     {"--resources", "", "Ask the toolkit's nvcc for registers and spills. Slow.",
      [](CommandLine& line, StringRef) { return set(line.request.resources, true); }},
     {"--config", "FILE", "Default: the nearest .cudalint.yaml above each file.",

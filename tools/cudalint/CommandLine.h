@@ -19,6 +19,7 @@ struct CommandLine {
   ColorChoice color = ColorChoice::Auto;
   bool costReport = false;
   std::optional<std::string> htmlFile;
+  std::optional<std::string> depfile;
   bool usesCache = true;
   bool exitZero = false;
   bool savesFixes = false;

@@ -4,6 +4,7 @@
 #include "Progress.h"
 #include "Summary.h"
 #include "driver/config/ShowSettings.h"
+#include "report/Depfile.h"
 #include "report/HtmlPage.h"
 #include "report/KernelTable.h"
 #include "report/Printable.h"
@@ -83,17 +84,32 @@ llvm::Expected<FixResult> lintAsAsked(CommandLine& line, const LintHooks& hooks)
   return fixed;
 }
 
-llvm::Error writeHtmlPage(llvm::StringRef file, const LintResult& result, const OutputOptions& output) {
+llvm::Error writeFile(llvm::StringRef file, llvm::function_ref<void(llvm::raw_ostream&)> print) {
   std::error_code error;
   llvm::raw_fd_ostream out(file, error);
   if (!error) {
-    printHtmlPage(result, output, out);
+    print(out);
     out.flush();
     error = out.error();
     out.clear_error();
   }
   return error ? llvm::createStringError("cannot write '" + file + "': " + error.message())
                : llvm::Error::success();
+}
+
+void writeOtherFiles(LintResult& result, const CommandLine& line, const OutputOptions& output) {
+  const auto write = [&](const std::optional<std::string>& file,
+                         llvm::function_ref<void(llvm::raw_ostream&)> print) {
+    if (!file) return;
+    if (llvm::Error error = writeFile(*file, print))
+      result.failures.push_back(llvm::toString(std::move(error)));
+  };
+  write(line.htmlFile, [&](llvm::raw_ostream& out) { printHtmlPage(result, output, out); });
+  write(line.depfile, [&](llvm::raw_ostream& out) {
+    llvm::StringRef target = *line.depfile;
+    target.consume_back(".d");
+    printDepfile(target, result.sourceFiles, out);
+  });
 }
 
 ExitStatus runLint(CommandLine& line) {
@@ -115,9 +131,7 @@ ExitStatus runLint(CommandLine& line) {
   output.color = usesColor(line.color);
   output.version = CUDALINT_VERSION;
   printResult(result, line, output);
-  if (line.htmlFile)
-    if (llvm::Error error = writeHtmlPage(*line.htmlFile, result, output))
-      result.failures.push_back(llvm::toString(std::move(error)));
+  writeOtherFiles(result, line, output);
 
   for (const std::string& remark : result.remarks)
     tell("remark", remark);

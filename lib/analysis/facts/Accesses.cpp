@@ -112,7 +112,7 @@ void describeIndexing(const AccessFacts& known, Access& access) {
   access.blockAxes = known.address.all.blockAxes();
   access.hasRuntimeIndex = !known.address.isCompileTimeConstant();
   access.hasLoadedIndex = known.address.all.hasData();
-  const Sources& growth = known.address.growth;
+  const Origins& growth = known.address.growth;
   if (access.space != MemorySpace::Global || growth.threadAxes() == 0) return;
   access.unguardedAxes = growth.blockAxes() != 0 ? growth.blockAxes() & ~known.control.growth.blockAxes()
                                                  : growth.threadAxes() & ~known.control.growth.threadAxes();
@@ -131,7 +131,7 @@ void describeLoopsAround(const Instruction& instruction, const KernelFacts& fact
   }
 }
 
-void describeUpdate(const llvm::StoreInst& store, const Sources& roots, const KernelFacts& facts,
+void describeUpdate(const llvm::StoreInst& store, const Origins& roots, const KernelFacts& facts,
                     Access& access) {
   const llvm::LoadInst* load = loadUpdatedBy(store);
   access.isUpdate = load != nullptr;
@@ -151,7 +151,7 @@ void noteArguments(const AccessFacts& known, AccessOp op, KernelFacts& facts, Ke
     if (op != AccessOp::Store) kernel.readArguments.emplace(slot.parameter, slot.offset);
     if (op == AccessOp::Load) continue;
     kernel.writtenArguments.emplace(slot.parameter, slot.offset);
-    facts.writtenSlots |= Sources::slot(index);
+    facts.writtenSlots |= Origins::slot(index);
   }
 }
 

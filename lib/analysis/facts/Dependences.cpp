@@ -39,10 +39,10 @@ const llvm::AllocaInst* localArrayOf(const llvm::Value* address) {
 
 } // namespace
 
-Sources Sources::withoutAxes(unsigned axes) const {
+Origins Origins::withoutAxes(unsigned axes) const {
   const std::bitset<kBits> pattern(axes | axes << static_cast<unsigned>(SpecialRegister::BlockIdx) |
                                    axes << kGlobalIndex);
-  return Sources(bits_ & ~pattern);
+  return Origins(bits_ & ~pattern);
 }
 
 Dependence& Dependence::operator|=(const Dependence& other) {
@@ -98,7 +98,7 @@ Dependence Dependences::ofPhi(const llvm::PHINode& phi) const {
 
   llvm::SmallVector<llvm::BasicBlock*> exiting;
   structure_.loops().getLoopFor(phi.getParent())->getExitingBlocks(exiting);
-  Sources bounds;
+  Origins bounds;
   for (const llvm::BasicBlock* block : exiting) {
     const llvm::BranchInst* branch = conditionalBranchOf(*block);
     const Dependence exit = branch ? of(branch->getCondition()) : Dependence{};
@@ -111,17 +111,17 @@ Dependence Dependences::ofPhi(const llvm::PHINode& phi) const {
 
 Dependence Dependences::ofPrimitive(Primitive primitive, const llvm::Instruction& call,
                                     Dependence operands) const {
-  const Sources lane = Sources::special(SpecialRegister::ThreadIdx, 0);
+  const Origins lane = Origins::special(SpecialRegister::ThreadIdx, 0);
   switch (primitive) {
-  case Primitive::Parameter: return {Sources::slot(selectorOf(call)), Sources::slot(selectorOf(call))};
+  case Primitive::Parameter: return {Origins::slot(selectorOf(call)), Origins::slot(selectorOf(call))};
   case Primitive::Special: {
     const auto which = static_cast<SpecialRegister>(selectorOf(call));
     return which == SpecialRegister::Lane
                ? Dependence{lane}
-               : Dependence{Sources::special(which, 0), Sources::special(which, 0)};
+               : Dependence{Origins::special(which, 0), Origins::special(which, 0)};
   }
   case Primitive::Approximate:
-  case Primitive::Unknown: return {operands.all.withoutSlots() | Sources::data()};
+  case Primitive::Unknown: return {operands.all.withoutSlots() | Origins::data()};
   case Primitive::Shuffle: return {operands.all | lane, of(call.getOperand(1)).growth, operands.loopBounds};
   // A vote passes on the bound that its condition sets.
   default: return {operands.all | lane, operands.growth.withoutSlots(), operands.loopBounds};
@@ -136,13 +136,13 @@ Dependence Dependences::compute(const llvm::Instruction& instruction) {
   if (const std::optional<Primitive> primitive = primitiveOf(instruction)) {
     if (primitive == Primitive::Clobber)
       if (const llvm::AllocaInst* array = localArrayOf(instruction.getOperand(0)))
-        stored_[array].all |= Sources::data();
+        stored_[array].all |= Origins::data();
     return ofPrimitive(*primitive, instruction, result);
   }
 
   if (const llvm::Value* address = addressOf(instruction)) {
     const llvm::AllocaInst* array = localArrayOf(address);
-    if (!array) return {of(address).all.withoutSlots() | Sources::data()};
+    if (!array) return {of(address).all.withoutSlots() | Origins::data()};
     if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
       stored_[array] |= of(store->getValueOperand());
     result.growth = {};
@@ -150,16 +150,16 @@ Dependence Dependences::compute(const llvm::Instruction& instruction) {
   }
   if (const auto* choice = llvm::dyn_cast<llvm::SelectInst>(&instruction);
       choice && !choice->getType()->isIntegerTy(1)) {
-    const Sources growth = of(choice->getTrueValue()).growth | of(choice->getFalseValue()).growth;
+    const Origins growth = of(choice->getTrueValue()).growth | of(choice->getFalseValue()).growth;
     result.growth = growth.withoutAxes(boundedAxesOf(of(choice->getCondition())));
   } else if (const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&instruction)) {
-    result.growth = isLowerBound(*comparison, result) ? Sources() : result.growth.withoutSlots();
+    result.growth = isLowerBound(*comparison, result) ? Origins() : result.growth.withoutSlots();
   } else if (clamps(instruction)) {
     result.growth = result.growth.withoutAxes(kAllAxes);
   } else if (instruction.getOpcode() == llvm::Instruction::Add && result.growth.slots().empty()) {
     for (unsigned axis = 0; axis < kAxes; ++axis)
       if ((result.growth.blockAxes() & result.growth.threadAxes() & 1U << axis) != 0)
-        result.growth |= Sources::globalIndex(axis);
+        result.growth |= Origins::globalIndex(axis);
   }
   return result;
 }

@@ -7,16 +7,16 @@
 namespace cudalint {
 
 /// A set of the things that a value can be computed from.
-class Sources {
+class Origins {
 public:
-  static Sources special(SpecialRegister first, unsigned axis) {
+  static Origins special(SpecialRegister first, unsigned axis) {
     return bit(static_cast<unsigned>(first) + axis);
   }
-  static Sources data() { return bit(kData); }
+  static Origins data() { return bit(kData); }
   /// `blockIdx * size + threadIdx` along that axis.
-  static Sources globalIndex(unsigned axis) { return bit(kGlobalIndex + axis); }
+  static Origins globalIndex(unsigned axis) { return bit(kGlobalIndex + axis); }
   /// Slots past the last bit share it.
-  static Sources slot(unsigned index) { return bit(std::min(kFirstSlot + index, kBits - 1)); }
+  static Origins slot(unsigned index) { return bit(std::min(kFirstSlot + index, kBits - 1)); }
 
   /// Bit `axis` of each result is set if that axis is in the set.
   unsigned axesOf(SpecialRegister first) const { return axesFrom(static_cast<unsigned>(first)); }
@@ -28,17 +28,17 @@ public:
   bool variesByThread() const { return (threadAxes() | blockAxes()) != 0; }
   bool empty() const { return bits_.none(); }
 
-  Sources slots() const { return Sources(bits_ >> kFirstSlot << kFirstSlot); }
-  Sources withoutSlots() const { return Sources(bits_ ^ slots().bits_); }
+  Origins slots() const { return Origins(bits_ >> kFirstSlot << kFirstSlot); }
+  Origins withoutSlots() const { return Origins(bits_ ^ slots().bits_); }
   /// Without the thread, block and global indices of those axes.
-  Sources withoutAxes(unsigned axes) const;
+  Origins withoutAxes(unsigned axes) const;
 
-  Sources operator|(const Sources& other) const { return Sources(bits_ | other.bits_); }
-  Sources operator&(const Sources& other) const { return Sources(bits_ & other.bits_); }
-  Sources& operator|=(const Sources& other) { return *this = *this | other; }
-  bool operator==(const Sources&) const = default;
+  Origins operator|(const Origins& other) const { return Origins(bits_ | other.bits_); }
+  Origins operator&(const Origins& other) const { return Origins(bits_ & other.bits_); }
+  Origins& operator|=(const Origins& other) { return *this = *this | other; }
+  bool operator==(const Origins&) const = default;
 
-  Sources() = default;
+  Origins() = default;
 
 private:
   static constexpr unsigned kData = 12;
@@ -46,8 +46,8 @@ private:
   static constexpr unsigned kFirstSlot = 16;
   static constexpr unsigned kBits = 192;
 
-  explicit Sources(std::bitset<kBits> bits) : bits_(bits) {}
-  static Sources bit(unsigned index) { return Sources(std::bitset<kBits>().set(index)); }
+  explicit Origins(std::bitset<kBits> bits) : bits_(bits) {}
+  static Origins bit(unsigned index) { return Origins(std::bitset<kBits>().set(index)); }
   unsigned axesFrom(unsigned first) const {
     return (bits_[first] ? 1U : 0U) | (bits_[first + 1] ? 2U : 0U) | (bits_[first + 2] ? 4U : 0U);
   }
@@ -57,12 +57,12 @@ private:
 
 struct Dependence {
   /// All that can change the value, through arithmetic or by choosing between values.
-  Sources all;
+  Origins all;
   /// What it grows with, unchecked by a clamp or a remainder. For a pointer, also where it comes from.
   /// For a condition, what it puts a bound on.
-  Sources growth;
+  Origins growth;
   /// What decides how far the loop counters in it run.
-  Sources loopBounds;
+  Origins loopBounds;
 
   Dependence& operator|=(const Dependence& other);
   bool operator==(const Dependence&) const = default;
@@ -78,12 +78,12 @@ public:
   /// The union of the conditions that decide whether a block runs.
   Dependence controlOf(const llvm::BasicBlock* block) const { return controls_.lookup(block).conditions; }
   /// What those of them depend on that do not follow the block index, and so bound a place within the block.
-  Sources localControlOf(const llvm::BasicBlock* block) const { return controls_.lookup(block).local; }
+  Origins localControlOf(const llvm::BasicBlock* block) const { return controls_.lookup(block).local; }
 
 private:
   struct BlockControl {
     Dependence conditions;
-    Sources local;
+    Origins local;
 
     bool operator==(const BlockControl&) const = default;
   };

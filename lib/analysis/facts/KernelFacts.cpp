@@ -45,7 +45,7 @@ void describeOperations(KernelFacts& facts, Kernel& kernel) {
       facts.hasGridBarrier |= primitive == Primitive::GridBarrier;
       if (primitive == Primitive::Special) facts.specials |= facts.dependences.of(&instruction).all;
       if (primitive == Primitive::Assume) {
-        const Sources tested = facts.dependences.of(instruction.getOperand(0)).all;
+        const Origins tested = facts.dependences.of(instruction.getOperand(0)).all;
         facts.assumesOfParameters |= !tested.slots().empty();
         facts.assumesOfLaunch |=
             (tested.axesOf(SpecialRegister::BlockDim) | tested.axesOf(SpecialRegister::GridDim)) != 0;

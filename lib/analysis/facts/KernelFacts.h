@@ -21,7 +21,7 @@ struct AccessFacts {
   Dependence address;
   Dependence control;
   /// All that bounds how far into its array it goes, other than the grid.
-  Sources limits;
+  Origins limits;
   Ordering ordering = Ordering::Plain;
   bool storesConstant = false;
   /// How many values a loaded index can take; zero if that is not known.
@@ -68,8 +68,8 @@ struct KernelFacts {
   std::vector<TileLoop> tileLoops;
 
   /// The special registers that it reads, and the slots that it writes through.
-  Sources specials;
-  Sources writtenSlots;
+  Origins specials;
+  Origins writtenSlots;
   bool hasFence = false;
   bool hasGridBarrier = false;
   bool hasDataBranch = false;

@@ -13,7 +13,7 @@ unsigned variabilityOf(const Dependence& dependence) {
 }
 
 /// The slots on the steadier side of a comparison, a division or a minimum.
-Sources boundsIn(const llvm::Instruction& instruction, const KernelFacts& facts) {
+Origins boundsIn(const llvm::Instruction& instruction, const KernelFacts& facts) {
   const auto* intrinsic = llvm::dyn_cast<llvm::MinMaxIntrinsic>(&instruction);
   const bool compares = llvm::isa<llvm::ICmpInst>(instruction) || intrinsic;
   if (!compares && !instruction.isIntDivRem()) return {};
@@ -22,15 +22,15 @@ Sources boundsIn(const llvm::Instruction& instruction, const KernelFacts& facts)
   if (!compares) return right.all;
   // A loop that counts down to zero starts from its bound.
   if (right.isCompileTimeConstant() && variabilityOf(left) == 2) return left.all;
-  if (variabilityOf(left) == variabilityOf(right)) return variabilityOf(left) == 0 ? Sources() : right.all;
+  if (variabilityOf(left) == variabilityOf(right)) return variabilityOf(left) == 0 ? Origins() : right.all;
   return variabilityOf(left) < variabilityOf(right) ? left.all : right.all;
 }
 
 } // namespace
 
 std::vector<SlotRole> findSlotRoles(const KernelFacts& facts, const Kernel& kernel) {
-  std::array<Sources, static_cast<size_t>(SlotRole::Size) + 1> withRole;
-  const auto note = [&](SlotRole role, const Sources& sources) {
+  std::array<Origins, static_cast<size_t>(SlotRole::Size) + 1> withRole;
+  const auto note = [&](SlotRole role, const Origins& sources) {
     withRole[static_cast<size_t>(role)] |= sources;
   };
   for (const llvm::BasicBlock* block : facts.structure.blocks()) {

@@ -91,7 +91,7 @@ std::vector<Launch> assumeLaunches(const KernelFacts& facts, const Program& prog
   std::vector<Launch> launches;
   std::set<Dim3> seen;
   // An axis that only seeds a random number need not be one of the grid's.
-  Sources placing;
+  Origins placing;
   for (const AccessFacts& access : facts.accesses)
     placing |=
         access.address.all | (access.control.all.hasData() ? access.control.growth : access.control.all);

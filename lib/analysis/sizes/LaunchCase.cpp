@@ -127,7 +127,7 @@ void LaunchCase::findSpecialSizes(const KernelFacts& kernelFacts) {
     margins.erase(symbol);
 }
 
-SymbolSet LaunchCase::symbolsOf(const Sources& sources) const {
+SymbolSet LaunchCase::symbolsOf(const Origins& sources) const {
   SymbolSet symbols;
   for (const auto [slot, term] : llvm::enumerate(slotTerms)) {
     if (!sources.hasSlot(slot)) continue;

@@ -16,7 +16,7 @@ struct LaunchCase {
              HostModel& host);
 
   /// The symbols behind the slots and launch dimensions in `sources`.
-  SymbolSet symbolsOf(const Sources& sources) const;
+  SymbolSet symbolsOf(const Origins& sources) const;
 
   Launch launch;
   /// Absent for a launch that is assumed.

@@ -23,7 +23,7 @@ std::optional<int64_t> bytesPerItem(AccessId access, unsigned axis, const Trial&
 }
 
 bool followsItems(AccessId access, unsigned axis, const Trial& trial, const Evidence& evidence) {
-  const Sources& growth = evidence.facts.accesses[access].address.growth;
+  const Origins& growth = evidence.facts.accesses[access].address.growth;
   if (!hasAxis(growth.blockAxes(), axis) || growth.threadAxes() == 0) return false;
   const std::optional<int64_t> stride = bytesPerItem(access, axis, trial);
   return stride ? *stride != 0

@@ -78,7 +78,7 @@ bool holdsForOtherValues(const Race& race, const SymbolSet& symbols, const Trial
 }
 
 /// A stride that is computed from other open values can come out as 0 or 1 for no reason in the source.
-bool restsOnCollapsedStride(const Sources& addressing, const Trial& trial, const Evidence& evidence) {
+bool restsOnCollapsedStride(const Origins& addressing, const Trial& trial, const Evidence& evidence) {
   TermEvaluator evaluate(trial.scenario.values);
   return llvm::any_of(llvm::enumerate(evidence.launchCase.slotTerms), [&](const auto& slot) {
     const Term& term = slot.value();
@@ -142,7 +142,7 @@ void confirmRaces(const Trial& trial, const Evidence& evidence, Faults& confirme
 
     const AccessFacts& first = evidence.facts.accesses[race.first.access];
     const AccessFacts& second = evidence.facts.accesses[race.second.access];
-    const Sources addressing = first.limits | second.limits;
+    const Origins addressing = first.limits | second.limits;
     SymbolSet symbols = evidence.launchCase.symbolsOf(addressing);
     if (!holdsForOtherValues(race, symbols, trial, evidence) ||
         restsOnCollapsedStride(addressing, trial, evidence))

@@ -7,10 +7,10 @@
 namespace cudalint {
 namespace {
 
-Sources wholeBlock() {
-  Sources sources;
+Origins wholeBlock() {
+  Origins sources;
   for (unsigned axis = 0; axis < kAxes; ++axis)
-    sources |= Sources::special(SpecialRegister::ThreadIdx, axis);
+    sources |= Origins::special(SpecialRegister::ThreadIdx, axis);
   return sources;
 }
 

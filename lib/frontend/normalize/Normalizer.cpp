@@ -13,6 +13,8 @@ namespace {
 
 /// Inlining can turn a call through a pointer into a direct one, which needs another round.
 constexpr unsigned kInliningRounds = 4;
+/// No promotion of variables takes a kernel from this length to the limit, and trying would take seconds.
+constexpr uint64_t kHopelessLength = uint64_t{100} * Normalizer::kMostInstructions;
 
 unsigned maxThreadsOf(const llvm::Function& kernel) {
   unsigned threads = 0;
@@ -39,7 +41,7 @@ public:
   llvm::Expected<LoweredKernel> normalize(llvm::Function& kernel) {
     LoweredKernel lowered{
         .function = &kernel, .slots = splitParameters(kernel), .maxThreads = maxThreadsOf(kernel)};
-    if (!flatten(kernel))
+    if (unfoldedLengthOf(kernel) > kHopelessLength || !flatten(kernel))
       return llvm::createStringError("it is longer than %u instructions once inlined", kMostInstructions);
     keepUnusedLoads(kernel);
     fold(kernel);
@@ -84,6 +86,15 @@ private:
         calls.push_back(call);
     }
     return calls;
+  }
+
+  /// With every call counted as its callee. Saturates.
+  uint64_t unfoldedLengthOf(llvm::Function& function) {
+    if (const auto [known, isNew] = unfoldedLengths_.try_emplace(&function); !isNew) return known->second;
+    uint64_t length = function.getInstructionCount();
+    for (llvm::CallInst* call : inlinableCallsOf(function))
+      length = llvm::SaturatingAdd(length, unfoldedLengthOf(*call->getCalledFunction()));
+    return unfoldedLengths_[&function] = length;
   }
 
   /// Inlines bottom-up. A call that closes a cycle stays. False if the function grows too long.
@@ -145,6 +156,7 @@ private:
   llvm::FunctionPassManager shapeLoops_;
   llvm::FunctionPassManager closeLoops_;
   llvm::DenseMap<llvm::Function*, Progress> progress_;
+  llvm::DenseMap<llvm::Function*, uint64_t> unfoldedLengths_;
   llvm::DenseSet<llvm::Function*> recursive_;
   llvm::DenseSet<std::pair<llvm::Function*, llvm::Function*>> unrolled_;
 };

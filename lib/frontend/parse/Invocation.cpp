@@ -13,6 +13,8 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Path.h>
 
+#include <cerrno>
+
 namespace cudalint {
 namespace {
 
@@ -25,7 +27,7 @@ constexpr unsigned builtinVersion = 12080;
 
 llvm::Expected<std::string> findResourceDirectory() {
   // An installation carries its own copy; a build tree uses that of the Clang it was built with.
-  const std::string program = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+  const std::string program = llvm::sys::fs::getMainExecutable(program_invocation_name, nullptr);
   const std::string installed = (llvm::sys::path::parent_path(program) + "/../lib/cudalint").str();
   for (const std::string& directory : {installed, std::string(CUDALINT_LLVM_LIBRARY_DIR)}) {
     const std::string candidate = directory + "/clang/" CLANG_VERSION_MAJOR_STRING;
@@ -101,7 +103,8 @@ Arguments makeArguments(const CompileSetup& setup, const std::string& resourceDi
   if (setup.toolkit)
     for (const std::string& directory : setup.toolkit->includeDirectories)
       llvm::append_values(arguments, "-isystem", directory);
-  llvm::append_values(arguments, "-idirafter", embedded("fallback"), setup.file);
+  llvm::append_values(arguments, "-idirafter", embedded("fallback"), "-idirafter", embedded("standard"),
+                      setup.file);
   return arguments;
 }
 

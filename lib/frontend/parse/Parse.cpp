@@ -49,15 +49,22 @@ void attributeToInstantiation(CompileError& error, const clang::Sema& sema) {
 
 class Consumer final : public clang::ASTConsumer {
 public:
-  Consumer(ParsedUnit& unit, std::function<void()> finished) : unit_(unit), finished_(std::move(finished)) {}
+  Consumer(ParsedUnit& unit, ParseLimits& limits, std::function<void()> finished)
+      : unit_(unit), limits_(limits), finished_(std::move(finished)) {}
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    for (clang::Decl* declaration : group)
+    for (clang::Decl* declaration : group) {
+      limits_.seeInstantiation(*declaration);
       if (unit_.isUserCode(declaration->getLocation()))
         adjustSharedObjects(*declaration);
       else
         hideRawHalfAssignment(*declaration);
+    }
     return true;
+  }
+
+  void HandleTagDeclDefinition(clang::TagDecl* declaration) override {
+    limits_.seeInstantiation(*declaration);
   }
 
   /// One from the preamble, which was adjusted when that was built.
@@ -86,6 +93,7 @@ public:
 
 private:
   ParsedUnit& unit_;
+  ParseLimits& limits_;
   std::function<void()> finished_;
 };
 
@@ -113,10 +121,13 @@ std::unique_ptr<clang::ASTConsumer> Parse::start(std::function<void()> finished)
   }
   preprocessor.addPPCallbacks(std::move(tracker));
   preprocessor.setTokenWatcher([this](const clang::Token& token) { see(token); });
-  return std::make_unique<Consumer>(*this, std::move(finished));
+  return std::make_unique<Consumer>(*this, limits_, std::move(finished));
 }
 
 void Parse::see(const clang::Token& token) {
+  // This is the very token that the parser is about to get.
+  if (std::optional<CompileError> error = limits_.see(const_cast<clang::Token&>(token)))
+    errors_.push_back(std::move(*error));
   if (token.is(clang::tok::identifier)) names_.push_back({token.getIdentifierInfo(), token.getLocation()});
   scanner_.see(token);
   supplier_.see(token);

@@ -4,6 +4,7 @@
 #include "frontend/parse/InheritedSpaces.h"
 #include "frontend/parse/Invocation.h"
 #include "frontend/parse/KernelScanner.h"
+#include "frontend/parse/ParseLimits.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 
@@ -35,6 +36,7 @@ public:
   Position positionOf(clang::SourceLocation location) const override { return files_->positionOf(location); }
 
   const InheritedSpaces& omittedSpaces() const { return omittedSpaces_; }
+  const std::optional<CompileError>& fatalError() const { return limits_.fatalError(); }
   /// Whether that diagnostic would be among `errors` if Clang gave it now.
   bool wouldBeError(unsigned diagnostic) const;
 
@@ -48,6 +50,7 @@ private:
   const Preamble* preamble_;
   std::vector<CompileError> errors_;
   std::vector<WrittenName> names_;
+  ParseLimits limits_{*this};
   KernelScanner scanner_;
   SpaceSupplier supplier_;
   InheritedSpaces omittedSpaces_;

@@ -58,9 +58,15 @@ llvm::Error parseUnit(const CompileSetup& setup, llvm::function_ref<void(ParsedU
                       const ParseAids& aids) {
   std::optional<CompileSetup> next = setup;
   InheritedSpaces spaces;
+  std::string excess;
   for (unsigned attempt = 1; next; ++attempt) {
     const CompileSetup current = *std::exchange(next, std::nullopt);
     const auto useOrAmend = [&](Parse& unit) {
+      if (const std::optional<CompileError>& fatal = unit.fatalError()) {
+        const Position place = unit.positionOf(fatal->location);
+        excess = fatal->message + ", at " + place.file + ":" + std::to_string(place.line);
+        return;
+      }
       if (attempt < maxAttempts) {
         next = amendSetup(current, unit.errors());
         const std::size_t known = spaces.size();
@@ -71,7 +77,7 @@ llvm::Error parseUnit(const CompileSetup& setup, llvm::function_ref<void(ParsedU
     };
     if (llvm::Error failure = parseOnce(current, spaces, aids, useOrAmend)) return failure;
   }
-  return llvm::Error::success();
+  return excess.empty() ? llvm::Error::success() : llvm::createStringError(excess);
 }
 
 } // namespace cudalint

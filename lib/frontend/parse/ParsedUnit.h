@@ -78,7 +78,7 @@ public:
 };
 
 /// Parses and calls `use` once. The parse is repeated only if its errors show that other settings cure them.
-/// Fails only if Clang could not be run at all; compile errors are in the unit.
+/// Fails only if Clang could not be run or the file passes a limit; compile errors are in the unit.
 llvm::Error parseUnit(const CompileSetup& setup, llvm::function_ref<void(ParsedUnit&)> use,
                       const ParseAids& aids = {});
 

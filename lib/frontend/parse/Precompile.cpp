@@ -35,6 +35,7 @@ public:
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
     clang::Sema& sema = parse_.compiler().getSema();
+    if (parse_.fatalError()) noteError(parse_.fatalError()->location);
     // Clang tells these only at the end of the whole file, and a precompiled header does not keep them.
     for (const auto& [function, diagnostics] : sema.DeviceDeferredDiags)
       for (const auto& [location, diagnostic] : diagnostics)

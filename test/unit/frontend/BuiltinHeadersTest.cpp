@@ -48,7 +48,7 @@ TEST(BuiltinHeaders, CanAllBeIncludedTogether) {
   std::string source;
   for (const EmbeddedHeader& header : embeddedHeaders()) {
     const auto [folder, name] = llvm::StringRef(header.path).split('/');
-    if (folder != "compat" && !name.starts_with("cudalint"))
+    if (folder != "compat" && folder != "standard" && !name.starts_with("cudalint"))
       source += llvm::formatv("#include <{0}>\n", name);
   }
   ASSERT_THAT(source, HasSubstr("<torch/extension.h>"));

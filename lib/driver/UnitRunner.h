@@ -9,16 +9,16 @@ namespace cudalint {
 
 /// Lints a plan's units in workers, and keeps their results in the plan's order, whatever the order in which
 /// the workers ended.
-class Run {
+class UnitRunner {
 public:
   /// `isFixing` also runs the checks that judge a fix, whether or not they are selected.
-  Run(const LintRequest& request, const LintHooks& hooks, SettingsFinder& settings, bool isFixing);
+  UnitRunner(const LintRequest& request, const LintHooks& hooks, SettingsFinder& settings, bool isFixing);
 
   void execute(Plan plan);
   /// Returns how many fixes were applied to `sources`.
   size_t fix(Sources& sources, llvm::function_ref<bool(const Finding&)> wanted);
   CoverageByFile coverage() const;
-  /// The merged results. The run is spent afterwards.
+  /// The merged results. The runner is spent afterwards.
   LintResult finish();
 
 private:

@@ -1,4 +1,4 @@
-#include "driver/Run.h"
+#include "driver/UnitRunner.h"
 
 #include "driver/CachedLint.h"
 #include "driver/Discovery.h"
@@ -51,12 +51,13 @@ bool isExaminedInFull(const LintResult& result) {
 
 } // namespace
 
-Run::Run(const LintRequest& request, const LintHooks& hooks, SettingsFinder& settings, bool isFixing)
+UnitRunner::UnitRunner(const LintRequest& request, const LintHooks& hooks, SettingsFinder& settings,
+                       bool isFixing)
     : request_(request), hooks_(hooks), settings_(settings), isFixing_(isFixing) {
   if (!request.cacheDirectory.empty()) cache_.emplace(absolutePath(request.cacheDirectory));
 }
 
-void Run::execute(Plan plan) {
+void UnitRunner::execute(Plan plan) {
   if (request_.resources) findCompiler(plan.remarks);
   planning_ = {.remarks = std::move(plan.remarks), .failures = std::move(plan.failures)};
   for (const PlannedUnit& unit : plan.units)
@@ -68,7 +69,7 @@ void Run::execute(Plan plan) {
   lintAll(plan.fallbacks);
 }
 
-size_t Run::fix(Sources& sources, llvm::function_ref<bool(const Finding&)> wanted) {
+size_t UnitRunner::fix(Sources& sources, llvm::function_ref<bool(const Finding&)> wanted) {
   llvm::StringSet<> selected;
   for (const Settings* settings : settingsOfUnits_)
     for (const Check* check : settings->checks)
@@ -86,7 +87,7 @@ size_t Run::fix(Sources& sources, llvm::function_ref<bool(const Finding&)> wante
   return fixes;
 }
 
-CoverageByFile Run::coverage() const {
+CoverageByFile UnitRunner::coverage() const {
   CoverageByFile files;
   for (const auto [unit, result] : llvm::zip(units_, results_))
     for (const std::string& file : unit.covers) {
@@ -97,9 +98,18 @@ CoverageByFile Run::coverage() const {
   return files;
 }
 
-LintResult Run::finish() {
+LintResult UnitRunner::finish() {
   results_.insert(results_.begin(), std::move(planning_));
+  std::set<std::string> files;
+  for (const LintResult& result : results_)
+    files.insert(result.sourceFiles.begin(), result.sourceFiles.end());
+  for (const Settings* settings : settingsOfUnits_) {
+    for (const Config& config : settings->configs)
+      files.insert(config.file);
+    if (!settings->baseline.empty()) files.insert(settings->baseline);
+  }
   LintResult merged = mergeResults(std::move(results_));
+  merged.sourceFiles.assign(files.begin(), files.end());
   merged.leavesAdviceOut = llvm::none_of(settingsOfUnits_, [](const Settings* settings) {
     return llvm::any_of(settings->checks,
                         [](const Check* check) { return check->group == CheckGroup::Advice; });
@@ -107,7 +117,7 @@ LintResult Run::finish() {
   return merged;
 }
 
-void Run::findCompiler(std::vector<std::string>& remarks) {
+void UnitRunner::findCompiler(std::vector<std::string>& remarks) {
   llvm::Expected<std::string> nvcc = findNvcc(request_.plan.cudaPath);
   if (nvcc)
     nvcc_ = std::move(*nvcc);
@@ -115,7 +125,7 @@ void Run::findCompiler(std::vector<std::string>& remarks) {
     remarks.push_back("no registers or spills: " + llvm::toString(nvcc.takeError()));
 }
 
-void Run::lintAll(llvm::ArrayRef<PlannedUnit> units) {
+void UnitRunner::lintAll(llvm::ArrayRef<PlannedUnit> units) {
   const size_t first = units_.size();
   llvm::append_range(units_, units);
   for (const PlannedUnit& unit : units)
@@ -128,8 +138,8 @@ void Run::lintAll(llvm::ArrayRef<PlannedUnit> units) {
              std::back_inserter(results_));
 }
 
-std::vector<LintResult> Run::lintInWorkers(llvm::ArrayRef<size_t> indices, const Overlay& overlay,
-                                           llvm::function_ref<void(const PlannedUnit&)> done) {
+std::vector<LintResult> UnitRunner::lintInWorkers(llvm::ArrayRef<size_t> indices, const Overlay& overlay,
+                                                  llvm::function_ref<void(const PlannedUnit&)> done) {
   const auto work = [&](size_t task) {
     PlannedUnit unit = units_[indices[task]];
     unit.setup.overlay = overlay;
@@ -148,7 +158,7 @@ std::vector<LintResult> Run::lintInWorkers(llvm::ArrayRef<size_t> indices, const
   return results;
 }
 
-LintResult Run::lintHere(const PlannedUnit& unit, const Settings& settings) const {
+LintResult UnitRunner::lintHere(const PlannedUnit& unit, const Settings& settings) const {
   using enum ParseAids::Effort;
   UnitOptions options{
       .checks = isFixing_ ? withGuardsOfFixes(settings.checks) : settings.checks,
@@ -165,7 +175,7 @@ LintResult Run::lintHere(const PlannedUnit& unit, const Settings& settings) cons
   return result;
 }
 
-void Run::tellProgress() const {
+void UnitRunner::tellProgress() const {
   if (hooks_.progress) hooks_.progress(doneFiles_.size(), allFiles_.size());
 }
 

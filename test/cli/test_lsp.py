@@ -1,0 +1,159 @@
+"""The language server, message by message and through Neovim."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import unittest
+
+from cli.lsp_client import Client
+from cli.programs import BROKEN, CLEAN, CONFLICT_LINE, CONFLICTED, ENDLESS, RACY
+from harness import CUDALINT, REPOSITORY, ProjectTest, children_of, wait_until
+
+WHOLE = {"start": {"line": 0, "character": 0}, "end": {"line": 99, "character": 0}}
+
+
+def edited(text, edits):
+    def offset(position):
+        before = "".join(text.splitlines(keepends=True)[: position["line"]])
+        return len(before.encode("utf-16-le")) + 2 * position["character"]
+
+    units = text.encode("utf-16-le")
+    for edit in reversed(edits):
+        start, end = offset(edit["range"]["start"]), offset(edit["range"]["end"])
+        units = units[:start] + edit["newText"].encode("utf-16-le") + units[end:]
+    return units.decode("utf-16-le")
+
+
+class ServerTest(ProjectTest):
+    def setUp(self):
+        super().setUp()
+        self.write(".cudalint.yaml", "select: data-race, bank-conflict")
+        self.file = self.write("a ü.cu", CLEAN)
+        self.client = Client(self.root)
+        self.addCleanup(self.client.close)
+        capabilities = {"workspace": {"workspaceEdit": {"documentChanges": True}}}
+        self.client.request("initialize", {"capabilities": capabilities})
+
+    def ask(self, method, **params):
+        return self.client.request(f"textDocument/{method}", {"textDocument": {"uri": self.file.as_uri()}, **params})
+
+    def test_diagnostics_follow_the_unsaved_text(self):
+        self.client.open(self.file, RACY)
+        [diagnostic] = self.client.published(self.file)["diagnostics"]
+        self.assertEqual((diagnostic["code"], diagnostic["severity"]), ("data-race", 1))
+        self.assertIn("launched here", json.dumps(diagnostic["relatedInformation"]))
+        self.client.change(self.file, CONFLICTED, 2)
+        self.assertEqual(self.client.codes(self.file), ["bank-conflict"])
+        self.client.notify("textDocument/didClose", {"textDocument": {"uri": self.file.as_uri()}})
+        self.assertEqual(self.client.codes(self.file), [])
+
+    def test_results_and_requests_for_older_text_are_dropped(self):
+        self.client.open(self.file, ENDLESS + RACY)
+        self.client.notify("textDocument/hover", {"textDocument": {"uri": self.file.as_uri()}}, id="old")
+        self.client.change(self.file, CONFLICTED, 2)
+        self.assertEqual(self.client.wait_for(lambda _: True)["error"]["code"], -32801)
+        self.assertEqual(self.client.published(self.file)["version"], 2)
+
+    def test_positions_count_utf16_and_hover_tells_the_cost(self):
+        text = CONFLICTED.replace("  out[", "  /*😀é*/ out[").replace("\n", "\r\n")
+        self.client.open(self.file, text)
+        [diagnostic] = self.client.published(self.file)["diagnostics"]
+        marked = edited(text, [{"range": diagnostic["range"], "newText": "HERE"}])
+        self.assertTrue(marked.splitlines()[CONFLICT_LINE - 1].endswith("] = HERE;"))
+        hover = self.ask("hover", position=diagnostic["range"]["start"])["result"]
+        self.assertIn("32 wavefronts per request; ideal 1", hover["contents"]["value"])
+        self.assertIsNone(self.ask("hover", position={"line": 3, "character": 0})["result"])
+
+    def test_each_action_removes_the_finding(self):
+        text = "\ufeff" + CONFLICTED.replace("{\n  __shared__", "{ /*😀*/ __shared__").replace("\n", "\r\n")
+        self.client.open(self.file, text)
+        fix, suppress, _ = self.ask("codeAction", range=WHOLE, context={})["result"]
+        [fix_all] = self.ask("codeAction", range=WHOLE, context={"only": ["source.fixAll"]})["result"]
+        results = []
+        for version, action in enumerate((fix, fix_all, suppress), start=2):
+            [change] = action["edit"]["documentChanges"]
+            self.assertEqual(change["textDocument"]["version"], 1)
+            results.append(edited(text, change["edits"]))
+            self.client.change(self.file, results[-1], version)
+            self.assertEqual(self.client.codes(self.file), [])
+        self.assertEqual(results[:2], [text.replace("[32][32]", "[32][32 + 1]")] * 2)
+
+    def test_an_unsaved_header_gets_its_includers_launch(self):
+        kernel, _, launch = RACY.partition("\n\n")
+        header = self.write("add.cuh", "")
+        self.write("main.cu", f'#include "add.cuh"\n{launch}')
+        self.client.open(header, kernel)
+        [diagnostic] = self.client.published(header)["diagnostics"]
+        self.assertEqual((diagnostic["code"], diagnostic["severity"]), ("data-race", 1))
+
+    def test_a_changed_config_or_database_is_noticed_unasked(self):
+        self.client.open(self.file, f"#ifdef SLOW\n{CONFLICTED}#endif\n{RACY}")
+        self.assertEqual(self.client.codes(self.file), ["data-race"])
+        entry = {"directory": str(self.root), "file": self.file.name, "command": "nvcc -DSLOW -c x.cu"}
+        self.write("new.json", json.dumps([entry])).rename(self.root / "compile_commands.json")
+        self.assertEqual(self.client.codes(self.file), ["bank-conflict", "data-race"])
+        self.write("new.yaml", "selct: all").rename(self.root / ".cudalint.yaml")
+        self.assertIn("unknown key 'selct'", self.client.published(self.file)["diagnostics"][0]["message"])
+
+    def test_compile_errors_are_left_to_clangd(self):
+        self.client.open(self.file, BROKEN + "int host() { return 1 }")
+        [diagnostic] = self.client.published(self.file)["diagnostics"]
+        self.assertEqual((diagnostic["code"], diagnostic["severity"]), ("not-analyzed", 3))
+        self.assertNotIn("undeclared", diagnostic["message"])
+        hover = self.ask("hover", position=diagnostic["range"]["start"])["result"]
+        self.assertIn("undeclared", hover["contents"]["value"])
+
+    def test_half_typed_text_and_bad_messages_do_not_end_it(self):
+        self.client.open(self.file, "")
+        for version, length in enumerate(range(1, len(CONFLICTED), 23), start=2):
+            self.client.change(self.file, CONFLICTED[:length], version)
+            self.assertIn("result", self.ask("hover", position={"line": 1, "character": 9999}))
+        for body in (b"", b"{", b"[]", b"7", b"\xff", b"[" * 100_000, b'{"id": 1}', b'{"method": 5}'):
+            self.client.send_body(body)
+        self.client.write(b"noise\r\n\r\nContent-Length: many\r\n\r\nContent-Length: 999\r\n\r\n{")
+        for method in ("didOpen", "didChange", "didClose"):
+            self.client.notify(f"textDocument/{method}", {"textDocument": 5, "contentChanges": [None]})
+        self.assertEqual(self.client.request("no/such")["error"]["code"], -32601)
+        self.assertEqual(self.ask("codeAction", range="x", context=[])["result"], [])
+        self.client.change(self.file, RACY, 99)
+        self.assertEqual(self.client.codes(self.file), ["data-race"])
+
+    def test_a_hang_or_a_crash_holds_up_no_other_file(self):
+        self.client.open(self.file, ENDLESS)
+        other = self.root / "never saved.cu"
+        self.client.open(other, RACY)
+        self.assertEqual(self.client.codes(other), ["data-race"])
+        [job] = children_of(self.client.process.pid)
+        wait_until(lambda: children_of(job))
+        os.kill(children_of(job)[0], signal.SIGILL)
+        self.assertIn("crashed", self.client.published(self.file)["diagnostics"][0]["message"])
+
+    def test_it_exits_with_0_only_after_shutdown(self):
+        self.assertIsNone(self.client.request("shutdown")["result"])
+        self.client.notify("exit")
+        self.assertEqual(self.client.process.wait(20), 0)
+        self.assertEqual(self.lint("--lsp").status, 1)
+
+
+@unittest.skipUnless(shutil.which("nvim"), "needs Neovim")
+class NeovimTest(ProjectTest):
+    def test_diagnostics_hover_and_actions_on_an_unsaved_buffer(self):
+        file = self.write("a.cu", CONFLICTED.replace("  out[", "  /*😀é*/ out["))
+        script = REPOSITORY / "test/cli/neovim.lua"
+        homes = {f"XDG_{kind}_HOME": str(self.root / ".home") for kind in ("CACHE", "DATA", "STATE")}
+        done = subprocess.run(
+            ["nvim", "--headless", "--clean", "-n", file, "-c", f"luafile {script}"],
+            env={**os.environ, **homes, "CUDALINT": str(CUDALINT)},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        self.assertEqual(done.returncode, 0, done.stderr)
+        seen = json.loads(done.stdout)
+        self.assertEqual(seen["marked"], "tile[threadIdx.x][threadIdx.y]")
+        self.assertIn("32 wavefronts", seen["hover"])
+        self.assertEqual([seen["fixed"], seen["fixed_all"]], ["  __shared__ float tile[32][32 + 1];"] * 2)
+        self.assertNotIn("32 + 1", file.read_text())
