@@ -39,7 +39,8 @@ Fires when an index into global memory is computed in 32 bits although the sourc
 integers, or as constants or bounds too large for that. `size_t i = blockIdx.x * blockDim.x + threadIdx.x` is the
 usual case: the product wraps before it is widened.
 
-Quiet on code that is `int` throughout, and on hashes and masks, which wrap by design.
+Quiet on code that is `int` throughout, on hashes and masks, which wrap by design, and where the sizes that it would
+take fit no grid or no memory.
 
 Widen one operand before multiplying.
 

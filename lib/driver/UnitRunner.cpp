@@ -145,6 +145,9 @@ std::vector<LintResult> UnitRunner::lintInWorkers(llvm::ArrayRef<size_t> indices
     unit.setup.overlay = overlay;
     for (const InputFile& file : request_.unsaved)
       unit.setup.overlay.try_emplace(canonicalPath(absolutePath(file.path)), file.contents.value_or(""));
+    if (const auto fixed = overlay.find(canonicalPath(unit.setup.file));
+        unit.setup.contents && fixed != overlay.end())
+      unit.setup.contents = fixed->second;
     return serialize(lintHere(unit, *settingsOfUnits_[indices[task]]));
   };
   const unsigned jobs =

@@ -80,7 +80,7 @@ class CacheTest(ProjectTest):
         self.write("kernel.cuh", CONFLICTED)
         self.write("broken.h", "int broken() { return undeclared; }\n")
         self.write("throws.h", "__host__ __device__ inline void stop() { throw 1; }\n")
-        body = '__global__ void k(int* p) { add(p); }\n#ifdef GIVEN\n#error\n#endif\n'
+        body = '__global__ void k(int* p) { add(p); }\nvoid f(int* p) { k<<<1, 32>>>(p); }\n#ifdef GIVEN\n#error\n#endif\n'
         for middle in (
             "",
             '#include "kernel.cuh"\n#include <vector>\n',

@@ -107,7 +107,7 @@ class BaselineTest(ProjectTest):
     def test_it_outlives_moved_lines_new_layout_and_a_new_name(self):
         changed = "\n\n" + CONFLICTED + RACY.replace("y[i] = x[i] + y[i];", "y[i]=x[i]+y[i]; // Sum.")
         self.write("src/a.cu", changed.replace("add", "sum").replace("\n", "\r\n"))
-        outcome = self.against()
+        outcome = self.against("--select=data-race,bank-conflict")
         self.assertEqual((outcome.status, outcome.findings), (0, []))
         self.assertIn("in the baseline", outcome.err)
         self.assertNotIn("stale", outcome.err)

@@ -77,6 +77,10 @@ LaunchCase::LaunchCase(const KernelFacts& kernelFacts, Launch described, std::op
     if (host.symbols[symbol].bits <= 8) role = SymbolRole::Flag;
 
   findSpecialSizes(kernelFacts);
+  for (const Launch& other : host.launches)
+    if (const Term blocks = other.grid[0] ? other.grid[0].core() : Term();
+        blocks && blocks.op() == TermOp::Symbol && !launch.grid[0].symbols().contains(blocks.symbolId()))
+      blockCounts.insert(blocks.symbolId());
 
   std::vector<Term> conditions = IrTerms(kernelFacts, launch, slotTerms).assumptions();
   llvm::append_range(conditions, launch.facts);

@@ -35,6 +35,8 @@ struct LaunchCase {
   SymbolSet margins;
   /// Strides that another index is added to, and that must be at least its range.
   SymbolSet leadingDimensions;
+  /// Sizes that are the number of blocks of another launch, and so fit 31 bits whatever their type.
+  SymbolSet blockCounts;
   FactSet facts;
   /// Filled in as sizes are chosen.
   SymbolValues statedBounds;

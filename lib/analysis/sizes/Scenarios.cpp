@@ -23,6 +23,8 @@ constexpr int64_t kUnequalStep = 256;
 constexpr int64_t kMargin = 4;
 constexpr int64_t kLessThanABlock = 37;
 constexpr uint64_t kItemsPerThread = 64;
+/// No memory holds an item for each thread of a larger launch.
+constexpr uint64_t kMostThreads = uint64_t{1} << 40;
 /// Far above any size, pairwise unrelated, and multiples of 16 so that they divide by an element's size.
 constexpr std::array<int64_t, 8> kWideStrides{16 * 8209,  16 * 22433, 16 * 12821, 16 * 30557,
                                               16 * 17389, 16 * 26881, 16 * 10657, 16 * 19993};
@@ -259,6 +261,7 @@ private:
     const bool isLone = llvm::count(llvm::make_second_range(case_.roles), SymbolRole::Size) == 1;
     std::erase_if(
         wide, [&](SymbolId symbol) { return !isLone && symbols_[symbol].origin == SymbolOrigin::Opaque; });
+    std::erase_if(wide, [&](SymbolId symbol) { return case_.blockCounts.contains(symbol); });
     if (wide.empty()) return std::nullopt;
     for (const SymbolId symbol : case_.launch.grid[0].symbols())
       if (symbols_[symbol].bits == 64 && case_.roles[symbol] == SymbolRole::Size && !symbols_[symbol].usual)
@@ -271,7 +274,8 @@ private:
       SymbolValues values = wanted(Kind::Huge, 32);
       for (const SymbolId symbol : wide)
         values[symbol] = case_.statedBounds.contains(symbol) ? case_.statedBounds[symbol] : size;
-      if (std::optional<Scenario> scenario = build(Kind::Huge, values); scenario && scenario->canRun)
+      std::optional<Scenario> scenario = build(Kind::Huge, values);
+      if (scenario && scenario->canRun && scenario->grid.count() <= kMostThreads / scenario->block.count())
         return scenario;
     }
     return std::nullopt;

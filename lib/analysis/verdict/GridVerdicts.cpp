@@ -31,6 +31,14 @@ bool followsItems(AccessId access, unsigned axis, const Trial& trial, const Evid
                       trial.run.covers[axis]->divisor == trial.run.block[axis];
 }
 
+/// A product of sizes, such as heads times their width, is nearly always a multiple of a handful.
+bool isLikelyToDivide(unsigned axis, const Trial& trial, const Evidence& evidence) {
+  constexpr uint64_t kHandful = 4;
+  const Term items = evidence.launchCase.covers[axis]->items.core();
+  return items.op() == TermOp::Mul && items.symbols().size() > 1 &&
+         kHandful % trial.run.covers[axis]->divisor == 0;
+}
+
 /// The furthest that an access gets in any block that was run.
 std::pair<Dim3, Footprint> furthestOf(AccessId access, const Execution& execution) {
   std::pair<Dim3, Footprint> furthest;
@@ -203,7 +211,8 @@ void findOvershoots(const Trial& trial, const Evidence& evidence, Faults& confir
             evidence.launchCase.isGridGiven)
           continue;
         overshoot.assumption = "no launch is in sight, so the grid is taken to be rounded up";
-      } else if (overshoots(axis) && followsItems(id, axis, trial, evidence)) {
+      } else if (overshoots(axis) && followsItems(id, axis, trial, evidence) &&
+                 !isLikelyToDivide(axis, trial, evidence)) {
         overshoot.assumption = "the buffer's size is not visible, and is taken from the grid's";
       } else {
         continue;

@@ -28,7 +28,7 @@ bool hasGuessedShape(const Evidence& evidence) {
     return llvm::any_of(size.symbols(), [&](SymbolId id) {
       const Symbol& symbol = evidence.host.symbols[id];
       return symbol.origin == SymbolOrigin::Opaque && !symbol.usual &&
-             evidence.launchCase.roles.at(id) == SymbolRole::Flag;
+             (evidence.launchCase.roles.at(id) == SymbolRole::Flag || size.core().op() == TermOp::Select);
     });
   });
 }
