@@ -42,7 +42,13 @@ class Timer:
         self.edits = itertools.count()
 
     def lint(self, *options: str) -> float:
-        command: list[str | Path] = [self.cudalint, self.file, "--no-config", f"--arch={ARCHITECTURE}", *options]
+        command: list[str | Path] = [
+            self.cudalint,
+            self.file,
+            "--no-config",
+            f"--arch={ARCHITECTURE}",
+            *options,
+        ]
         return seconds_of([*command, "--", *self.flags], good_statuses=(0, 1))
 
     def edit_kernel(self) -> None:
@@ -59,7 +65,9 @@ class Timer:
         flags += ["-isystem", f"{toolkit}/include/cccl"]
         return {
             "clang -fsyntax-only": seconds_of(["clang++-22", "-fsyntax-only", *flags, self.file], (0, 1)),
-            "clang-tidy": seconds_of(["clang-tidy-22", "--checks=bugprone-*", self.file, "--", *flags], (0, 1)),
+            "clang-tidy": seconds_of(
+                ["clang-tidy-22", "--checks=bugprone-*", self.file, "--", *flags], (0, 1)
+            ),
         }
 
     def time_round(self, nvcc: Path) -> dict[str, float]:
@@ -67,7 +75,9 @@ class Timer:
         shutil.rmtree(cache, ignore_errors=True)
         self.edit_kernel()
         output = self.scratch / "out.o"
-        times = {BASE: seconds_of([nvcc, "-c", f"-arch={ARCHITECTURE}", *self.flags, self.file, "-o", output])}
+        times = {
+            BASE: seconds_of([nvcc, "-c", f"-arch={ARCHITECTURE}", *self.flags, self.file, "-o", output])
+        }
         times["--no-cache"] = self.lint("--no-cache")
         times["Empty cache"] = self.lint(f"--cache-dir={cache}")
         self.edit_kernel()
@@ -81,7 +91,9 @@ def print_row(cells: Sequence[str]) -> None:
 
 
 def main(words: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev speed", description=__doc__, epilog="nvcc's flags follow '--'.")
+    parser = argparse.ArgumentParser(
+        prog="./dev speed", description=__doc__, epilog="nvcc's flags follow '--'."
+    )
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     parser.add_argument("--cudalint", type=Path, default=Path("cudalint"), help="the program to time")
     parser.add_argument("--rounds", type=int, default=5, help="the median of this many is taken (default: 5)")
@@ -107,7 +119,9 @@ def main(words: list[str]) -> int:
             print("|---" * (len(medians) + 2) + "|")
         shares.append({name: seconds / base for name, seconds in medians.items()})
         print_row([file.name, f"{base:.2f} s", *(f"{share:.3f}" for share in shares[-1].values())])
-    print_row(["Median", "", *(f"{statistics.median(row[name] for row in shares):.3f}" for name in shares[0])])
+    print_row(
+        ["Median", "", *(f"{statistics.median(row[name] for row in shares):.3f}" for name in shares[0])]
+    )
     return 0
 
 

@@ -4,6 +4,8 @@
 
 #include "model/Position.h"
 
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <deque>
@@ -116,6 +118,13 @@ public:
   std::deque<SyntaxFile> files;
   /// Each comes before its children.
   std::deque<SyntaxNode> nodes;
+  /// To be called once all nodes are there, before any is looked up.
+  void indexLines();
+
+private:
+  llvm::ArrayRef<const SyntaxNode*> nodesOnLineOf(const SyntaxFile& file, size_t offset) const;
+
+  llvm::DenseMap<std::pair<const SyntaxFile*, unsigned>, std::vector<const SyntaxNode*>> nodesByLine_;
 };
 
 } // namespace cudalint

@@ -43,8 +43,10 @@ size_t utf16OffsetOf(llvm::StringRef line, size_t byteOffset) {
 
 size_t byteOffsetOf(llvm::StringRef line, size_t utf16Offset) {
   size_t units = 0;
-  for (size_t at = 0; at < line.size(); ++at)
-    if ((units += unitsStartedBy(line[at])) > utf16Offset) return at;
+  for (size_t at = 0; at < line.size(); ++at) {
+    units += unitsStartedBy(line[at]);
+    if (units > utf16Offset) return at;
+  }
   return line.size();
 }
 

@@ -53,7 +53,9 @@ class Client:
         return self.wait_for(lambda message: message.get("id") == self.last_id and "method" not in message)
 
     def open(self, file: Path, text: str) -> None:
-        self.notify("textDocument/didOpen", {"textDocument": {"uri": file.as_uri(), "version": 1, "text": text}})
+        self.notify(
+            "textDocument/didOpen", {"textDocument": {"uri": file.as_uri(), "version": 1, "text": text}}
+        )
 
     def change(self, file: Path, text: str, version: int) -> None:
         document = {"uri": file.as_uri(), "version": version}

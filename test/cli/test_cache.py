@@ -80,7 +80,10 @@ class CacheTest(ProjectTest):
         self.write("kernel.cuh", CONFLICTED)
         self.write("broken.h", "int broken() { return undeclared; }\n")
         self.write("throws.h", "__host__ __device__ inline void stop() { throw 1; }\n")
-        body = '__global__ void k(int* p) { add(p); }\nvoid f(int* p) { k<<<1, 32>>>(p); }\n#ifdef GIVEN\n#error\n#endif\n'
+        body = (
+            "__global__ void k(int* p) { add(p); }\nvoid f(int* p) { k<<<1, 32>>>(p); }\n"
+            "#ifdef GIVEN\n#error\n#endif\n"
+        )
         for middle in (
             "",
             '#include "kernel.cuh"\n#include <vector>\n',
@@ -91,18 +94,27 @@ class CacheTest(ProjectTest):
             "#if 1\n#include <vector>\nint inside;\n#endif\n",
         ):
             with self.subTest(middle):
-                self.write("a.cu", f'#define STEP \\\n 1\n#include "unguarded.h"\n{middle}#include "helper.h"\n{body}')
+                self.write(
+                    "a.cu",
+                    f'#define STEP \\\n 1\n#include "unguarded.h"\n{middle}#include "helper.h"\n{body}',
+                )
                 outcome = self.assert_same_as_without("a.cu", "--", "-DGIVEN")
                 self.assertIn(("helper.h", "data-race"), [(f["file"], f["check"]) for f in outcome.findings])
 
     @needs_toolkit
     def test_the_samples_with_the_toolkit(self):
-        self.assert_same_as_without(f"--cuda-path={TOOLKIT}", "--select=all", REPOSITORY / "samples/reduction")
+        self.assert_same_as_without(
+            f"--cuda-path={TOOLKIT}", "--select=all", REPOSITORY / "samples/reduction"
+        )
 
     def test_a_damaged_or_unusable_cache(self):
         self.write("a.cu", RACY)
         expected = self.cached()
-        for damage in (lambda data: data[: len(data) // 2], lambda data: data[:99] + data[:98:-1], lambda _: b""):
+        for damage in (
+            lambda data: data[: len(data) // 2],
+            lambda data: data[:99] + data[:98:-1],
+            lambda _: b"",
+        ):
             for file in self.entries():
                 file.write_bytes(damage(file.read_bytes()))
             self.assertEqual(self.cached(), expected)

@@ -40,7 +40,9 @@ class FormatsTest(ProjectTest):
         region, lines = replacement["deletedRegion"], CONFLICTED.splitlines(keepends=True)
         line = lines[region["startLine"] - 1]
         inserted = replacement["insertedContent"]["text"]
-        lines[region["startLine"] - 1] = line[: region["startColumn"] - 1] + inserted + line[region["endColumn"] - 1 :]
+        lines[region["startLine"] - 1] = (
+            line[: region["startColumn"] - 1] + inserted + line[region["endColumn"] - 1 :]
+        )
         self.lint("--fix")
         self.assertEqual("".join(lines), file.read_text())
 

@@ -17,7 +17,7 @@ class SelectionTest(ProjectTest):
 
     def test_every_spelling_gives_the_same(self):
         text = "# Ours.\nselect:\n  - data-race  # the worst\n  - bank-*\nignore:\n"
-        spellings = [
+        spellings: list[str | bytes] = [
             text,
             "select: data-race, bank-conflict",
             "select: [data-race, 'cudalint-bank-conflict']",
@@ -55,7 +55,9 @@ class SelectionTest(ProjectTest):
 
     def test_per_file_ignores(self):
         self.write("tests/deep/b.cu", RACY + CONFLICTED)
-        self.write(CONFIG, "select: data-race,bank-*\nper-file-ignores:\n  tests/: performance\n  'a.*': [data-race]")
+        self.write(
+            CONFIG, "select: data-race,bank-*\nper-file-ignores:\n  tests/: performance\n  'a.*': [data-race]"
+        )
         self.assertEqual(self.checks(), [CONFLICT, ("tests/deep/b.cu", "data-race")])
 
     def test_not_analyzed_stays_off_under_a_later_select(self):
@@ -64,7 +66,10 @@ class SelectionTest(ProjectTest):
         self.assertEqual(self.checks("--select=data-race"), [])
 
     def test_what_is_shown_reads_back_as_the_same_config(self):
-        self.write(CONFIG, "select: data-race\narch: sm_90\nflags: -DA=1\nexclude: ['*.x']\nlaunches: {k: {block: 64}}")
+        self.write(
+            CONFIG,
+            "select: data-race\narch: sm_90\nflags: -DA=1\nexclude: ['*.x']\nlaunches: {k: {block: 64}}",
+        )
         shown = self.lint("--show-config", "a.cu").out
         self.assertIn("arch: sm_90", shown)
         self.write(CONFIG, shown)
@@ -117,7 +122,11 @@ class BuildSettingsTest(ProjectTest):
 
     def test_arch_and_database(self):
         source = self.write("project/src/a.cu", UNLAUNCHED)
-        entry = {"directory": str(self.root), "file": str(source), "command": "nvcc -Dclear=built -arch=sm_75 a.cu"}
+        entry = {
+            "directory": str(self.root),
+            "file": str(source),
+            "command": "nvcc -Dclear=built -arch=sm_75 a.cu",
+        }
         self.write("project/far/away/compile_commands.json", json.dumps([entry]))
         self.write(f"project/{CONFIG}", "compile-commands: far/away\narch: sm_90")
         self.assertEqual((self.kernel()["name"], self.kernel()["arch"]), ("built", "sm_90"))

@@ -37,7 +37,9 @@ class ServerTest(ProjectTest):
         self.client.request("initialize", {"capabilities": capabilities})
 
     def ask(self, method, **params):
-        return self.client.request(f"textDocument/{method}", {"textDocument": {"uri": self.file.as_uri()}, **params})
+        return self.client.request(
+            f"textDocument/{method}", {"textDocument": {"uri": self.file.as_uri()}, **params}
+        )
 
     def test_diagnostics_follow_the_unsaved_text(self):
         self.client.open(self.file, RACY)

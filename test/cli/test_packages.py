@@ -79,7 +79,9 @@ class InstallTest(ProjectTest):
         [package] = self.root.glob("*.deb")
         run("dpkg-deb", "--extract", package, self.root / "unpacked").check_returncode()
         usr = self.root / "unpacked/usr"
-        self.assertIn("[bank-conflict]", run(usr / "bin/cudalint", REPOSITORY / "samples/transpose.cu").stdout)
+        self.assertIn(
+            "[bank-conflict]", run(usr / "bin/cudalint", REPOSITORY / "samples/transpose.cu").stdout
+        )
         self.assertTrue((usr / "share/doc/cudalint/NOTICE").exists())
         self.assertNotIn("z3", run("dpkg-deb", "--field", package, "Depends").stdout)
 

@@ -15,10 +15,23 @@ PRE_COMMIT = shutil.which("pre-commit")
 @unittest.skipUnless(PRE_COMMIT and (REPOSITORY / ".git").exists(), "needs pre-commit and a git checkout")
 class HookTest(ProjectTest):
     def run_in(self, directory, *command):
-        identity = {f"GIT_{role}_{part}": "test" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
-        environment = {**os.environ, **identity, **self.environment, "PRE_COMMIT_HOME": str(self.root / "home")}
-        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-        return subprocess.run(command, cwd=self.root / directory, env=environment, **streams)
+        identity = {
+            f"GIT_{role}_{part}": "test" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
+        }
+        environment = {
+            **os.environ,
+            **identity,
+            **self.environment,
+            "PRE_COMMIT_HOME": str(self.root / "home"),
+        }
+        return subprocess.run(
+            command,
+            cwd=self.root / directory,
+            env=environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
 
     def commit(self, directory, files):
         for name, contents in files.items():
@@ -29,20 +42,31 @@ class HookTest(ProjectTest):
 
     def publish_working_tree(self):
         """Returns the commit, which has what is not yet committed here too."""
-        listing = self.run_in(REPOSITORY, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        listing = self.run_in(
+            REPOSITORY, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"
+        )
         names = [name for name in listing.stdout.split("\0") if (REPOSITORY / name).is_file()]
         self.commit("cudalint", {name: (REPOSITORY / name).read_bytes() for name in names}).check_returncode()
         return self.run_in("cudalint", "git", "rev-parse", "HEAD").stdout.strip()
 
     def check_hook(self, hook, environment):
         self.environment = environment
-        source = {"repo": str(self.root / "cudalint"), "rev": self.publish_working_tree(), "hooks": [{"id": hook}]}
-        settings = {".pre-commit-config.yaml": json.dumps({"repos": [source]}), ".cudalint.yaml": "exclude: vendor"}
+        source = {
+            "repo": str(self.root / "cudalint"),
+            "rev": self.publish_working_tree(),
+            "hooks": [{"id": hook}],
+        }
+        settings = {
+            ".pre-commit-config.yaml": json.dumps({"repos": [source]}),
+            ".cudalint.yaml": "exclude: vendor",
+        }
         self.commit("user", settings).check_returncode()
         self.run_in("user", PRE_COMMIT, "install").check_returncode()
 
         kernel, _, launch = CLEAN.partition("\n\n")
-        clean = self.commit("user", {"k.cuh": kernel, "a b.cu": f'#include "k.cuh"\n{launch}', "vendor/v.cu": RACY})
+        clean = self.commit(
+            "user", {"k.cuh": kernel, "a b.cu": f'#include "k.cuh"\n{launch}', "vendor/v.cu": RACY}
+        )
         self.assertEqual(clean.returncode, 0, clean.stdout)
         self.assertIn("Passed", clean.stdout)
 

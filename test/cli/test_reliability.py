@@ -8,6 +8,7 @@ import resource
 import signal
 import subprocess
 import time
+from functools import partial
 
 from cli.programs import CLEAN, CONFLICTED, ENDLESS, RACY
 from harness import CUDALINT, ProjectTest, children_of, wait_until
@@ -36,8 +37,12 @@ class ReliabilityTest(ProjectTest):
         before = self.files()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
             with self.subTest(number):
-                run = self.start("--fix", "--write-baseline=known.json", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-                wait_until(lambda pid=run.pid: children_of(pid))
+                run = self.start(
+                    "--fix",
+                    "--write-baseline=known.json",
+                    preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+                )
+                wait_until(partial(children_of, run.pid))
                 run.send_signal(number)
                 # The pipes end only when every worker has.
                 run.communicate(timeout=20)
@@ -70,12 +75,19 @@ class ReliabilityTest(ProjectTest):
         before = self.files()
 
         def run_out_of_room(*args):
-            run = self.start("--cache-dir=.cache", *args, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (64, 64)))
+            run = self.start(
+                "--cache-dir=.cache",
+                *args,
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (64, 64)),
+            )
             return *run.communicate(), run.returncode
 
         plain = self.lint("--no-cache")
         self.assertEqual(run_out_of_room(), (plain.out, plain.err, 1))
-        for option, message in (("--fix", "cannot fix 'a.cu'"), ("--write-baseline=known.json", "cannot write")):
+        for option, message in (
+            ("--fix", "cannot fix 'a.cu'"),
+            ("--write-baseline=known.json", "cannot write"),
+        ):
             _, err, status = run_out_of_room(option)
             self.assertIn(message, err)
             self.assertEqual((status, self.files()), (2, before))
@@ -86,8 +98,9 @@ class ReliabilityTest(ProjectTest):
         trap = self.write("cuda/bin/nvcc", f"#!/bin/sh\ntouch {marker}\n")
         trap.chmod(0o755)
         flags = (
-            f"-ccbin {trap} -fplugin={trap} -Xclang -load -Xclang {trap} -fpass-plugin={trap} -B{trap.parent} "
-            f"--config={trap} --cuda-path={trap.parent.parent} -Xcompiler -wrapper,{trap} '-DA=$({trap})' -o {marker}"
+            f"-ccbin {trap} -fplugin={trap} -Xclang -load -Xclang {trap} -fpass-plugin={trap} "
+            f"-B{trap.parent} --config={trap} --cuda-path={trap.parent.parent} -Xcompiler -wrapper,{trap} "
+            f"'-DA=$({trap})' -o {marker}"
         )
         self.write("a.cu", RACY)
         self.write(".git/config", f"[core]\nfsmonitor = {trap}\n")
@@ -95,7 +108,9 @@ class ReliabilityTest(ProjectTest):
         entry = {"directory": str(self.root), "file": "a.cu", "command": f"{trap} && {trap} {flags} -c a.cu"}
         self.write("compile_commands.json", json.dumps([entry]))
         for options in ([], ["--resources"]):
-            run = subprocess.run([CUDALINT, "--no-cache", *options], cwd=self.root, capture_output=True, text=True)
+            run = subprocess.run(
+                [CUDALINT, "--no-cache", *options], cwd=self.root, capture_output=True, text=True
+            )
             self.assertIn("[data-race]", run.stdout)
             self.assertFalse(marker.exists())
 

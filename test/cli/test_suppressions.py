@@ -71,7 +71,9 @@ class NolintTest(ProjectTest):
             "NOLINTEND(data-race)": "has no NOLINTBEGIN",
         }.items():
             with self.subTest(comment):
-                self.assertEqual(self.found(racy(before=f"// {comment}")), ["unused-suppression", "data-race"])
+                self.assertEqual(
+                    self.found(racy(before=f"// {comment}")), ["unused-suppression", "data-race"]
+                )
                 self.assertIn(message, self.lint().out)
 
     def test_silence_that_proves_nothing_is_not_called_unused(self):
@@ -88,7 +90,9 @@ class NolintTest(ProjectTest):
     def test_a_header_is_judged_by_all_its_includers(self):
         helper = "__device__ void add(int* p) { *p += 1; } // NOLINT(data-race)\n"
         self.write("h.cuh", f"#ifndef H\n#define H\n{helper}#endif\n")
-        kernel = '#include "h.cuh"\n__global__ void k(int* p) { add(p); }\nvoid f(int* p) { k<<<1, N>>>(p); }\n'
+        kernel = (
+            '#include "h.cuh"\n__global__ void k(int* p) { add(p); }\nvoid f(int* p) { k<<<1, N>>>(p); }\n'
+        )
         self.assertEqual(self.found(kernel.replace("N", "1")), ["unused-suppression"])
         self.write("b.cu", kernel.replace("N", "32"))
         for paths in (["."], ["a.cu"], ["h.cuh"]):
@@ -139,7 +143,10 @@ class BaselineTest(ProjectTest):
         self.assertEqual((self.root / "src/a.cu").read_text(), RACY + CONFLICTED)
 
     def test_version_1_as_it_was_first_written(self):
-        entry = '{"file": "src/a.cu", "check": "data-race", "kernel": "add", "code": "y[i]=x[i]+y[i];", "count": 1}'
+        entry = (
+            '{"file": "src/a.cu", "check": "data-race", "kernel": "add", '
+            '"code": "y[i]=x[i]+y[i];", "count": 1}'
+        )
         self.write("known.json", f'\ufeff{{"version": 1,\r\n"entries": [{entry}]}}')
         self.assertEqual(self.against("--select=data-race").findings, [])
 

@@ -121,19 +121,26 @@ bool FactSet::repairOne(const Fact& fact, SymbolValues& values) const {
       addNumbersAround(value, values.try_emplace(other, 1).first->second, numbers);
     llvm::sort(numbers);
     numbers.erase(llvm::unique(numbers), numbers.end());
+    std::vector<std::pair<double, int64_t>> nearestFirst;
+    nearestFirst.reserve(numbers.size());
+    for (const int64_t number : numbers)
+      nearestFirst.emplace_back(distanceBetween(value, number), number);
+    llvm::sort(nearestFirst);
 
     const auto brokenBefore = static_cast<int>(llvm::count_if(facts_, [&](const Fact& other) {
       return other.symbols.contains(symbol) && evaluate(other.term) == 0;
     }));
-    for (const int64_t number : numbers) {
+    for (const auto& [distance, number] : nearestFirst) {
+      // Not even mending every fact would then do better, with this number or a further one.
+      if (best && *best < std::tuple(-brokenBefore, distance, symbol, number)) break;
       values[symbol] = number;
-      if (TermEvaluator(values)(fact.term) == 0) continue;
       TermEvaluator changed(values);
+      if (changed(fact.term) == 0) continue;
       const auto isBroken = [&](const Fact& other) {
         return other.symbols.contains(symbol) && changed(other.term) == 0;
       };
-      const std::tuple candidate{static_cast<int>(llvm::count_if(facts_, isBroken)) - brokenBefore,
-                                 distanceBetween(value, number), symbol, number};
+      const std::tuple candidate{static_cast<int>(llvm::count_if(facts_, isBroken)) - brokenBefore, distance,
+                                 symbol, number};
       best = std::min(best.value_or(candidate), candidate);
     }
     values[symbol] = value;

@@ -77,10 +77,7 @@ LaunchCase::LaunchCase(const KernelFacts& kernelFacts, Launch described, std::op
     if (host.symbols[symbol].bits <= 8) role = SymbolRole::Flag;
 
   findSpecialSizes(kernelFacts);
-  for (const Launch& other : host.launches)
-    if (const Term blocks = other.grid[0] ? other.grid[0].core() : Term();
-        blocks && blocks.op() == TermOp::Symbol && !launch.grid[0].symbols().contains(blocks.symbolId()))
-      blockCounts.insert(blocks.symbolId());
+  findBlockCounts(host);
 
   std::vector<Term> conditions = IrTerms(kernelFacts, launch, slotTerms).assumptions();
   llvm::append_range(conditions, launch.facts);
@@ -94,6 +91,18 @@ LaunchCase::LaunchCase(const KernelFacts& kernelFacts, Launch described, std::op
   facts = FactSet(conditions, symbols);
   for (const SymbolId symbol : symbols)
     roles.try_emplace(symbol, SymbolRole::Other);
+}
+
+void LaunchCase::findBlockCounts(const HostModel& host) {
+  for (const auto& [symbol, role] : roles) {
+    const auto isGridOf = [&](const Launch& other) {
+      return other.grid[0] && other.grid[0].core().op() == TermOp::Symbol &&
+             other.grid[0].core().symbolId() == symbol;
+    };
+    if (role == SymbolRole::Size && host.symbols[symbol].bits == 64 &&
+        !launch.grid[0].symbols().contains(symbol) && llvm::any_of(host.launches, isGridOf))
+      blockCounts.insert(symbol);
+  }
 }
 
 void LaunchCase::findSpecialSizes(const KernelFacts& kernelFacts) {

@@ -42,6 +42,7 @@ struct LaunchCase {
   SymbolValues statedBounds;
 
 private:
+  void findBlockCounts(const HostModel& host);
   void findSpecialSizes(const KernelFacts& kernelFacts);
 };
 

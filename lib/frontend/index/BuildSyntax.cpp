@@ -90,6 +90,7 @@ public:
       use->declaration = declaration;
       declaration->uses.push_back(use);
     }
+    tree_.indexLines();
   }
 
 private:
