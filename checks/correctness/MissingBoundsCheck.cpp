@@ -80,8 +80,9 @@ index that has no guard along some axis, or that comes before its guard, when th
 is in sight. It is an error where the buffer's size is visible. Otherwise the data is taken to be as long as the
 numerator of the grid's division, and it is a warning.
 
-Quiet on grids that divide exactly, asserted divisibility, padded buffers and clamped indices. A guard may be an
-early return, a ternary, a test of a derived index or a test in a helper.
+Quiet on grids that divide exactly, asserted divisibility, padded buffers and clamped indices, and on a kernel with
+no launch in a file whose launches all divide without rounding up. A guard may be an early return, a ternary, a
+test of a derived index or a test in a helper.
 
 Test the index first. If a barrier or a shuffle follows, guard the access alone and let every thread go on.
 

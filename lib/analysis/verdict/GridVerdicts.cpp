@@ -33,10 +33,24 @@ bool followsItems(AccessId access, unsigned axis, const Trial& trial, const Evid
 
 /// A product of sizes, such as heads times their width, is nearly always a multiple of a handful.
 bool isLikelyToDivide(unsigned axis, const Trial& trial, const Evidence& evidence) {
-  constexpr uint64_t kHandful = 4;
+  constexpr uint64_t kHandful = 8;
   const Term items = evidence.launchCase.covers[axis]->items.core();
   return items.op() == TermOp::Mul && items.symbols().size() > 1 &&
          kHandful % trial.run.covers[axis]->divisor == 0;
+}
+
+/// Whether the file's own launches divide their sizes by the block, and never round up.
+bool prefersExactGrids(const HostModel& host) {
+  bool divides = false;
+  for (const Launch& launch : host.launches)
+    for (const Term& size : launch.grid) {
+      const std::optional<CoverTerms> cover = size ? coverOf(size, host.symbols) : std::nullopt;
+      if (!cover) continue;
+      const bool isQuotient = size.core().op() == TermOp::SDiv || size.core().op() == TermOp::UDiv;
+      if (!isQuotient || !cover->items.core().sameAs(cover->numerator.core())) return false;
+      divides = true;
+    }
+  return divides;
 }
 
 /// The furthest that an access gets in any block that was run.
@@ -208,7 +222,7 @@ void findOvershoots(const Trial& trial, const Evidence& evidence, Faults& confir
       if (!evidence.launchCase.index) {
         const bool isByThread = hasAxis(evidence.facts.accesses[id].address.growth.globalIndexAxes(), axis);
         if (!isByThread || evidence.facts.assumesOfParameters || evidence.facts.assumesOfLaunch ||
-            evidence.launchCase.isGridGiven)
+            evidence.launchCase.isGridGiven || prefersExactGrids(evidence.host))
           continue;
         overshoot.assumption = "no launch is in sight, so the grid is taken to be rounded up";
       } else if (overshoots(axis) && followsItems(id, axis, trial, evidence) &&

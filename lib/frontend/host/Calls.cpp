@@ -79,7 +79,8 @@ bool Interpreter::shouldFollow(const clang::FunctionDecl& function) const {
   const clang::FunctionDecl* definition = function.getDefinition();
   if (!definition || !definition->getBody() || definition->hasAttr<clang::CUDAGlobalAttr>() ||
       definition->isInvalidDecl() || frames_.size() >= kDeepestCall ||
-      llvm::any_of(frames_, [&](const Frame& each) { return each.function == definition; }))
+      // A table of settings may call itself once, for its default.
+      std::ranges::count(frames_, definition, &Frame::function) > (definition->isConstexpr() ? 1 : 0))
     return false;
   if (const auto* method = dyn_cast<clang::CXXMethodDecl>(definition); method && method->isVirtual())
     return method->size_overridden_methods() != 0 || method->getParent()->isEffectivelyFinal();
