@@ -14,8 +14,8 @@ finding. This also fires on a `cudalint-` name that is no check's, and on a `NOL
 lacks the other.
 
 It is quiet on a bare `NOLINT`, on globs and on other tools' names, since those may be meant for clang-tidy. It is
-also quiet where the check may not have seen the code: under an `#if`, in a file with a compile error or a kernel
-that was not examined in full, and in a header that is linted without a file that includes it.
+also quiet where the check may not have seen the code: under an `#if`, in a function that nothing uses, in a file
+with a compile error or a kernel that was not examined in full, and in a header unless the whole tree is linted.
 
 It is on whatever `--select` says; `--ignore unused-suppression` turns it off.
 )",

@@ -3,6 +3,8 @@
 #include "driver/Discovery.h"
 #include "driver/Planning.h"
 #include "driver/UnitRunner.h"
+#include "driver/filter/BaselineFilter.h"
+#include "driver/filter/Filter.h"
 #include "frontend/setup/Paths.h"
 #include "frontend/setup/SourceText.h"
 
@@ -31,8 +33,9 @@ llvm::Expected<FixResult> carryOut(const LintRequest& request, Fixes fixes, cons
   if (!settings) return settings.takeError();
   const std::vector<InputFile> texts = textsOf(request);
   Sources sources(texts);
-  llvm::Expected<Filter> filter = Filter::open(request, *settings, sources);
-  if (!filter) return filter.takeError();
+  Filter filter(*settings, sources);
+  llvm::Expected<BaselineFilter> baselines = BaselineFilter::open(request, *settings, sources);
+  if (!baselines) return baselines.takeError();
   llvm::Expected<Plan> plan = planRun(request, *settings);
   if (!plan) return plan.takeError();
 
@@ -43,11 +46,13 @@ llvm::Expected<FixResult> carryOut(const LintRequest& request, Fixes fixes, cons
   if (fixes != Fixes::None)
     outcome.fixes = run.fix(sources, [&](const Finding& finding) {
       return (fixes == Fixes::All || finding.fix->isSafe) &&
-             (texts.empty() || staysWithin(*finding.fix, texts)) && filter->wantsFixed(finding, inputs);
+             (texts.empty() || staysWithin(*finding.fix, texts)) && filter.allowsFix(finding, inputs) &&
+             !baselines->isKnown(finding);
     });
 
   outcome.remaining = run.finish();
-  filter->apply(outcome.remaining, inputs);
+  filter.apply(outcome.remaining, inputs);
+  baselines->apply(outcome.remaining, inputs);
   for (Finding& finding : outcome.remaining.findings)
     sources.locateFix(finding);
   if (fixes == Fixes::None) return outcome;
@@ -76,7 +81,9 @@ OutputOptions outputOptionsFor(const LintRequest& request) {
       if (text.contents && absolutePath(text.path) == path) return decodeSource(*text.contents);
     return llvm::expectedToOptional(readSource(path));
   };
-  OutputOptions options{.workingDirectory = absolutePath("."), .readSource = read};
+  OutputOptions options{.workingDirectory = absolutePath("."),
+                        .resolvedDirectory = canonicalPath(absolutePath(".")),
+                        .readSource = read};
   for (const Check& check : allChecks())
     options.checks.push_back({check.name, nameOf(check.group), check.summary, check.explanation});
   return options;

@@ -44,6 +44,7 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
     mergeFindings(result.findings);
     result.remarks = std::move(loaded.remarks);
     result.sourceFiles = std::move(loaded.sourceFiles);
+    result.unseenFunctions = std::move(loaded.unseenFunctions);
     result.compileErrors = loaded.compileErrors;
   };
   if (llvm::Error error = loadUnit(setup, examine, options.aids))

@@ -43,12 +43,6 @@ std::vector<const Check*> withGuardsOfFixes(std::vector<const Check*> checks) {
   return checks;
 }
 
-bool isExaminedInFull(const LintResult& result) {
-  return result.failures.empty() && result.compileErrors == 0 &&
-         llvm::all_of(result.kernels,
-                      [](const KernelReport& kernel) { return kernel.status == KernelStatus::Analyzed; });
-}
-
 } // namespace
 
 UnitRunner::UnitRunner(const LintRequest& request, const LintHooks& hooks, SettingsFinder& settings,
@@ -67,6 +61,9 @@ void UnitRunner::execute(Plan plan) {
   lintAll(plan.units);
   keepNeededFallbacks(plan, results_);
   lintAll(plan.fallbacks);
+  for (const auto [result, settings] : llvm::zip(results_, settingsOfUnits_))
+    for (const std::string& file : result.sourceFiles)
+      if (!allFiles_.contains(file)) settings_.lend(*settings, file);
 }
 
 size_t UnitRunner::fix(Sources& sources, llvm::function_ref<bool(const Finding&)> wanted) {
@@ -85,17 +82,6 @@ size_t UnitRunner::fix(Sources& sources, llvm::function_ref<bool(const Finding&)
       return !llvm::is_contained(settings->checks, findCheck(finding.check));
     });
   return fixes;
-}
-
-CoverageByFile UnitRunner::coverage() const {
-  CoverageByFile files;
-  for (const auto [unit, result] : llvm::zip(units_, results_))
-    for (const std::string& file : unit.covers) {
-      Coverage& coverage = files.try_emplace(file, Coverage{true, true}).first->second;
-      coverage.isLinted &= result.failures.empty();
-      coverage.isComplete &= !unit.isIncluderOnly && isExaminedInFull(result);
-    }
-  return files;
 }
 
 LintResult UnitRunner::finish() {

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "driver/Lint.h"
-#include "driver/filter/Filter.h"
+#include "driver/config/Settings.h"
+#include "driver/filter/Coverage.h"
 
 #include <llvm/ADT/StringSet.h>
 
@@ -17,7 +18,7 @@ public:
   void execute(Plan plan);
   /// Returns how many fixes were applied to `sources`.
   size_t fix(Sources& sources, llvm::function_ref<bool(const Finding&)> wanted);
-  CoverageByFile coverage() const;
+  CoverageByFile coverage() const { return coverageOf(units_, results_, request_); }
   /// The merged results. The runner is spent afterwards.
   LintResult finish();
 

@@ -80,6 +80,7 @@ llvm::Error loadUnit(const CompileSetup& setup, llvm::function_ref<void(LoadedUn
 
     llvm::LLVMContext context;
     const KernelCode code = emitKernels(parsed, context);
+    loaded.unseenFunctions = code.unseenFunctions;
     loaded.unit.host = evaluateHost(parsed, code.kernels);
     loaded.unit.source = indexSource(parsed);
     loaded.unit.source.syntax = lazySyntaxOf(parsed);

@@ -16,6 +16,7 @@ struct LoadedUnit {
   std::vector<LoweredKernel> lowered;
   std::vector<std::string> remarks;
   std::vector<std::string> sourceFiles;
+  std::vector<Range> unseenFunctions;
   size_t compileErrors = 0;
 };
 

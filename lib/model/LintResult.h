@@ -85,7 +85,8 @@ struct LintResult {
   std::vector<std::string> failures;
   /// The user's files that were read; for a whole run, its configs and baselines too.
   std::vector<std::string> sourceFiles;
-  /// Of one unit only.
+  /// Of one unit only: the functions that no check can have looked at, sorted, and its compile errors.
+  std::vector<Range> unseenFunctions;
   size_t compileErrors = 0;
   /// Of a whole run only: the findings that were left out because a baseline has them.
   size_t baselined = 0;

@@ -12,6 +12,9 @@ bool isWordCharacter(char character) { return llvm::isAlnum(character) || charac
 } // namespace
 
 std::string codeOf(llvm::StringRef line) {
+  // A finding on a line with nothing else is about the comment.
+  line = line.ltrim();
+  line.consume_front("//");
   std::string code;
   bool isAfterGap = false;
   while (!line.empty() && !line.starts_with("//")) {

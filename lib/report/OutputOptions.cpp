@@ -1,13 +1,18 @@
 #include "report/OutputOptions.h"
 
+#include <array>
+
 namespace cudalint {
 
 std::string displayPath(llvm::StringRef path, const OutputOptions& options) {
-  llvm::StringRef rest = path;
-  const bool isBelow = !options.workingDirectory.empty() &&
-                       rest.consume_front(llvm::StringRef(options.workingDirectory).rtrim('/')) &&
-                       rest.consume_front("/") && !rest.empty();
-  return (isBelow ? rest : path).str();
+  for (const llvm::StringRef directory :
+       std::array<llvm::StringRef, 2>{options.workingDirectory, options.resolvedDirectory}) {
+    llvm::StringRef rest = path;
+    if (!directory.empty() && rest.consume_front(directory.rtrim('/')) && rest.consume_front("/") &&
+        !rest.empty())
+      return rest.str();
+  }
+  return path.str();
 }
 
 std::string displayPosition(const Position& position, const OutputOptions& options) {

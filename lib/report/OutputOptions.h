@@ -25,6 +25,8 @@ struct CheckDescription {
 struct OutputOptions {
   /// Paths below it are printed relative to it.
   std::string workingDirectory;
+  /// The same directory, with links followed.
+  std::string resolvedDirectory;
   bool color = false;
   SourceReader readSource;
   /// For formats that describe the tool.

@@ -1,3 +1,4 @@
+#include "frontend/setup/Paths.h"
 #include "report/JsonText.h"
 #include "report/Wording.h"
 #include "server/Features.h"
@@ -38,16 +39,16 @@ json::Object diagnosticOf(const Finding& finding, Places& places) {
 
 std::map<std::string, json::Array> diagnosticsOf(const LintResult& result, const Document& document) {
   Places places(document);
-  std::map<std::string, json::Array> byUri;
-  json::Array& own = byUri[document.uri];
+  std::map<std::string, json::Array> byFile;
+  json::Array& own = byFile[canonicalPath(document.path)];
   for (const std::string& failure : result.failures)
     own.push_back(json::Object{{"range", places.rangeOf(Range::at({document.path, 1, 1}))},
                                {"severity", static_cast<int>(Warning)},
                                {"source", "cudalint"},
                                {"message", report::stringOf(failure)}});
   for (const Finding& finding : result.findings)
-    byUri[places.uriOf(finding.range.begin.file)].push_back(diagnosticOf(finding, places));
-  return byUri;
+    byFile[canonicalPath(finding.range.begin.file)].push_back(diagnosticOf(finding, places));
+  return byFile;
 }
 
 } // namespace cudalint::lsp

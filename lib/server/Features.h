@@ -10,7 +10,7 @@ inline constexpr llvm::StringLiteral kFixAllCommand = "cudalint.fixAll";
 
 llvm::json::Object diagnosticOf(const Finding& finding, Places& places);
 
-/// By URI. The document's own is always there, and has the failures too.
+/// By canonical path. The document's own is always there, and has the failures too.
 std::map<std::string, llvm::json::Array> diagnosticsOf(const LintResult& result, const Document& document);
 
 /// What the accesses under the cursor cost; null if there are none.

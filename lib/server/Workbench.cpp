@@ -33,10 +33,16 @@ std::string fixedTextOf(const Document& document, const LintRequest& base) {
 } // namespace
 
 void Workbench::update(const std::string& uri, std::string text, int64_t version) {
+  const bool isNew = !has(uri);
   OpenDocument& open = documents_[uri];
   const std::string path =
       report::pathOfUri(uri).value_or("untitled-" + std::to_string(llvm::xxh3_64bits(uri)) + ".cu");
   open.document = {uri, absolutePath(path), std::move(text), version};
+  // What its includers found may stand under another spelling of its URI.
+  const std::string file = canonicalPath(open.document.path);
+  const auto mentionsIt = [&](const auto& other) { return other.second.diagnostics.contains(file); };
+  if (isNew && report::uriOf(file) != uri && llvm::any_of(documents_, mentionsIt))
+    send(report::uriOf(file), {});
   markStale(open);
   for (const WithResult& use : std::exchange(open.waiting, {}))
     use(nullptr, {});
@@ -48,8 +54,9 @@ void Workbench::close(const std::string& uri) {
   std::erase_if(jobs_, [&](const Job& job) { return job.lintedUri == uri; });
   for (const WithResult& use : closed.mapped().waiting)
     use(nullptr, {});
-  for (const std::string& each : llvm::make_first_range(closed.mapped().diagnostics))
-    publish(each);
+  if (report::uriOf(canonicalPath(closed.mapped().document.path)) != uri) send(uri, {});
+  for (const std::string& file : llvm::make_first_range(closed.mapped().diagnostics))
+    publish(file);
 }
 
 void Workbench::markStale(OpenDocument& open) {
@@ -144,34 +151,38 @@ void Workbench::receive(int pipe) {
 }
 
 void Workbench::accept(OpenDocument& open, LintResult result) {
-  std::set<std::string> uris;
-  for (const std::string& uri : llvm::make_first_range(open.diagnostics))
-    uris.insert(uri);
+  std::set<std::string> files;
+  for (const std::string& file : llvm::make_first_range(open.diagnostics))
+    files.insert(file);
   open.diagnostics = diagnosticsOf(result, open.document);
-  for (const std::string& uri : llvm::make_first_range(open.diagnostics))
-    uris.insert(uri);
+  for (const std::string& file : llvm::make_first_range(open.diagnostics))
+    files.insert(file);
   open.result = std::move(result);
-  for (const std::string& uri : uris)
-    publish(uri);
+  for (const std::string& file : files)
+    publish(file);
   for (const WithResult& use : std::exchange(open.waiting, {}))
     use(&open.document, *open.result);
 }
 
 /// An open file shows its own result. Any other shows what the documents that include it have found.
-void Workbench::publish(const std::string& uri) {
-  json::Object params{{"uri", uri}};
-  if (const auto own = documents_.find(uri); own != documents_.end()) {
-    if (!own->second.result) return;
-    params["version"] = own->second.document.version;
-    params["diagnostics"] = json::Array(own->second.diagnostics[uri]);
-  } else {
-    json::Array merged;
-    for (const OpenDocument& open : llvm::make_second_range(documents_))
-      if (const auto found = open.diagnostics.find(uri); found != open.diagnostics.end())
-        for (const json::Value& diagnostic : found->second)
-          if (!llvm::is_contained(merged, diagnostic)) merged.push_back(diagnostic);
-    params["diagnostics"] = std::move(merged);
+void Workbench::publish(const std::string& file) {
+  const auto isFile = [&](const OpenDocument& open) { return canonicalPath(open.document.path) == file; };
+  const bool isOpenHere = isOpen(file);
+  json::Array merged;
+  for (const OpenDocument& open : llvm::make_second_range(documents_)) {
+    const auto found = open.diagnostics.find(file);
+    if (found == open.diagnostics.end()) continue;
+    if (isOpenHere && isFile(open) && open.result)
+      send(open.document.uri, found->second, open.document.version);
+    for (const json::Value& diagnostic : found->second)
+      if (!isOpenHere && !llvm::is_contained(merged, diagnostic)) merged.push_back(diagnostic);
   }
+  if (!isOpenHere) send(report::uriOf(file), std::move(merged));
+}
+
+void Workbench::send(const std::string& uri, json::Array diagnostics, std::optional<int64_t> version) {
+  json::Object params{{"uri", uri}, {"diagnostics", std::move(diagnostics)}};
+  if (version) params["version"] = *version;
   client_.notify("textDocument/publishDiagnostics", std::move(params));
 }
 

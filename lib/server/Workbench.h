@@ -48,7 +48,7 @@ private:
     std::optional<LintResult> result;
     std::vector<WithResult> waiting;
     std::string settingsStamp;
-    /// What was last published for it, and for the headers that it includes.
+    /// What was last published for it, and for the headers that it includes, by canonical path.
     std::map<std::string, llvm::json::Array> diagnostics;
   };
   struct Job {
@@ -63,7 +63,10 @@ private:
   void markStale(OpenDocument& open);
   void startLint(OpenDocument& open);
   void accept(OpenDocument& open, LintResult result);
-  void publish(const std::string& uri);
+  /// `file` is canonical.
+  void publish(const std::string& file);
+  void send(const std::string& uri, llvm::json::Array diagnostics,
+            std::optional<int64_t> version = std::nullopt);
 
   LintRequest base_;
   Client& client_;

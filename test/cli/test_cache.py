@@ -101,6 +101,28 @@ class CacheTest(ProjectTest):
                 outcome = self.assert_same_as_without("a.cu", "--", "-DGIVEN")
                 self.assertIn(("helper.h", "data-race"), [(f["file"], f["check"]) for f in outcome.findings])
 
+    def test_state_of_the_preprocessor_that_a_precompiled_header_forgets(self):
+        self.write("count.h", "enum { first = __COUNTER__, second = __COUNTER__ };\n")
+        self.write("begin.h", '#pragma push_macro("N")\n#undef N\n')
+        for opening in (
+            '#include "count.h"\n#define N __COUNTER__\n',
+            '#define N 2\n#include "begin.h"\n#include <new>\n#pragma pop_macro("N")\n',
+            '#define N 2\n#pragma push_macro("N")\n#undef N\n#include <new>\n#pragma pop_macro("N")\n',
+            "\n\n\n#if __LINE__ > 3\n#define N 2\n#endif\n#include <new>\n",
+        ):
+            with self.subTest(opening):
+                self.write("a.cu", f"{opening}static_assert(N == 2);\n{RACY}")
+                self.assertNotIn("compile error", self.assert_same_as_without("a.cu").err)
+
+    def test_a_link_that_leads_elsewhere(self):
+        self.write("a.cu", '#include "current/all.h"\n')
+        for version in ("v1", "v2"):
+            self.write(f"{version}/inner/all.h", '#include "../k.h"\n')
+            self.write(f"{version}/k.h", RACY)
+            (self.root / "current").unlink(missing_ok=True)
+            (self.root / "current").symlink_to(f"{version}/inner")
+            self.assertEqual(self.assert_same_as_without("a.cu").findings[0]["file"], f"{version}/k.h")
+
     @needs_toolkit
     def test_the_samples_with_the_toolkit(self):
         self.assert_same_as_without(

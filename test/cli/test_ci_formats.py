@@ -4,7 +4,7 @@ import json
 from urllib.parse import unquote
 
 from cli.programs import CONFLICT_LINE, CONFLICTED, RACY
-from harness import ProjectTest, check_names
+from harness import ProjectTest, check_names, run_cudalint
 
 ODD_NAME = "a, b:c%\n::error::é.cu"
 
@@ -70,6 +70,16 @@ class FormatsTest(ProjectTest):
         values = dict(each.split("=") for each in properties.split(","))
         self.assertEqual((command, unquote(values["file"]), values["line"]), ("error", ODD_NAME, "3"))
         self.assertIn("threads race", message)
+
+    def test_paths_are_relative_in_a_checkout_behind_a_link(self):
+        self.write("real/include/k.cuh", RACY)
+        self.write("real/src/a.cu", "#include <k.cuh>\n")
+        link = self.root / "link"
+        link.symlink_to("real")
+        outcome = run_cudalint(
+            "src/a.cu", "--format=github", "--cuda-path=none", cwd=link, env={"PWD": str(link)}
+        )
+        self.assertIn(",file=include/k.cuh,", outcome.out)
 
     def test_gitlab(self):
         self.assertEqual(json.loads(self.report("gitlab")), [])

@@ -24,6 +24,7 @@ class SelectionTest(ProjectTest):
             "select: >\n  data-race,\n  bank-conflict,\n",
             "\ufeff" + text.replace("\n", "\r\n"),
             text.encode("utf-16"),
+            text.replace(" ", "\xa0"),
             "---\n" + text + "...\n",
         ]
         for spelling in spellings:
@@ -59,6 +60,21 @@ class SelectionTest(ProjectTest):
             CONFIG, "select: data-race,bank-*\nper-file-ignores:\n  tests/: performance\n  'a.*': [data-race]"
         )
         self.assertEqual(self.checks(), [CONFLICT, ("tests/deep/b.cu", "data-race")])
+
+    def test_bare_patterns_hold_below_an_extending_config(self):
+        self.write("tests/b.cu", RACY)
+        self.write(CONFIG, "select: data-race\nper-file-ignores: {tests/: data-race}")
+        self.write(f"tests/{CONFIG}", f"extend: ../{CONFIG}")
+        self.assertEqual(self.checks(), [RACE])
+
+    def test_a_header_with_no_config_goes_by_its_includers(self):
+        self.write("lib/k.h", RACY)
+        self.write("app/b.cu", '#include "../lib/k.h"\n')
+        self.assertEqual(self.lint("app", "--write-baseline=app/known.json").status, 0)
+        for text in ("baseline: known.json", "exclude: ../lib", "per-file-ignores: {../lib/k.h: all}"):
+            with self.subTest(text):
+                self.write(f"app/{CONFIG}", text)
+                self.assertEqual(self.checks("app", "--select=data-race"), [])
 
     def test_not_analyzed_stays_off_under_a_later_select(self):
         self.write("a.cu", BROKEN)
@@ -152,13 +168,15 @@ class MistakeTest(ProjectTest):
             "per-file-ignores: [a.cu]": "expected patterns with their checks",
             "launches: {k: {blok: 32}}": "did you mean 'block'?",
             "launches: {k: {block: 0}}": "expected one to three positive numbers",
+            "launches: {'k[': {block: 32}}": "invalid glob",
+            "--- {select: all}": "a config is one document",
             "arch: ampere": "expected a GPU such as sm_80",
             "select: {a: b}": "expected a list",
             "exclude: [*.cu]": "in quotes",
             "flags: -DB": "'flags' is given twice",
             "extend: gone.yaml": "cannot extend 'gone.yaml'",
             f"extend: {CONFIG}": "makes a cycle",
-            "select: a: b": "illegal map value",
+            "select: a: b": "not valid YAML: illegal map value",
         }
         self.write("a.cu", CLEAN)
         for line, message in mistakes.items():

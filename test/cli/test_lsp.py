@@ -90,6 +90,15 @@ class ServerTest(ProjectTest):
         [diagnostic] = self.client.published(header)["diagnostics"]
         self.assertEqual((diagnostic["code"], diagnostic["severity"]), ("data-race", 1))
 
+    def test_a_headers_findings_stand_under_one_uri(self):
+        header = self.write("real/k.cuh", RACY)
+        (self.root / "link").symlink_to("real")
+        self.client.open(self.file, '#include "real/k.cuh"')
+        self.assertEqual(self.client.codes(header), ["data-race"])
+        self.client.open(self.root / "link/k.cuh", RACY)
+        self.assertEqual(self.client.codes(header), [])
+        self.assertEqual(self.client.codes(self.root / "link/k.cuh"), ["data-race"])
+
     def test_a_changed_config_or_database_is_noticed_unasked(self):
         self.client.open(self.file, f"#ifdef SLOW\n{CONFLICTED}#endif\n{RACY}")
         self.assertEqual(self.client.codes(self.file), ["data-race"])

@@ -1,6 +1,7 @@
 """NOLINT comments and baselines."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 from cli.programs import BROKEN, CLEAN, CONFLICTED, RACY
 from harness import ProjectTest
@@ -38,6 +39,7 @@ class NolintTest(ProjectTest):
         for source in (
             racy(trailing="// NOLINT(bugprone-*)"),
             racy(trailing="// NOLINT()"),
+            racy(trailing="// NOLINT(*,-cudalint-data-race)"),
             racy(trailing="// NOLINTED"),
             racy(trailing='(void)"// NOLINT";'),
             racy(trailing="// NOLINTNEXTLINE"),
@@ -80,6 +82,9 @@ class NolintTest(ProjectTest):
         for source in (
             CLEAN + "// NOLINT\n// NOLINT(misc-unused, cudalint-*)\n",
             CLEAN + "// NOLINT(warp-mask)\n",
+            CLEAN + "// NOLINTBEGIN(data-race)\n#ifdef OTHER\n#endif\n// NOLINTEND(data-race)\n",
+            CLEAN + "__device__ void idle(int* p) { *p += 1; } // NOLINT(data-race)\n",
+            CLEAN + "template <class T> void idle(T) {} // NOLINT(data-race)\n",
             CLEAN + "#ifdef OTHER\n// NOLINT(data-race)\n#endif\n",
             CLEAN + "// NOLINT(data-race, unused-suppression)\n",
             "// NOLINTNEXTLINE(data-race, not-analyzed)\n" + BROKEN,
@@ -95,7 +100,13 @@ class NolintTest(ProjectTest):
         )
         self.assertEqual(self.found(kernel.replace("N", "1")), ["unused-suppression"])
         self.write("b.cu", kernel.replace("N", "32"))
-        for paths in (["."], ["a.cu"], ["h.cuh"]):
+        for paths in (
+            ["."],
+            ["a.cu"],
+            ["h.cuh"],
+            ["h.cuh", "a.cu"],
+            *([f"--shard={i}/7"] for i in range(1, 8)),
+        ):
             self.assertEqual(self.checks("--select=data-race", *paths), [])
 
 
@@ -114,7 +125,7 @@ class BaselineTest(ProjectTest):
         outcome = self.against("--select=data-race,bank-conflict")
         self.assertEqual((outcome.status, outcome.findings), (0, []))
         self.assertIn("in the baseline", outcome.err)
-        self.assertNotIn("stale", outcome.err)
+        self.assertNotIn("entry for data-race", outcome.err)
 
     def test_a_copy_of_a_known_fault_is_new(self):
         self.write("src/a.cu", RACY.replace("add", "copy").replace("run", "go") + RACY + CONFLICTED)
@@ -136,6 +147,37 @@ class BaselineTest(ProjectTest):
         self.lint("b.cu", "--write-baseline=known.json")
         entries = json.loads((self.root / "known.json").read_text())["entries"]
         self.assertEqual({entry["file"] for entry in entries}, {"b.cu"})
+
+    def test_what_a_run_could_not_see_is_kept(self):
+        self.write("h.cuh", "__global__ void sum(int* p) { *p += 1; }\n")
+        for name, threads in (("one", 1), ("many", 32)):
+            self.write(f"{name}.cu", f'#include "h.cuh"\nvoid f(int* p) {{ sum<<<1, {threads}>>>(p); }}\n')
+        self.write("idle.cu", "// NOLINTNEXTLINE(bank-conflict)\n" + CLEAN)
+        self.lint("--write-baseline=known.json")
+        whole = (self.root / "known.json").read_text()
+        self.lint("--write-baseline=known.json", "h.cuh", "one.cu")
+        self.lint("--write-baseline=known.json", "--select=correctness")
+        self.lint("--write-baseline=known.json", "src", "--ignore=not-analyzed", "--", "-Din=", "-Dx=")
+        self.assertEqual((self.root / "known.json").read_text(), whole)
+
+    def test_shards_may_write_it_at_the_same_time(self):
+        for index in range(8):
+            self.write(f"{index}.cu", RACY)
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(lambda i: self.lint("--write-baseline=known.json", f"--shard={i}/4"), range(1, 5)))
+        self.assertEqual(self.against().findings, [])
+
+    def test_a_new_copy_of_a_known_fault_is_fixed(self):
+        copy = CONFLICTED.replace("transpose", "flip").replace("turn", "go")
+        file = self.write("src/a.cu", RACY + CONFLICTED + copy)
+        self.against("--fix")
+        self.assertEqual(file.read_text(), RACY + CONFLICTED + copy.replace("[32][32]", "[32][32 + 1]"))
+
+    def test_entries_of_files_that_do_not_use_it_are_not_stale(self):
+        self.write(".cudalint.yaml", "baseline: known.json")
+        self.write("b.cu", CLEAN)
+        self.write("src/.cudalint.yaml", "")
+        self.assertNotIn("stale", self.lint().err)
 
     def test_a_config_can_name_it_and_known_findings_are_not_fixed(self):
         self.write("src/.cudalint.yaml", "baseline: ../known.json")

@@ -15,6 +15,6 @@ void cudalint::fuzz(const std::string& input) {
 
   Suppressions suppressions("a.cu", text);
   suppressions.hide({.check = "data-race", .range = Range::at({"a.cu", 2, 1})});
-  for (const Finding& finding : suppressions.unused([](const Check&) { return true; }))
+  for (const Finding& finding : suppressions.unused([](const Check&, unsigned, unsigned) { return true; }))
     require(finding.range.begin.line <= llvm::StringRef(text).count('\n') + 1);
 }

@@ -10,6 +10,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/GlobPattern.h>
 #include <llvm/Support/Path.h>
 #include <yaml-cpp/yaml.h>
 
@@ -113,6 +114,8 @@ Dim3 sizeOf(const YAML::Node& node) {
 }
 
 NamedLaunch launchOf(StringRef kernel, const YAML::Node& node) {
+  if (llvm::Error error = llvm::GlobPattern::create(kernel).takeError())
+    reject(node, "'" + kernel + "': " + llvm::toString(std::move(error)));
   NamedLaunch launch{kernel.str()};
   forEachEntry(node, "a launch, such as {block: 256}", {"block", "grid"},
                [&](StringRef key, const YAML::Node& size) {
@@ -121,22 +124,33 @@ NamedLaunch launchOf(StringRef kernel, const YAML::Node& node) {
   return launch;
 }
 
+YAML::Node documentOf(const std::string& text) {
+  std::vector<YAML::Node> documents = YAML::LoadAll(text);
+  llvm::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+  if (documents.size() > 1) reject(documents[1], "a config is one document; remove the '---' before this");
+  return documents.empty() ? YAML::Node() : documents.front();
+}
+
+std::string causeOf(const YAML::Exception& error) {
+  if (dynamic_cast<const YAML::ParserException*>(&error) == nullptr) return error.msg;
+  const bool isAboutStar = StringRef(error.msg).contains("anchor") || StringRef(error.msg).contains("alias");
+  return "not valid YAML: " + error.msg + (isAboutStar ? "; put what starts with '*' in quotes" : "");
+}
+
 class Loader {
 public:
   llvm::Expected<std::vector<Config>> run(std::string file) && {
     while (!file.empty()) {
-      llvm::Expected<std::string> text = readText(file);
+      // As in source, the no-break spaces of text copied from a web page count as spaces.
+      llvm::Expected<std::string> text = readSource(file);
       if (!text) return text.takeError();
       configs_.insert(configs_.begin(), Config{file});
       try {
-        forEachEntry(YAML::Load(*text), "keys with values, such as 'select: all'", kKeys,
+        forEachEntry(documentOf(*text), "keys with values, such as 'select: all'", kKeys,
                      [&](StringRef key, const YAML::Node& value) { read(key, value); });
       } catch (const YAML::Exception& error) {
-        const bool isAboutStar =
-            StringRef(error.msg).contains("anchor") || StringRef(error.msg).contains("alias");
         return llvm::createStringError(shortPath(file) + ":" + llvm::Twine(std::max(error.mark.line, 0) + 1) +
-                                       ": " + error.msg +
-                                       (isAboutStar ? "; put what starts with '*' in quotes" : ""));
+                                       ": " + causeOf(error));
       }
       file = std::exchange(extended_, "");
     }

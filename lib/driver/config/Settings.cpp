@@ -11,11 +11,16 @@ namespace {
 namespace path = llvm::sys::path;
 
 /// A path starts at the file that spells it, and may lead up from there. A bare name matches anywhere below
-/// `root`, so that it also serves the configs that extend this one.
+/// that file, and below `root`, so that it also serves the configs that extend this one.
 void addPattern(llvm::StringRef pattern, const Config& config, llvm::StringRef root, GitIgnore& rules) {
   const std::string negation = pattern.consume_front("!") ? "!" : "";
-  if (!pattern.rtrim('/').contains('/')) return rules.add(root, negation + pattern.str());
   llvm::StringRef directory = path::parent_path(config.file);
+  if (!pattern.rtrim('/').contains('/')) {
+    for (const llvm::StringRef start : {directory, root})
+      rules.add(start, negation + pattern.str());
+    return;
+  }
+  if (isWithin(pattern, directory)) pattern.consume_front(directory);
   pattern.consume_front("./");
   while (pattern.consume_front("../"))
     directory = path::parent_path(directory);
@@ -83,7 +88,14 @@ const Settings& SettingsFinder::ofConfig(const std::string& file) {
   return known->second;
 }
 
-const Settings& SettingsFinder::ofFile(llvm::StringRef file) { return ofDirectory(path::parent_path(file)); }
+const Settings& SettingsFinder::ofFile(llvm::StringRef file) {
+  const Settings* lent = lent_.lookup(file);
+  return lent ? *lent : ofDirectory(path::parent_path(file));
+}
+
+void SettingsFinder::lend(const Settings& settings, llvm::StringRef header) {
+  if (ofDirectory(path::parent_path(header)).configs.empty()) lent_.try_emplace(header, &settings);
+}
 
 const Settings& SettingsFinder::ofDirectory(llvm::StringRef directory) {
   if (!request_->config.empty()) return ofConfig(absolutePath(request_->config));
@@ -101,6 +113,7 @@ bool SettingsFinder::excludesEntry(llvm::StringRef entry, bool isDirectory) {
 }
 
 bool SettingsFinder::excludes(llvm::StringRef file) {
+  if (const Settings* lent = lent_.lookup(file)) return lent->exclude.ignoresFileOrParent(file);
   for (llvm::StringRef entry = file; path::has_parent_path(entry); entry = path::parent_path(entry))
     if (excludesEntry(entry, /*isDirectory=*/entry != file)) return true;
   return false;

@@ -34,6 +34,8 @@ public:
 
   const Settings& ofFile(llvm::StringRef file);
   const Settings& ofDirectory(llvm::StringRef directory);
+  /// From now on a header that has no config goes by `settings`, unless it was lent others before.
+  void lend(const Settings& settings, llvm::StringRef header);
   /// Judges the entry alone, by the settings of the directory that holds it.
   bool excludesEntry(llvm::StringRef path, bool isDirectory);
   /// Whether the file is excluded, or a directory above it.
@@ -47,6 +49,7 @@ private:
   const LintRequest* request_;
   std::map<std::string, Settings> byConfig_;
   llvm::StringMap<const Settings*> byDirectory_;
+  llvm::StringMap<const Settings*> lent_;
 };
 
 } // namespace cudalint

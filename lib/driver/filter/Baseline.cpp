@@ -97,8 +97,14 @@ llvm::Error saveBaseline(const Baseline& baseline, const std::string& file) {
                                  "': " + llvm::toString(std::move(error)));
 }
 
-bool mayHold(const Baseline& baseline, const BaselineEntry& entry) {
-  return findAlike(baseline, entry) != baseline.end();
+std::vector<std::string> kernelsAlike(const Baseline& baseline, const BaselineEntry& entry) {
+  std::vector<std::string> kernels;
+  for (auto each = findAlike(baseline, entry);
+       each != baseline.end() &&
+       each->first == BaselineEntry{entry.file, entry.check, entry.code, each->first.kernel};
+       ++each)
+    kernels.push_back(each->first.kernel);
+  return kernels;
 }
 
 std::vector<bool> takeMatches(Baseline& baseline, llvm::ArrayRef<BaselineEntry> found) {

@@ -31,8 +31,8 @@ llvm::Expected<Baseline> parseBaseline(llvm::StringRef text, llvm::StringRef dir
 llvm::Expected<Baseline> loadBaseline(const std::string& file);
 llvm::Error saveBaseline(const Baseline& baseline, const std::string& file);
 
-/// Whether some entry has that file, check and code.
-bool mayHold(const Baseline& baseline, const BaselineEntry& entry);
+/// The kernels of the entries that have that file, check and code.
+std::vector<std::string> kernelsAlike(const Baseline& baseline, const BaselineEntry& entry);
 
 /// Takes out of `baseline` one occurrence for each of `found` that it holds, and tells which those are.
 std::vector<bool> takeMatches(Baseline& baseline, llvm::ArrayRef<BaselineEntry> found);

@@ -59,6 +59,9 @@ Suppressions::Suppressions(const std::string& file, const std::string& source) {
   };
   forEachRawToken(source, [&](const RawToken& token) {
     if (!token.isComment) conditionals.see(token);
+    if (conditionals.areOpen())
+      for (const size_t begin : open_)
+        comments_[begin].isConditional = true;
     if (!token.isComment || !token.text.contains(kKeyword)) return true;
     for (const StringRef line : llvm::split(token.text, '\n')) {
       moveTo(line.begin());
@@ -124,14 +127,24 @@ bool Suppressions::hide(const Finding& finding) {
   for (Comment& comment : comments_) {
     if (comment.lastLine < range.begin.line || comment.firstLine > std::max(range.endLine, range.begin.line))
       continue;
-    for (Item& item : comment.items)
-      if (needsName ? StringRef(item.pattern).ends_with(check->name) : anySelects(item.pattern, *check))
+    const auto names = [&](StringRef pattern) {
+      return needsName ? pattern.ends_with(check->name) : anySelects(pattern.str(), *check);
+    };
+    // In `*,-data-race` the last word on a check counts.
+    bool isSpared = false;
+    for (Item& item : llvm::reverse(comment.items)) {
+      StringRef pattern = item.pattern;
+      if (pattern.consume_front("-"))
+        isSpared |= names(pattern);
+      else if (!isSpared && names(pattern))
         isHidden = item.isUsed = true;
+    }
   }
   return isHidden;
 }
 
-std::vector<Finding> Suppressions::unused(llvm::function_ref<bool(const Check&)> wouldHaveFired) const {
+std::vector<Finding>
+Suppressions::unused(llvm::function_ref<bool(const Check&, unsigned, unsigned)> wouldHaveFired) const {
   std::vector<Finding> findings;
   for (const Comment& comment : comments_)
     for (const Item& item : comment.items) {
@@ -148,7 +161,8 @@ std::vector<Finding> Suppressions::unused(llvm::function_ref<bool(const Check&)>
             item.range, comment.isEnd
                             ? "this NOLINTEND has no NOLINTBEGIN with the same checks"
                             : "this NOLINTBEGIN has no NOLINTEND with the same checks, so it hides nothing"));
-      else if (isKnown && !item.isUsed && !comment.isConditional && check->run && wouldHaveFired(*check))
+      else if (isKnown && !item.isUsed && !comment.isConditional && check->run &&
+               wouldHaveFired(*check, comment.firstLine, comment.lastLine))
         findings.push_back(complaintAt(item.range, "'" + llvm::Twine(check->name) +
                                                        "' finds nothing here; remove it from the comment"));
     }

@@ -19,7 +19,8 @@ public:
 
   /// An `unused-suppression` finding for each name of an unknown check, for each NOLINTBEGIN or NOLINTEND of
   /// ours that lacks the other, and for each check that hid nothing although `wouldHaveFired` holds for it.
-  std::vector<Finding> unused(llvm::function_ref<bool(const Check&)> wouldHaveFired) const;
+  std::vector<Finding>
+  unused(llvm::function_ref<bool(const Check&, unsigned firstLine, unsigned lastLine)> wouldHaveFired) const;
 
 private:
   struct Item {
@@ -33,7 +34,7 @@ private:
     /// Zero for a NOLINTBEGIN or NOLINTEND that lacks the other, which hides nothing.
     unsigned lastLine = 0;
     bool isEnd = false;
-    /// Under an `#if`, so that its code may not have been compiled.
+    /// Under an `#if` or around one, so that its code may not have been compiled.
     bool isConditional = false;
   };
 

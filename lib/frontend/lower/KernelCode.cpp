@@ -4,6 +4,7 @@
 #include "frontend/lower/Dependencies.h"
 #include "frontend/lower/Emission.h"
 #include "frontend/lower/Survey.h"
+#include "frontend/lower/UnseenCode.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
@@ -71,8 +72,12 @@ public:
       return sources.isBeforeInTranslationUnit(left.location, right.location);
     });
     KernelCode code{.module = emitAll(context)};
-    for (Entry& entry : entries_)
+    std::vector<const clang::Decl*> reached;
+    for (Entry& entry : entries_) {
       code.kernels.push_back(std::move(entry.kernel));
+      llvm::append_range(reached, entry.reach.declarations);
+    }
+    code.unseenFunctions = unseenFunctionsOf(unit_, reached);
     return code;
   }
 

@@ -39,6 +39,8 @@ struct KernelCode {
   std::unique_ptr<llvm::Module> module;
   /// In source order.
   std::vector<EmittedKernel> kernels;
+  /// See UnseenCode.h.
+  std::vector<Range> unseenFunctions;
 };
 
 /// Lists every kernel, and emits those that no compile error touches.

@@ -1,6 +1,7 @@
 #include "frontend/parse/FileLog.h"
 
 #include "frontend/parse/SourceFiles.h"
+#include "frontend/setup/Paths.h"
 #include "storage/Bytes.h"
 
 #include <clang/Basic/Version.h>
@@ -22,11 +23,16 @@ uint64_t summaryOf(const llvm::ErrorOr<vfs::Status>& status) {
       toBytes(status->getSize(), status->getLastModificationTime(), status->getUniqueID().getFile()));
 }
 
+/// Where links lead decides the paths that are reported.
+uint64_t digestOf(const std::string& path, const llvm::MemoryBuffer& bytes) {
+  return llvm::xxh3_64bits(bytes.getBuffer()) ^ llvm::xxh3_64bits(canonicalPath(path));
+}
+
 uint64_t measure(vfs::FileSystem& files, const std::string& path, Kind kind) {
   if (kind == Kind::Presence) return presenceOf(files.status(path));
   if (kind == Kind::Status) return summaryOf(files.status(path));
   const auto bytes = files.getBufferForFile(path, /*FileSize=*/-1, /*RequiresNullTerminator=*/false);
-  return bytes ? llvm::xxh3_64bits((*bytes)->getBuffer()) : 0;
+  return bytes ? digestOf(path, **bytes) : 0;
 }
 
 class LoggingFileSystem final : public vfs::ProxyFileSystem {
@@ -64,7 +70,7 @@ public:
     // The bytes that are hashed are those that are parsed, even if the file is being saved.
     const auto bytes = (*file)->getBuffer(path);
     if (!bytes) return bytes.getError();
-    log_.add({path, Kind::Contents, llvm::xxh3_64bits((*bytes)->getBuffer())});
+    log_.add({path, Kind::Contents, digestOf(path, **bytes)});
     return fileHolding((*bytes)->getBuffer().str(), *status);
   }
 

@@ -116,6 +116,7 @@ std::unique_ptr<clang::ASTConsumer> Parse::start(std::function<void()> finished)
   files_ = tracker.get();
   if (preamble_ != nullptr) {
     files_->addPrecompiled(preamble_->facts.userFiles, preamble_->facts.openedNames);
+    preprocessor.setCounterValue(preamble_->facts.counter);
     preprocessor.setSkipMainFilePreamble(preamble_->coveredBytes,
                                          /*StartOfLine=*/preamble_->coveredBytes == 0);
   }

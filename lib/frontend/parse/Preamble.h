@@ -26,6 +26,8 @@ struct PreambleFacts {
   std::vector<std::string> openedNames;
   /// Clang's numbers for the user's top-level declarations.
   std::vector<uint64_t> declarations;
+  /// The next value of `__COUNTER__`.
+  unsigned counter = 0;
   /// Present instead of a precompiled header if there was an error: the offset in the text that led to it.
   std::optional<unsigned> errorOffset;
 };

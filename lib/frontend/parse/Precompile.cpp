@@ -21,6 +21,25 @@ unsigned offsetOfInclude(clang::SourceLocation location, const clang::SourceMana
   return 0;
 }
 
+/// A precompiled header does not keep what `#pragma push_macro` has put aside.
+class PushedMacros final : public clang::PPCallbacks {
+public:
+  PushedMacros(Parse& parse, std::vector<clang::SourceLocation>& pushes) : parse_(parse), pushes_(pushes) {}
+
+  void PragmaDirective(clang::SourceLocation hash, clang::PragmaIntroducerKind) override {
+    if (!parse_.isUserCode(hash)) return;
+    const clang::SourceManager& sources = parse_.compiler().getSourceManager();
+    const auto [file, offset] = sources.getDecomposedSpellingLoc(hash);
+    const llvm::StringRef line = sources.getBufferData(file).substr(offset).split('\n').first;
+    if (line.contains("push_macro")) pushes_.push_back(hash);
+    if (line.contains("pop_macro") && !pushes_.empty()) pushes_.pop_back();
+  }
+
+private:
+  Parse& parse_;
+  std::vector<clang::SourceLocation>& pushes_;
+};
+
 class Writer final : public clang::PCHGenerator {
 public:
   Writer(Parse& parse, Preamble& preamble)
@@ -28,7 +47,9 @@ public:
                      std::make_shared<clang::PCHBuffer>(), parse.compiler().getCodeGenOpts(), {},
                      // Those that the parse forgives.
                      /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false),
-        parse_(parse), preamble_(preamble) {}
+        parse_(parse), preamble_(preamble) {
+    getPreprocessor().addPPCallbacks(std::make_unique<PushedMacros>(parse, pushes_));
+  }
 
   /// The first error settles the matter.
   bool HandleTopLevelDecl(clang::DeclGroupRef) override { return parse_.errors().empty(); }
@@ -36,6 +57,7 @@ public:
   void HandleTranslationUnit(clang::ASTContext& context) override {
     clang::Sema& sema = parse_.compiler().getSema();
     if (parse_.fatalError()) noteError(parse_.fatalError()->location);
+    if (!pushes_.empty()) noteError(pushes_.front());
     // Clang tells these only at the end of the whole file, and a precompiled header does not keep them.
     for (const auto& [function, diagnostics] : sema.DeviceDeferredDiags)
       for (const auto& [location, diagnostic] : diagnostics)
@@ -45,6 +67,7 @@ public:
     sema.DeclsToCheckForDeferredDiags.remove_if(
         [&](const clang::Decl* declaration) { return !parse_.isUserCode(declaration->getLocation()); });
 
+    preamble_.facts.counter = getPreprocessor().getCounterValue();
     PCHGenerator::HandleTranslationUnit(context);
     if (!isComplete()) return;
     for (const clang::Decl* declaration : parse_.topLevelDeclarations())
@@ -63,6 +86,7 @@ public:
 private:
   Parse& parse_;
   Preamble& preamble_;
+  std::vector<clang::SourceLocation> pushes_;
 };
 
 class Action final : public clang::ASTFrontendAction {

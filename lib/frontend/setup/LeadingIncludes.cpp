@@ -31,6 +31,8 @@ std::vector<IncludeStep> leadingIncludesOf(const std::string& source, llvm::Arra
   bool hasInclude = false;
   int depth = 0;
   for (const llvm::StringRef directive : leadingDirectivesOf(source)) {
+    // The copy has other line numbers.
+    if (directive.contains("__LINE__")) break;
     llvm::StringRef rest = directive.drop_front().ltrim();
     if (rest.consume_front("include")) {
       if (llvm::is_contained(stops, rest.trim(" \t\"<>"))) break;
