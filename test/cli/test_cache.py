@@ -114,6 +114,21 @@ class CacheTest(ProjectTest):
                 self.write("a.cu", f"{opening}static_assert(N == 2);\n{RACY}")
                 self.assertNotIn("compile error", self.assert_same_as_without("a.cu").err)
 
+    def test_includes_within_a_guard(self):
+        opening = "#ifndef A\n#define A\n#include <vector>\n"
+        for text in (
+            f"{opening}{RACY}#endif\n",
+            f"{opening}{RACY}#else\n#error\n#endif\n",
+            f"{opening}#else\n#error\n#endif\n{RACY}",
+            f"{opening}#endif\n#include <map>\n{RACY}",
+            f"{opening}{RACY}",
+        ):
+            with self.subTest(text):
+                self.write("a.cu", text)
+                self.assertTrue(self.assert_same_as_without().findings)
+                self.assert_same_as_without("--", "-DA")
+        self.assertTrue(any(b"stl_vector.h" in file.read_bytes() for file in self.entries()))
+
     def test_a_link_that_leads_elsewhere(self):
         self.write("a.cu", '#include "current/all.h"\n')
         for version in ("v1", "v2"):

@@ -116,6 +116,13 @@ std::unique_ptr<clang::ASTConsumer> Parse::start(std::function<void()> finished)
   files_ = tracker.get();
   if (preamble_ != nullptr) {
     files_->addPrecompiled(preamble_->facts.userFiles, preamble_->facts.openedNames);
+    if (preamble_->openGuard) {
+      const clang::SourceManager& sources = compiler_.getSourceManager();
+      const clang::PPConditionalInfo guard{
+          .IfLoc = sources.getComposedLoc(sources.getMainFileID(), *preamble_->openGuard),
+          .FoundNonSkip = true};
+      preprocessor.setReplayablePreambleConditionalStack(guard, std::nullopt);
+    }
     preprocessor.setCounterValue(preamble_->facts.counter);
     preprocessor.setSkipMainFilePreamble(preamble_->coveredBytes,
                                          /*StartOfLine=*/preamble_->coveredBytes == 0);

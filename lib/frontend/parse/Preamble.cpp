@@ -33,7 +33,9 @@ Preamble outlineOf(llvm::ArrayRef<IncludeStep> steps, const CompileSetup& setup)
   for (const IncludeStep& step : steps) {
     preamble.text += step.text;
     preamble.coveredBytes = step.end;
+    preamble.openGuard = step.openGuard;
   }
+  if (preamble.openGuard) preamble.text += "#else\n#error\n#endif\n";
   const llvm::StringRef text = preamble.text;
   const bool isLocal = text.contains('"') || text.count("include") != text.count("#include <") ||
                        libraryFolder(setup.file).has_value();

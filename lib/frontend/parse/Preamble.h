@@ -38,6 +38,8 @@ struct Preamble {
   std::string text;
   /// How much of the main file they stand for.
   unsigned coveredBytes = 0;
+  /// Where its include guard starts, if they leave that open.
+  std::optional<unsigned> openGuard;
   PreambleFacts facts;
   std::shared_ptr<llvm::MemoryBuffer> storage;
   llvm::StringRef precompiled;

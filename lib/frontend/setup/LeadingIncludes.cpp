@@ -23,14 +23,24 @@ std::vector<llvm::StringRef> leadingDirectivesOf(const std::string& source) {
   return directives;
 }
 
+bool startsWithGuard(llvm::ArrayRef<llvm::StringRef> directives) {
+  if (directives.size() < 2) return false;
+  llvm::StringRef tested = directives[0].drop_front().ltrim();
+  llvm::StringRef defined = directives[1].drop_front().ltrim();
+  return tested.consume_front("ifndef") && defined.consume_front("define") && tested.trim() == defined.trim();
+}
+
 } // namespace
 
 std::vector<IncludeStep> leadingIncludesOf(const std::string& source, llvm::ArrayRef<std::string> stops) {
   std::vector<IncludeStep> steps;
   std::string text;
   bool hasInclude = false;
-  int depth = 0;
-  for (const llvm::StringRef directive : leadingDirectivesOf(source)) {
+  const std::vector<llvm::StringRef> directives = leadingDirectivesOf(source);
+  bool isInGuard = startsWithGuard(directives);
+  // The guard does not count.
+  int depth = isInGuard ? -1 : 0;
+  for (const llvm::StringRef directive : directives) {
     // The copy has other line numbers.
     if (directive.contains("__LINE__")) break;
     llvm::StringRef rest = directive.drop_front().ltrim();
@@ -39,12 +49,17 @@ std::vector<IncludeStep> leadingIncludesOf(const std::string& source, llvm::Arra
       hasInclude = true;
     } else if (rest.starts_with("if")) {
       ++depth;
-    } else if (rest.starts_with("endif") && --depth < 0) {
+    } else if (rest.starts_with("el") && depth == 0) {
+      break;
+    } else if (rest.starts_with("endif") && depth > 0) {
+      --depth;
+    } else if (rest.starts_with("endif") && !std::exchange(isInGuard, false)) {
       break;
     }
     text += directive.str() + "\n";
-    if (depth == 0 && std::exchange(hasInclude, false))
-      steps.push_back({std::exchange(text, ""), static_cast<unsigned>(directive.end() - source.data())});
+    if (depth != 0 || !std::exchange(hasInclude, false)) continue;
+    steps.push_back({std::exchange(text, ""), static_cast<unsigned>(directive.end() - source.data())});
+    if (isInGuard) steps.back().openGuard = directives.front().begin() - source.data();
   }
   return steps;
 }

@@ -3,6 +3,7 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct IncludeStep {
   std::string text;
   /// Where it ends in the file.
   unsigned end = 0;
+  /// Where the file's include guard starts, if this ends inside it.
+  std::optional<unsigned> openGuard;
 };
 
 /// The steps up to the first token that is no directive's, or up to the `#include` of one of `stops`.
