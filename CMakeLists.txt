@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 
 # The compiler that cudalint is tested with, and the quicker one here, unless the caller has chosen another.
-if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX} AND NOT DEFINED CMAKE_TOOLCHAIN_FILE)
+# In a wheel's build CXX is no choice: it is set to whatever built Python.
+if(NOT DEFINED CMAKE_CXX_COMPILER AND (SKBUILD OR NOT DEFINED ENV{CXX}) AND NOT DEFINED CMAKE_TOOLCHAIN_FILE)
   find_program(CUDALINT_CLANG_COMPILER clang++-22)
   if(CUDALINT_CLANG_COMPILER)
     set(CMAKE_CXX_COMPILER ${CUDALINT_CLANG_COMPILER})
