@@ -187,6 +187,10 @@ class MistakeTest(ProjectTest):
                 self.assertIn(f"{CONFIG}:3: ", outcome.err)
                 self.assertIn(message, outcome.err)
 
+    def test_a_stray_comma_is_an_error(self):
+        self.write(CONFIG, ",")
+        self.assertIn(f"{CONFIG}:1: expected keys", self.lint().err)
+
     def test_a_broken_config_costs_only_its_own_files(self):
         self.write("a.cu", RACY)
         self.write("sub/b.cu", RACY)

@@ -124,11 +124,22 @@ NamedLaunch launchOf(StringRef kernel, const YAML::Node& node) {
   return launch;
 }
 
+/// YAML::LoadAll would find a second document too, but never returns if a comma stands astray.
 YAML::Node documentOf(const std::string& text) {
-  std::vector<YAML::Node> documents = YAML::LoadAll(text);
-  llvm::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
-  if (documents.size() > 1) reject(documents[1], "a config is one document; remove the '---' before this");
-  return documents.empty() ? YAML::Node() : documents.front();
+  const YAML::Node document = YAML::Load(text);
+  YAML::Mark mark;
+  bool hasContent = false;
+  bool hasEnded = false;
+  for (StringRef line : llvm::split(text, '\n')) {
+    if (line.consume_front("---") || line.consume_front("...")) hasEnded = hasContent;
+    if (!line.trim().empty() && !line.trim().starts_with("#") && !line.starts_with("%")) {
+      if (hasEnded) throw YAML::Exception(mark, "a config is one document; remove the '---' before this");
+      if (document.IsNull()) throw YAML::Exception(mark, "expected keys with values");
+      hasContent = true;
+    }
+    ++mark.line;
+  }
+  return document;
 }
 
 std::string causeOf(const YAML::Exception& error) {
