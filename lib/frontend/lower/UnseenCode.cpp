@@ -4,6 +4,7 @@
 #include "frontend/index/UserFunctions.h"
 
 #include <clang/AST/Decl.h>
+#include <llvm/ADT/DenseSet.h>
 
 namespace cudalint {
 
