@@ -49,11 +49,11 @@ std::vector<IncludeStep> leadingIncludesOf(const std::string& source, llvm::Arra
       hasInclude = true;
     } else if (rest.starts_with("if")) {
       ++depth;
-    } else if (rest.starts_with("el") && depth == 0) {
-      break;
     } else if (rest.starts_with("endif") && depth > 0) {
       --depth;
-    } else if (rest.starts_with("endif") && !std::exchange(isInGuard, false)) {
+    } else if (rest.starts_with("endif") && isInGuard) {
+      isInGuard = false;
+    } else if (depth == 0 && (rest.starts_with("el") || rest.starts_with("endif"))) {
       break;
     }
     text += directive.str() + "\n";
