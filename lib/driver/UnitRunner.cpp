@@ -11,7 +11,6 @@
 #include "frontend/setup/Paths.h"
 
 #include <llvm/ADT/Sequence.h>
-#include <llvm/Support/Threading.h>
 
 namespace cudalint {
 namespace {
@@ -136,14 +135,12 @@ std::vector<LintResult> UnitRunner::lintInWorkers(llvm::ArrayRef<size_t> indices
       unit.setup.contents = fixed->second;
     return serialize(lintHere(unit, *settingsOfUnits_[indices[task]]));
   };
-  const unsigned jobs =
-      request_.jobs != 0 ? request_.jobs : llvm::hardware_concurrency().compute_thread_count();
   std::vector<LintResult> results(indices.size());
   const auto collect = [&](size_t task, llvm::Expected<std::string> answer) {
     results[task] = resultOf(units_[indices[task]], std::move(answer));
     done(units_[indices[task]]);
   };
-  runInWorkers(indices.size(), jobs, work, collect, request_.limits);
+  runInWorkers(indices.size(), workerCount(request_.jobs), work, collect, request_.limits);
   return results;
 }
 

@@ -3,6 +3,7 @@
 #include "driver/Worker.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Threading.h>
 
 #include <chrono>
 #include <poll.h>
@@ -48,6 +49,10 @@ std::vector<Task>::iterator firstReadable(std::vector<Task>& tasks) {
 }
 
 } // namespace
+
+unsigned workerCount(unsigned jobs) {
+  return jobs != 0 ? jobs : llvm::hardware_concurrency().compute_thread_count();
+}
 
 void runInWorkers(size_t count, unsigned jobs, llvm::function_ref<std::string(size_t)> work,
                   llvm::function_ref<void(size_t, llvm::Expected<std::string>)> done,

@@ -14,6 +14,9 @@ struct WorkerLimits {
   unsigned mebibytes = 1900;
 };
 
+/// `jobs`, or one for each core if that is zero.
+unsigned workerCount(unsigned jobs);
+
 /// Runs `work(0)` to `work(count - 1)`, each in a forked process of its own and on a large stack, at most
 /// `jobs` at a time. Calls `done` in this process as each ends, with what it returned or with how it died.
 /// The calling process must have no other threads.

@@ -1,15 +1,12 @@
 #include "report/Fingerprint.h"
 
+#include "report/Wording.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/JSON.h>
 
 namespace cudalint::report {
-namespace {
-
-bool isWordCharacter(char character) { return llvm::isAlnum(character) || character == '_'; }
-
-} // namespace
 
 std::string codeOf(llvm::StringRef line) {
   // A finding on a line with nothing else is about the comment.

@@ -46,6 +46,8 @@ std::string onOneLine(llvm::StringRef text) {
   return llvm::join(words, " ");
 }
 
+bool isWordCharacter(char character) { return llvm::isAlnum(character) || character == '_'; }
+
 std::string fullMessageOf(const Finding& finding) {
   std::string text = finding.message;
   for (const std::string& detail : finding.details)

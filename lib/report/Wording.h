@@ -16,6 +16,9 @@ std::string grouped(uint64_t value);
 /// About three significant digits, with no trailing zero: "32", "4.25", "12.5", "1,024".
 std::string figure(double value);
 
+/// Whether it may be part of an identifier or a number.
+bool isWordCharacter(char character);
+
 std::string plural(llvm::StringRef noun);
 
 /// "1 block", "4,096 blocks".

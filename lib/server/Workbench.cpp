@@ -5,7 +5,6 @@
 #include "frontend/setup/Paths.h"
 #include "report/Addressing.h"
 
-#include <llvm/Support/Threading.h>
 #include <llvm/Support/xxhash.h>
 
 #include <set>
@@ -109,8 +108,7 @@ void Workbench::startJobs() {
            Clock::now() - job.start > kGrace;
   });
   // With two at least, one file that hangs holds up no other.
-  const unsigned most =
-      std::max(base_.jobs != 0 ? base_.jobs : llvm::hardware_concurrency().compute_thread_count(), 2U);
+  const unsigned most = std::max(workerCount(base_.jobs), 2U);
   for (auto& [uri, open] : documents_)
     if (!open.result && jobs_.size() < most && std::ranges::find(jobs_, uri, &Job::lintedUri) == jobs_.end())
       startLint(open);

@@ -47,8 +47,7 @@ auto findAlike(auto& baseline, BaselineEntry entry) {
   return found != baseline.end() && found->first == entry ? found : baseline.end();
 }
 
-} // namespace
-
+/// The paths in `text` start at `directory`.
 llvm::Expected<Baseline> parseBaseline(llvm::StringRef text, llvm::StringRef directory) {
   if (text.trim().empty()) return Baseline();
   llvm::Expected<json::Value> value = parseJson(text);
@@ -66,6 +65,8 @@ llvm::Expected<Baseline> parseBaseline(llvm::StringRef text, llvm::StringRef dir
     if (llvm::Error error = addEntry(entry, index + 1, directory, baseline)) return error;
   return baseline;
 }
+
+} // namespace
 
 llvm::Expected<Baseline> loadBaseline(const std::string& file) {
   llvm::Expected<std::string> text = readText(file);

@@ -24,9 +24,6 @@ struct BaselineEntry {
 /// How often each entry occurs.
 using Baseline = std::map<BaselineEntry, size_t>;
 
-/// The paths in `text` start at `directory`.
-llvm::Expected<Baseline> parseBaseline(llvm::StringRef text, llvm::StringRef directory);
-
 /// An error names the file.
 llvm::Expected<Baseline> loadBaseline(const std::string& file);
 llvm::Error saveBaseline(const Baseline& baseline, const std::string& file);

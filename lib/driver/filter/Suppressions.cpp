@@ -2,6 +2,7 @@
 
 #include "driver/CheckSelection.h"
 #include "frontend/setup/RawTokens.h"
+#include "report/Wording.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -9,10 +10,9 @@ namespace cudalint {
 namespace {
 
 using llvm::StringRef;
+using report::isWordCharacter;
 
 constexpr llvm::StringLiteral kKeyword = "NOLINT";
-
-bool isWordCharacter(char character) { return llvm::isAlnum(character) || character == '_'; }
 
 /// Follows the tokens of a file to tell whether they are under an `#if` other than its include guard.
 class Conditionals {

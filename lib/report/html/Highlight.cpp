@@ -1,5 +1,7 @@
 #include "report/html/Highlight.h"
 
+#include "report/Wording.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -20,8 +22,6 @@ struct Token {
   /// Empty for plain text.
   llvm::StringRef selector;
 };
-
-bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
 
 Token wordAt(llvm::StringRef text) {
   if (llvm::isDigit(text.front()))
