@@ -41,8 +41,12 @@ llvm::Error writeAndRename(const std::string& path, const std::string& temporary
   fs::createUniquePath(temporaryModel, name, /*MakeAbsolute=*/false);
   llvm::SmallString<256> temporary(llvm::sys::path::parent_path(path));
   llvm::sys::path::append(temporary, name);
+  // A private file's new contents must not be readable by others while they are written.
+  const llvm::ErrorOr<fs::perms> replaced = fs::getPermissions(path);
+  const fs::perms mode = replaced ? *replaced & fs::all_all : fs::all_read | fs::all_write;
   int descriptor = -1;
-  if (const std::error_code error = fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew))
+  if (const std::error_code error =
+          fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew, fs::OF_None, mode))
     return llvm::errorCodeToError(error);
 
   llvm::Error error = llvm::errorCodeToError(fill(descriptor, parts));
