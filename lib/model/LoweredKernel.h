@@ -31,6 +31,8 @@ struct Gap {
   std::string reason;
   /// It may order threads, so that no race or missing barrier can be trusted.
   bool maySynchronize = false;
+  /// Invalid if it is about the kernel as a whole.
+  Position position;
 };
 
 struct LoweredKernel {
