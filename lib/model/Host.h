@@ -56,6 +56,25 @@ struct ArgumentField {
   Term value;
   bool isReal = false;
   BufferPointer pointer;
+
+  /// Null on every path. A pointer of unknown origin has a buffer of unknown kind instead.
+  bool isNullPointer() const { return !value && !pointer.buffer; }
+};
+
+/// A stretch of device memory whose content the host has set, and that nothing can have changed since.
+struct KnownMemory {
+  /// Absent for a variable.
+  std::optional<BufferId> buffer;
+  /// The name in the IR of a `__constant__` or `__device__` variable.
+  std::string variable;
+  /// Both in bytes, 64 bits wide. Only a fill's may hold symbols.
+  Term offset;
+  Term bytes;
+  /// One scalar of that many bytes. A real is a double here, whatever its size in memory.
+  Term value;
+  /// The value is one byte, repeated.
+  bool isFill = false;
+  bool isReal = false;
 };
 
 struct Launch {
@@ -70,6 +89,8 @@ struct Launch {
   /// The dynamic shared memory that cudaFuncSetAttribute has allowed the kernel; null if it was not called.
   Term sharedBytesAllowed;
   std::vector<ArgumentField> arguments;
+  /// Of variables, and of the buffers among the arguments. Where entries overlap, the later one counts.
+  std::vector<KnownMemory> memory;
   /// Conditions that hold here.
   std::vector<Term> facts;
   /// Some code on the way here was not understood, so a condition may be missing.
