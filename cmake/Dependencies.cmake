@@ -1,16 +1,14 @@
-# Finds Clang, LLVM, Z3 and yaml-cpp, and wraps each in one interface target.
+# Finds Clang, LLVM and yaml-cpp, and wraps each in one interface target.
 
 find_package(LLVM 22.1 QUIET CONFIG HINTS /usr/lib/llvm-22)
 if(NOT LLVM_FOUND)
   message(FATAL_ERROR
     "Building cudalint needs the development files of LLVM 22 and Clang 22. On Debian 12:\n"
-    "  sudo apt-get install clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libz3-dev libyaml-cpp-dev "
-    "zlib1g-dev libzstd-dev\n"
+    "  sudo apt-get install clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libyaml-cpp-dev "
+    "zlib1g-dev libzstd-dev python3-pip\n"
     "If LLVM is not in /usr/lib/llvm-22, set LLVM_DIR to PREFIX/lib/cmake/llvm.")
 endif()
 
-find_path(CUDALINT_Z3_INCLUDE_DIR z3++.h PATH_SUFFIXES z3 REQUIRED)
-find_library(CUDALINT_Z3_LIBRARY z3 REQUIRED)
 find_path(CUDALINT_YAML_INCLUDE_DIR yaml-cpp/yaml.h REQUIRED)
 find_library(CUDALINT_YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 
@@ -45,10 +43,6 @@ else()
   target_link_libraries(external_llvm INTERFACE LLVM)
   target_link_libraries(external_clang INTERFACE ${CUDALINT_CLANG_LIBRARY})
 endif()
-
-add_library(external_z3 INTERFACE)
-target_include_directories(external_z3 SYSTEM INTERFACE ${CUDALINT_Z3_INCLUDE_DIR})
-target_link_libraries(external_z3 INTERFACE ${CUDALINT_Z3_LIBRARY})
 
 add_library(external_yaml INTERFACE)
 target_include_directories(external_yaml SYSTEM INTERFACE ${CUDALINT_YAML_INCLUDE_DIR})
