@@ -1,29 +1,26 @@
 #include "report/Addressing.h"
-#include "report/JsonText.h"
 #include "server/Features.h"
-#include "server/Transport.h"
 
 namespace cudalint::lsp {
 namespace {
 
 namespace json = llvm::json;
 
-using EditsByUri = std::map<std::string, json::Array>;
+constexpr llvm::StringLiteral kFixAllTitle = "cudalint: apply all safe fixes";
 
-json::Object workspaceEditOf(EditsByUri edits, const Document& document, const EditRules& rules) {
-  json::Object changes;
+json::Value workspaceEditOf(const protocol::WorkspaceEdit& edit, const Document& document,
+                            const EditRules& rules) {
+  if (!rules.isVersioned) return edit;
   json::Array versioned;
-  for (auto& [uri, each] : edits) {
+  for (const auto& [uri, edits] : edit.changes) {
     json::Object target{{"uri", uri},
                         {"version", uri == document.uri ? json::Value(document.version) : nullptr}};
-    if (rules.isVersioned)
-      versioned.push_back(json::Object{{"textDocument", std::move(target)}, {"edits", std::move(each)}});
-    else
-      changes[uri] = std::move(each);
+    versioned.push_back(json::Object{{"textDocument", std::move(target)}, {"edits", edits}});
   }
-  if (rules.isVersioned) return json::Object{{"documentChanges", std::move(versioned)}};
-  return json::Object{{"changes", std::move(changes)}};
+  return json::Object{{"documentChanges", std::move(versioned)}};
 }
+
+protocol::CodeAction fixAllAction() { return {.title = kFixAllTitle.str(), .kind = kFixAllKind.str()}; }
 
 /// At the end of the line, where it moves no code and parts no earlier NOLINTNEXTLINE from its line.
 Edit suppressionOf(const Finding& finding, Places& places) {
@@ -36,34 +33,35 @@ Edit suppressionOf(const Finding& finding, Places& places) {
           .saved = {.text = continuesMacro ? "/* " + comment + " */ " : " // " + comment}};
 }
 
-json::Object pointAt(llvm::StringRef text, size_t offset) {
+protocol::Position pointAt(llvm::StringRef text, size_t offset) {
   const llvm::StringRef before = text.take_front(offset);
   const llvm::StringRef line = before.substr(before.find_last_of("\r\n") + 1);
-  return json::Object{{"line", before.count('\n') + before.count('\r') - before.count("\r\n")},
-                      {"character", report::utf16OffsetOf(line, line.size())}};
+  return {static_cast<int>(before.count('\n') + before.count('\r') - before.count("\r\n")),
+          static_cast<int>(report::utf16OffsetOf(line, line.size()))};
 }
 
 } // namespace
 
-json::Array quickFixesIn(const json::Value& range, const LintResult& result, const Document& document,
+json::Array quickFixesIn(const protocol::Range& range, const LintResult& result, const Document& document,
                          const EditRules& rules) {
   Places places(document);
-  const unsigned firstLine = places.positionOf(member(range, {"start"})).line;
-  const unsigned lastLine = places.positionOf(member(range, {"end"})).line;
+  const unsigned firstLine = places.positionOf(range.start).line;
+  const unsigned lastLine = places.positionOf(range.end).line;
   json::Array actions;
   const auto add = [&](const std::string& title, llvm::ArrayRef<Edit> edits, const Finding& finding,
                        bool isPreferred) {
-    EditsByUri byUri;
+    protocol::WorkspaceEdit whole;
     for (const Edit& edit : edits) {
       if (!places.isInDocument(edit.range.begin) && rules.isOpen(edit.range.begin.file)) return;
-      byUri[places.uriOf(edit.range.begin.file)].push_back(json::Object{
-          {"range", places.rangeOf(edit.range)}, {"newText", report::stringOf(edit.saved.text)}});
+      whole.changes[places.uriOf(edit.range.begin.file)].push_back(
+          {places.rangeOf(edit.range), unicodeOf(edit.saved.text)});
     }
-    actions.push_back(json::Object{{"title", report::stringOf("cudalint: " + title)},
-                                   {"kind", "quickfix"},
-                                   {"isPreferred", isPreferred},
-                                   {"diagnostics", json::Array{diagnosticOf(finding, places)}},
-                                   {"edit", workspaceEditOf(std::move(byUri), document, rules)}});
+    const protocol::CodeAction action{.title = unicodeOf("cudalint: " + title),
+                                      .kind = protocol::CodeAction::kQuickFix.str(),
+                                      .isPreferred = isPreferred};
+    actions.push_back(
+        withFields(action, json::Object{{"diagnostics", json::Array{diagnosticOf(finding, places)}},
+                                        {"edit", workspaceEditOf(whole, document, rules)}}));
   };
   for (const Finding& finding : result.findings) {
     if (finding.range.begin.line > lastLine || finding.range.endLine < firstLine ||
@@ -76,11 +74,17 @@ json::Array quickFixesIn(const json::Value& range, const LintResult& result, con
   return actions;
 }
 
-json::Object fixAllAction() {
-  return json::Object{{"title", "cudalint: apply all safe fixes"}, {"kind", kFixAllKind}};
+json::Value fixAllByCommand(const Document& document) {
+  json::Object command{
+      {"title", kFixAllTitle}, {"command", kFixAllCommand}, {"arguments", json::Array{document.uri}}};
+  return withFields(fixAllAction(), json::Object{{"command", std::move(command)}});
 }
 
-json::Object editTowards(llvm::StringRef text, const Document& document, const EditRules& rules) {
+json::Value fixAllByEdit(json::Value edit) {
+  return withFields(fixAllAction(), json::Object{{"edit", std::move(edit)}});
+}
+
+json::Value editTowards(llvm::StringRef text, const Document& document, const EditRules& rules) {
   // Whole lines from the first that differs to the last, so that the cursor and marks elsewhere stay put.
   const llvm::StringRef old = document.text;
   const size_t begin = old.rfind('\n', std::ranges::mismatch(old, text).in1 - old.begin()) + 1;
@@ -90,11 +94,10 @@ json::Object editTowards(llvm::StringRef text, const Document& document, const E
       std::mismatch(oldRest.rbegin(), oldRest.rend(), newRest.rbegin(), newRest.rend()).first -
       oldRest.rbegin();
   const size_t keptBytes = oldRest.take_back(sharedBytes).split('\n').second.size();
-  EditsByUri edits;
-  edits[document.uri].push_back(json::Object{
-      {"range", json::Object{{"start", pointAt(old, begin)}, {"end", pointAt(old, old.size() - keptBytes)}}},
-      {"newText", report::stringOf(newRest.drop_back(keptBytes))}});
-  return workspaceEditOf(std::move(edits), document, rules);
+  protocol::WorkspaceEdit edit;
+  edit.changes[document.uri].push_back(
+      {{pointAt(old, begin), pointAt(old, old.size() - keptBytes)}, unicodeOf(newRest.drop_back(keptBytes))});
+  return workspaceEditOf(edit, document, rules);
 }
 
 } // namespace cudalint::lsp

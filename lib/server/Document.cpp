@@ -3,13 +3,10 @@
 #include "frontend/setup/Paths.h"
 #include "frontend/setup/SourceText.h"
 #include "report/Addressing.h"
-#include "server/Transport.h"
 
 #include <llvm/Support/FileSystem.h>
 
 namespace cudalint::lsp {
-
-namespace json = llvm::json;
 
 LintRequest Document::requestFrom(const LintRequest& base) const {
   LintRequest request = base;
@@ -43,28 +40,23 @@ unsigned Places::hiddenUnitsOf(const Position& position) const {
   return position.line == 1 && isInDocument(position) && document_.text.starts_with("\xef\xbb\xbf") ? 1 : 0;
 }
 
-json::Object Places::pointOf(const Position& position) {
+protocol::Position Places::pointOf(const Position& position) {
   const size_t units = report::utf16OffsetOf(lineAt(position), std::max(position.column, 1U) - 1);
-  return json::Object{{"line", std::max(position.line, 1U) - 1},
-                      {"character", units + hiddenUnitsOf(position)}};
+  return {static_cast<int>(std::max(position.line, 1U) - 1),
+          static_cast<int>(units + hiddenUnitsOf(position))};
 }
 
-json::Object Places::rangeOf(const Range& range) {
+protocol::Range Places::rangeOf(const Range& range) {
   const Position end =
       range.endLine == 0 ? range.begin : Position{range.begin.file, range.endLine, range.endColumn};
-  return json::Object{{"start", pointOf(range.begin)}, {"end", pointOf(end)}};
+  return {pointOf(range.begin), pointOf(end)};
 }
 
-json::Object Places::locationOf(const Position& position) {
-  return json::Object{{"uri", uriOf(position.file)}, {"range", rangeOf(Range::at(position))}};
-}
-
-Position Places::positionOf(const json::Value& position) {
-  const int64_t line = member(position, {"line"}).getAsInteger().value_or(-1);
-  const int64_t units = member(position, {"character"}).getAsInteger().value_or(-1);
-  if (line < 0 || line > INT32_MAX || units < 0) return {};
-  Position place{document_.path, static_cast<unsigned>(line + 1)};
-  place.column = 1 + report::byteOffsetOf(lineAt(place), std::max<int64_t>(units - hiddenUnitsOf(place), 0));
+Position Places::positionOf(const protocol::Position& position) {
+  if (position.line < 0 || position.character < 0) return {};
+  Position place{document_.path, position.line + 1U};
+  const int64_t units = int64_t{position.character} - hiddenUnitsOf(place);
+  place.column = 1 + report::byteOffsetOf(lineAt(place), std::max<int64_t>(units, 0));
   return place;
 }
 

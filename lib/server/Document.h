@@ -2,8 +2,7 @@
 
 #include "driver/Lint.h"
 #include "report/SourceLines.h"
-
-#include <llvm/Support/JSON.h>
+#include "server/Protocol.h"
 
 namespace cudalint::lsp {
 
@@ -26,14 +25,13 @@ public:
 
   bool isInDocument(const Position& position) const;
   std::string uriOf(const std::string& file) const;
-  llvm::json::Object rangeOf(const Range& range);
-  llvm::json::Object locationOf(const Position& position);
-  /// Invalid if `position` is malformed.
-  Position positionOf(const llvm::json::Value& position);
+  protocol::Range rangeOf(const Range& range);
+  /// Invalid if `position` is negative.
+  Position positionOf(const protocol::Position& position);
   llvm::StringRef lineAt(const Position& position) { return lines_.lineAt(position).value_or(""); }
 
 private:
-  llvm::json::Object pointOf(const Position& position);
+  protocol::Position pointOf(const Position& position);
   /// The code units that the client counts before a line's text: a byte order mark.
   unsigned hiddenUnitsOf(const Position& position) const;
 

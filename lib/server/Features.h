@@ -8,14 +8,14 @@ namespace cudalint::lsp {
 inline constexpr llvm::StringLiteral kFixAllKind = "source.fixAll.cudalint";
 inline constexpr llvm::StringLiteral kFixAllCommand = "cudalint.fixAll";
 
-llvm::json::Object diagnosticOf(const Finding& finding, Places& places);
+llvm::json::Value diagnosticOf(const Finding& finding, Places& places);
 
 /// By canonical path. The document's own is always there, and has the failures too.
 std::map<std::string, llvm::json::Array> diagnosticsOf(const LintResult& result, const Document& document);
 
-/// What the accesses under the cursor cost; null if there are none.
-llvm::json::Value hoverAt(const llvm::json::Value& position, const LintResult& result,
-                          const Document& document);
+/// What the accesses under the cursor cost, if there are any.
+std::optional<protocol::Hover> hoverAt(const protocol::Position& position, const LintResult& result,
+                                       const Document& document);
 
 struct EditRules {
   /// The client can refuse an edit that was made for an older version.
@@ -25,13 +25,14 @@ struct EditRules {
 };
 
 /// A fix and a suppression for each finding on the lines of `range`.
-llvm::json::Array quickFixesIn(const llvm::json::Value& range, const LintResult& result,
+llvm::json::Array quickFixesIn(const protocol::Range& range, const LintResult& result,
                                const Document& document, const EditRules& rules);
 
-/// Without its edit or command.
-llvm::json::Object fixAllAction();
+/// The action that applies all safe fixes: through the command, or with their edit at hand.
+llvm::json::Value fixAllByCommand(const Document& document);
+llvm::json::Value fixAllByEdit(llvm::json::Value edit);
 
 /// The edit that turns the document's text into `text`.
-llvm::json::Object editTowards(llvm::StringRef text, const Document& document, const EditRules& rules);
+llvm::json::Value editTowards(llvm::StringRef text, const Document& document, const EditRules& rules);
 
 } // namespace cudalint::lsp

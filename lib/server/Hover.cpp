@@ -1,5 +1,4 @@
 #include "report/AccessCost.h"
-#include "report/JsonText.h"
 #include "report/KernelFacts.h"
 #include "report/LaneMap.h"
 #include "report/Wording.h"
@@ -52,8 +51,8 @@ Range nameOf(const KernelReport& kernel) {
 
 } // namespace
 
-llvm::json::Value hoverAt(const llvm::json::Value& position, const LintResult& result,
-                          const Document& document) {
+std::optional<protocol::Hover> hoverAt(const protocol::Position& position, const LintResult& result,
+                                       const Document& document) {
   Places places(document);
   const Position cursor = places.positionOf(position);
   std::optional<Range> range = innermostAccessAt(cursor, result, places);
@@ -70,11 +69,10 @@ llvm::json::Value hoverAt(const llvm::json::Value& position, const LintResult& r
       range = nameOf(kernel);
     }
   }
-  if (!range) return nullptr;
-  return llvm::json::Object{
-      {"contents", llvm::json::Object{{"kind", "plaintext"},
-                                      {"value", report::stringOf(llvm::join(paragraphs, "\n\n"))}}},
-      {"range", places.rangeOf(*range)}};
+  if (!range) return std::nullopt;
+  protocol::Hover hover(places.rangeOf(*range));
+  hover.contents = {protocol::MarkupKind::PlainText, unicodeOf(llvm::join(paragraphs, "\n\n"))};
+  return hover;
 }
 
 } // namespace cudalint::lsp

@@ -1,12 +1,11 @@
-// One thread polls the client and the jobs. Everything that reads source runs in a job's process, so nothing
-// in a document can stall the server or end it.
+// One thread polls the client and the jobs, and calls LLVM's blocking reader only once a message has begun.
+// Everything that reads source runs in a job's process, so nothing in a document can stall the server or end
+// it.
 #include "server/Server.h"
 
 #include "server/Workbench.h"
-#include "storage/Json.h"
 
-#include <llvm/Support/Errno.h>
-
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -15,19 +14,16 @@ namespace {
 
 namespace json = llvm::json;
 using llvm::StringRef;
+using protocol::ErrorCode;
+using Reply = protocol::Callback<json::Value>;
 
 /// Not every client can watch files, so the settings are looked at this often.
 constexpr std::chrono::milliseconds kTick(500);
 
-std::string uriIn(const json::Value& params) {
-  return member(params, {"textDocument", "uri"}).getAsString().value_or("").str();
-}
-
 /// Whether the client's filter names that kind of action, or one above it.
-bool admits(const json::Array& only, StringRef kind) {
-  return llvm::any_of(only, [&](const json::Value& wanted) {
-    return StringRef(kind.str() + ".").starts_with(wanted.getAsString().value_or("").str() + ".");
-  });
+bool admits(llvm::ArrayRef<std::string> only, StringRef kind) {
+  return llvm::any_of(
+      only, [&](const std::string& wanted) { return (kind.str() + ".").starts_with(wanted + "."); });
 }
 
 bool hasSafeFix(const LintResult& result) {
@@ -35,16 +31,33 @@ bool hasSafeFix(const LintResult& result) {
                       [](const Finding& finding) { return finding.fix && finding.fix->isSafe; });
 }
 
+llvm::Error staleness() { return refusal(ErrorCode::ContentModified, "the document has changed"); }
+
+bool clientHasWritten() {
+  pollfd client{.fd = STDIN_FILENO, .events = POLLIN};
+  return poll(&client, 1, 0) > 0;
+}
+
 class Server {
 public:
-  Server(const LintRequest& base, StringRef version)
-      : version_(version), client_(llvm::outs()), workbench_(base, client_) {
+  Server(const LintRequest& base, StringRef version) : version_(version), workbench_(base, client_) {
     rules_.isOpen = [this](const std::string& file) { return workbench_.isOpen(file); };
+    handler_.method("initialize", this, &Server::initialize);
+    handler_.method("shutdown", this, &Server::shutDown);
+    handler_.method("textDocument/hover", this, &Server::hover);
+    handler_.method("textDocument/codeAction", this, &Server::offerActions);
+    handler_.method("workspace/executeCommand", this, &Server::executeCommand);
+    handler_.notification("textDocument/didOpen", this, &Server::open);
+    handler_.notification("textDocument/didChange", this, &Server::change);
+    handler_.notification("textDocument/didClose", this, &Server::close);
+    handler_.notification("textDocument/didSave", this, &Server::reload);
+    handler_.notification("workspace/didChangeWatchedFiles", this, &Server::reload);
+    handler_.notification("workspace/didChangeConfiguration", this, &Server::reload);
   }
 
   bool run() {
     auto lastTick = std::chrono::steady_clock::now();
-    while (!hasExited_ && !llvm::outs().has_error()) {
+    while (isRunning()) {
       workbench_.startJobs();
       std::vector<pollfd> sources{{.fd = STDIN_FILENO, .events = POLLIN}};
       for (const int pipe : workbench_.pipes())
@@ -64,149 +77,136 @@ public:
   }
 
 private:
+  bool isRunning() const {
+    return !hasExited_ && !input_.isEndOfInput() && !input_.hasError() && !llvm::outs().has_error();
+  }
+
+  /// Takes all that has come, so that no lint starts on text that the next message replaces.
   void readClient() {
-    std::array<char, 1 << 16> buffer;
-    const ssize_t size = llvm::sys::RetryAfterSignal(-1, ::read, STDIN_FILENO, buffer.data(), buffer.size());
-    hasExited_ = size == 0 || (size < 0 && errno != EAGAIN);
-    if (size > 0) reader_.add({buffer.data(), static_cast<size_t>(size)});
-    for (std::optional<std::string> body; !hasExited_ && (body = reader_.next());)
-      handle(*body);
+    while (isRunning() && clientHasWritten())
+      if (std::optional<Message> message = readMessage(input_, client_)) dispatch(std::move(*message));
   }
 
-  void handle(const std::string& body) {
-    llvm::Expected<json::Value> message = parseJson(json::isUTF8(body) ? body : json::fixUTF8(body));
-    if (!message) return client_.refuse(nullptr, ErrorCode::ParseError, llvm::toString(message.takeError()));
-    const json::Object* fields = message->getAsObject();
-    if (fields && (fields->get("result") || fields->get("error"))) return;
-    const json::Value& id = member(*message, {"id"});
-    const json::Value& params = member(*message, {"params"});
-    const std::optional<StringRef> method = member(*message, {"method"}).getAsString();
-    if (!method) return client_.refuse(id, ErrorCode::InvalidRequest, "the message has no method");
-    if (id != nullptr) return answer(*method, id, params);
-    if (*method == "exit") hasExited_ = true;
-    if (isInitialized_ && !isShutDown_) heed(*method, params);
-  }
-
-  void heed(StringRef method, const json::Value& params) {
-    const std::string uri = uriIn(params);
-    const int64_t version = member(params, {"textDocument", "version"}).getAsInteger().value_or(0);
-    if (method == "textDocument/didOpen" && !uri.empty()) {
-      if (const auto text = member(params, {"textDocument", "text"}).getAsString())
-        workbench_.update(uri, text->str(), version);
-    } else if (method == "textDocument/didChange" && workbench_.has(uri)) {
-      const json::Array* changes = member(params, {"contentChanges"}).getAsArray();
-      if (changes && !changes->empty())
-        if (const auto text = member(changes->back(), {"text"}).getAsString())
-          workbench_.update(uri, text->str(), version);
-    } else if (method == "textDocument/didClose") {
-      workbench_.close(uri);
-    } else if (llvm::is_contained({"textDocument/didSave", "workspace/didChangeWatchedFiles",
-                                   "workspace/didChangeConfiguration"},
-                                  method)) {
-      // The cache makes this cheap for the documents that it does not concern.
-      workbench_.markAllStale();
+  void dispatch(Message message) {
+    if (message.id == nullptr) {
+      hasExited_ = message.method == "exit";
+      if (isInitialized_ && !isShutDown_) handler_.onNotify(message.method, std::move(message.params));
+    } else if (llvm::Error error = checkTurnOf(message.method)) {
+      client_.reply(std::move(message.id), std::move(error));
+    } else {
+      handler_.onCall(message.method, std::move(message.params), std::move(message.id));
     }
   }
 
-  void answer(StringRef method, const json::Value& id, const json::Value& params) {
-    if (method == "initialize" && !isInitialized_) return initialize(id, params);
-    if (!isInitialized_)
-      return client_.refuse(id, ErrorCode::ServerNotInitialized, "'initialize' must come first");
-    if (isShutDown_) return client_.refuse(id, ErrorCode::InvalidRequest, "the server is shutting down");
-    if (method == "textDocument/hover") return hover(id, params);
-    if (method == "textDocument/codeAction") return offerActions(id, params);
-    if (method == "workspace/executeCommand") return executeCommand(id, params);
-    if (method != "shutdown")
-      return client_.refuse(id, ErrorCode::MethodNotFound, "unknown method '" + method + "'");
-    isShutDown_ = true;
-    client_.reply(id, nullptr);
+  llvm::Error checkTurnOf(StringRef method) const {
+    if (!isInitialized_ && method != "initialize")
+      return refusal(ErrorCode::ServerNotInitialized, "'initialize' must come first");
+    if (isInitialized_ && method == "initialize")
+      return refusal(ErrorCode::InvalidRequest, "'initialize' may come only once");
+    if (isShutDown_) return refusal(ErrorCode::InvalidRequest, "the server is shutting down");
+    return llvm::Error::success();
   }
 
-  void initialize(const json::Value& id, const json::Value& params) {
+  void initialize(const InitializeParams& params, Reply reply) {
     isInitialized_ = true;
-    rules_.isVersioned =
-        member(params, {"capabilities", "workspace", "workspaceEdit", "documentChanges"}) == true;
-    constexpr int kWholeText = 1;
+    rules_.isVersioned = params.hasVersionedEdits;
+    constexpr int kWholeText = static_cast<int>(protocol::TextDocumentSyncKind::Full);
     json::Object capabilities{
         {"positionEncoding", "utf-16"},
         {"textDocumentSync", json::Object{{"openClose", true}, {"change", kWholeText}, {"save", true}}},
         {"hoverProvider", true},
-        {"codeActionProvider", json::Object{{"codeActionKinds", json::Array{"quickfix", kFixAllKind}}}},
+        {"codeActionProvider",
+         json::Object{{"codeActionKinds", json::Array{protocol::CodeAction::kQuickFix, kFixAllKind}}}},
         {"executeCommandProvider", json::Object{{"commands", json::Array{kFixAllCommand}}}}};
-    client_.reply(id,
-                  json::Object{{"capabilities", std::move(capabilities)},
-                               {"serverInfo", json::Object{{"name", "cudalint"}, {"version", version_}}}});
+    reply(json::Object{{"capabilities", std::move(capabilities)},
+                       {"serverInfo", json::Object{{"name", "cudalint"}, {"version", version_}}}});
   }
 
-  void refuseAsStale(const json::Value& id) {
-    client_.refuse(id, ErrorCode::ContentModified, "the document has changed");
+  void shutDown(const protocol::NoParams&, Reply reply) {
+    isShutDown_ = true;
+    reply(nullptr);
   }
 
-  void hover(const json::Value& id, const json::Value& params) {
-    if (!workbench_.has(uriIn(params))) return client_.reply(id, nullptr);
-    workbench_.whenLinted(uriIn(params),
-                          [this, id, params](const Document* document, const LintResult& result) {
-                            if (!document) return refuseAsStale(id);
-                            client_.reply(id, hoverAt(member(params, {"position"}), result, *document));
-                          });
+  void open(const DocumentParams& document) {
+    if (!document.uri.empty() && document.text)
+      workbench_.update(document.uri, *document.text, document.version.value_or(0));
   }
 
-  void offerActions(const json::Value& id, const json::Value& params) {
-    if (!workbench_.has(uriIn(params))) return client_.reply(id, json::Array());
-    workbench_.whenLinted(uriIn(params),
-                          [this, id, params](const Document* document, const LintResult& result) {
-                            if (!document) return refuseAsStale(id);
-                            const json::Array* only = member(params, {"context", "only"}).getAsArray();
-                            const bool isFiltered = only && !only->empty();
-                            json::Array actions;
-                            if (!isFiltered || admits(*only, "quickfix"))
-                              actions = quickFixesIn(member(params, {"range"}), result, *document, rules_);
-                            if (hasSafeFix(result) && isFiltered && admits(*only, kFixAllKind))
-                              return offerFixAll(id, document->uri, actions);
-                            if (hasSafeFix(result) && !isFiltered) {
-                              // Editors ask at every move of the cursor, so the fixes are tried only once
-                              // this is chosen.
-                              json::Object action = fixAllAction();
-                              action["command"] = json::Object{{"title", action["title"]},
-                                                               {"command", kFixAllCommand},
-                                                               {"arguments", json::Array{document->uri}}};
-                              actions.push_back(std::move(action));
-                            }
-                            client_.reply(id, std::move(actions));
-                          });
+  void change(const ChangeParams& params) {
+    if (workbench_.has(params.document.uri) && !params.changes.empty())
+      workbench_.update(params.document.uri, params.changes.back().text, params.document.version.value_or(0));
   }
 
-  void offerFixAll(const json::Value& id, const std::string& uri, const json::Array& others) {
-    workbench_.whenFixed(
-        uri, [this, id, actions = others](const Document* document, const std::string& text) mutable {
-          if (!document) return refuseAsStale(id);
-          json::Object action = fixAllAction();
-          action["edit"] = editTowards(text, *document, rules_);
-          if (text != document->text) actions.push_back(std::move(action));
-          client_.reply(id, std::move(actions));
-        });
+  void close(const DocumentParams& document) { workbench_.close(document.uri); }
+
+  /// The cache makes this cheap for the documents that it does not concern.
+  void reload(const protocol::NoParams&) { workbench_.markAllStale(); }
+
+  void hover(const HoverParams& params, Reply reply) {
+    if (!workbench_.has(params.document.uri)) return reply(nullptr);
+    auto answer = [params, reply = std::move(reply)](const Document* document,
+                                                     const LintResult& result) mutable {
+      if (!document) return reply(staleness());
+      reply(json::Value(hoverAt(params.position, result, *document)));
+    };
+    workbench_.whenLinted(params.document.uri, std::move(answer));
   }
 
-  void executeCommand(const json::Value& id, const json::Value& params) {
-    const json::Array* arguments = member(params, {"arguments"}).getAsArray();
-    const std::string uri =
-        arguments && !arguments->empty() ? arguments->front().getAsString().value_or("").str() : "";
-    if (member(params, {"command"}).getAsString() != kFixAllCommand || !workbench_.has(uri))
-      return client_.refuse(id, ErrorCode::InvalidParams,
-                            "the one command is " + kFixAllCommand + ", with an open document's URI");
-    workbench_.whenFixed(uri, [this, id](const Document* document, const std::string& text) {
-      if (!document) return refuseAsStale(id);
+  void offerActions(const ActionParams& params, Reply reply) {
+    if (!workbench_.has(params.document.uri) || !params.range) return reply(json::Array());
+    auto answer = [this, params, reply = std::move(reply)](const Document* document,
+                                                           const LintResult& result) mutable {
+      if (!document) return reply(staleness());
+      offerActionsFor(*document, result, params, std::move(reply));
+    };
+    workbench_.whenLinted(params.document.uri, std::move(answer));
+  }
+
+  void offerActionsFor(const Document& document, const LintResult& result, const ActionParams& params,
+                       Reply reply) {
+    json::Array actions;
+    if (params.only.empty() || admits(params.only, protocol::CodeAction::kQuickFix))
+      actions = quickFixesIn(*params.range, result, document, rules_);
+    if (hasSafeFix(result) && admits(params.only, kFixAllKind))
+      return offerFixAll(document.uri, std::move(actions), std::move(reply));
+    // Editors ask at every move of the cursor, so the fixes are tried only once this is chosen.
+    if (hasSafeFix(result) && params.only.empty()) actions.push_back(fixAllByCommand(document));
+    reply(std::move(actions));
+  }
+
+  void offerFixAll(const std::string& uri, json::Array others, Reply reply) {
+    auto answer = [this, actions = std::move(others),
+                   reply = std::move(reply)](const Document* document, const std::string& text) mutable {
+      if (!document) return reply(staleness());
+      if (text != document->text) actions.push_back(fixAllByEdit(editTowards(text, *document, rules_)));
+      reply(std::move(actions));
+    };
+    workbench_.whenFixed(uri, std::move(answer));
+  }
+
+  void executeCommand(const CommandParams& params, Reply reply) {
+    if (params.command != kFixAllCommand || params.arguments.empty() ||
+        !workbench_.has(params.arguments.front()))
+      return reply(refusal(ErrorCode::InvalidParams,
+                           "the one command is " + kFixAllCommand + ", with an open document's URI"));
+    auto answer = [this, reply = std::move(reply)](const Document* document,
+                                                   const std::string& text) mutable {
+      if (!document) return reply(staleness());
       if (text != document->text)
-        client_.request("workspace/applyEdit", json::Object{{"edit", editTowards(text, *document, rules_)}});
-      client_.reply(id, nullptr);
-    });
+        client_.call("workspace/applyEdit", json::Object{{"edit", editTowards(text, *document, rules_)}},
+                     ++requests_);
+      reply(nullptr);
+    };
+    workbench_.whenFixed(params.arguments.front(), std::move(answer));
   }
 
   StringRef version_;
-  MessageReader reader_;
-  Client client_;
+  protocol::JSONTransportInputOverFile input_{stdin};
+  protocol::JSONTransport client_{stdin, llvm::outs()};
+  protocol::MessageHandler handler_{client_};
   Workbench workbench_;
   EditRules rules_;
+  int64_t requests_ = 0;
   bool isInitialized_ = false;
   bool isShutDown_ = false;
   bool hasExited_ = false;
@@ -214,6 +214,11 @@ private:
 
 } // namespace
 
-bool serve(const LintRequest& base, StringRef version) { return Server(base, version).run(); }
+bool serve(const LintRequest& base, StringRef version) {
+  // `poll` cannot see what a buffer holds, and the reader takes a pause within a message for its end.
+  std::setvbuf(stdin, nullptr, _IONBF, 0);
+  fcntl(STDIN_FILENO, F_SETFL, fcntl(STDIN_FILENO, F_GETFL) & ~O_NONBLOCK);
+  return Server(base, version).run();
+}
 
 } // namespace cudalint::lsp

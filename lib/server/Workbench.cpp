@@ -43,15 +43,15 @@ void Workbench::update(const std::string& uri, std::string text, int64_t version
   if (isNew && report::uriOf(file) != uri && llvm::any_of(documents_, mentionsIt))
     send(report::uriOf(file), {});
   markStale(open);
-  for (const WithResult& use : std::exchange(open.waiting, {}))
+  for (WithResult& use : std::exchange(open.waiting, {}))
     use(nullptr, {});
 }
 
 void Workbench::close(const std::string& uri) {
-  const auto closed = documents_.extract(uri);
+  auto closed = documents_.extract(uri);
   if (!closed) return;
   std::erase_if(jobs_, [&](const Job& job) { return job.lintedUri == uri; });
-  for (const WithResult& use : closed.mapped().waiting)
+  for (WithResult& use : closed.mapped().waiting)
     use(nullptr, {});
   if (report::uriOf(canonicalPath(closed.mapped().document.path)) != uri) send(uri, {});
   for (const std::string& file : llvm::make_first_range(closed.mapped().diagnostics))
@@ -89,7 +89,7 @@ void Workbench::whenLinted(const std::string& uri, WithResult use) {
 
 void Workbench::whenFixed(const std::string& uri, WithText use) {
   const Document document = documents_.at(uri).document;
-  auto done = [this, document, use = std::move(use)](llvm::Expected<std::string> text) {
+  auto done = [this, document, use = std::move(use)](llvm::Expected<std::string> text) mutable {
     const auto open = documents_.find(document.uri);
     const bool isCurrent = open != documents_.end() && open->second.document.text == document.text;
     use(isCurrent ? &open->second.document : nullptr,
@@ -158,7 +158,7 @@ void Workbench::accept(OpenDocument& open, LintResult result) {
   open.result = std::move(result);
   for (const std::string& file : files)
     publish(file);
-  for (const WithResult& use : std::exchange(open.waiting, {}))
+  for (WithResult& use : std::exchange(open.waiting, {}))
     use(&open.document, *open.result);
 }
 

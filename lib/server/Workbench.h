@@ -2,7 +2,6 @@
 
 #include "driver/Worker.h"
 #include "server/Features.h"
-#include "server/Transport.h"
 
 #include <chrono>
 #include <list>
@@ -13,10 +12,10 @@ namespace cudalint::lsp {
 class Workbench {
 public:
   /// Gets null if the document was edited or closed first.
-  using WithResult = std::function<void(const Document*, const LintResult&)>;
-  using WithText = std::function<void(const Document*, const std::string&)>;
+  using WithResult = llvm::unique_function<void(const Document*, const LintResult&)>;
+  using WithText = llvm::unique_function<void(const Document*, const std::string&)>;
 
-  Workbench(LintRequest base, Client& client) : base_(std::move(base)), client_(client) {}
+  Workbench(LintRequest base, protocol::JSONTransport& client) : base_(std::move(base)), client_(client) {}
 
   /// Opens the document if need be.
   void update(const std::string& uri, std::string text, int64_t version);
@@ -53,7 +52,7 @@ private:
   };
   struct Job {
     Worker worker;
-    std::function<void(llvm::Expected<std::string>)> done;
+    llvm::unique_function<void(llvm::Expected<std::string>)> done;
     /// Empty for a job that is no lint.
     std::string lintedUri;
     uint64_t revision = 0;
@@ -69,7 +68,7 @@ private:
             std::optional<int64_t> version = std::nullopt);
 
   LintRequest base_;
-  Client& client_;
+  protocol::JSONTransport& client_;
   std::map<std::string, OpenDocument> documents_;
   std::list<Job> jobs_;
   uint64_t revisions_ = 0;

@@ -53,7 +53,8 @@ class ServerTest(ProjectTest):
 
     def test_results_and_requests_for_older_text_are_dropped(self):
         self.client.open(self.file, ENDLESS + RACY)
-        self.client.notify("textDocument/hover", {"textDocument": {"uri": self.file.as_uri()}}, id="old")
+        place = {"textDocument": {"uri": self.file.as_uri()}, "position": WHOLE["start"]}
+        self.client.notify("textDocument/hover", place, id="old")
         self.client.change(self.file, CONFLICTED, 2)
         self.assertEqual(self.client.wait_for(lambda _: True)["error"]["code"], -32801)
         self.assertEqual(self.client.published(self.file)["version"], 2)
@@ -123,13 +124,44 @@ class ServerTest(ProjectTest):
             self.assertIn("result", self.ask("hover", position={"line": 1, "character": 9999}))
         for body in (b"", b"{", b"[]", b"7", b"\xff", b"[" * 100_000, b'{"id": 1}', b'{"method": 5}'):
             self.client.send_body(body)
-        self.client.write(b"noise\r\n\r\nContent-Length: many\r\n\r\nContent-Length: 999\r\n\r\n{")
+        self.client.write(b"noise\r\n\r\nContent-Length: many\r\n\r\n")
         for method in ("didOpen", "didChange", "didClose"):
             self.client.notify(f"textDocument/{method}", {"textDocument": 5, "contentChanges": [None]})
         self.assertEqual(self.client.request("no/such")["error"]["code"], -32601)
-        self.assertIn("result", self.ask("codeAction", range="x", context=[]))
+        self.assertEqual(self.ask("codeAction", range="x", context=[])["result"], [])
         self.client.change(self.file, RACY, 99)
         self.assertEqual(self.client.codes(self.file), ["data-race"])
+
+    def test_a_request_that_cannot_be_served_is_told_why(self):
+        self.assertIn("position", self.ask("hover", position="x")["error"]["message"])
+        self.assertEqual(self.client.request("initialize", {})["error"]["code"], -32600)
+        early = Client(self.root)
+        self.addCleanup(early.close)
+        self.assertEqual(early.request("shutdown")["error"]["code"], -32002)
+
+    def test_a_message_may_come_in_pieces_or_with_others(self):
+        bodies = [json.dumps({"jsonrpc": "2.0", "id": name, "method": "no/such"}) for name in "abc"]
+        stream = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
+        self.client.write(stream[:-9])
+        self.assertEqual([self.client.wait_for(lambda _: True)["id"] for _ in "ab"], ["a", "b"])
+        self.client.write(stream[-9:])
+        self.assertEqual(self.client.wait_for(lambda _: True)["id"], "c")
+
+    def test_a_buffer_that_has_no_file_is_linted(self):
+        uri = "untitled:Untitled-1"
+        self.client.notify("textDocument/didOpen", {"textDocument": {"uri": uri, "version": 1, "text": RACY}})
+        published = self.client.wait_for(lambda message: "params" in message)["params"]
+        [diagnostic] = published["diagnostics"]
+        self.assertEqual((published["uri"], diagnostic["code"]), (uri, "data-race"))
+        self.assertEqual({note["location"]["uri"] for note in diagnostic["relatedInformation"]}, {uri})
+
+    def test_the_fix_all_command_sends_its_edit(self):
+        self.client.open(self.file, CONFLICTED)
+        *_, fix_all = self.ask("codeAction", range=WHOLE, context={})["result"]
+        self.client.notify("workspace/executeCommand", fix_all["command"], id="fix")
+        request = self.client.wait_for(lambda message: message.get("method") == "workspace/applyEdit")
+        [change] = request["params"]["edit"]["documentChanges"]
+        self.assertEqual(edited(CONFLICTED, change["edits"]), CONFLICTED.replace("[32][32]", "[32][32 + 1]"))
 
     def test_a_hang_or_a_crash_holds_up_no_other_file(self):
         self.client.open(self.file, ENDLESS)
