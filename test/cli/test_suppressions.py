@@ -120,12 +120,16 @@ class BaselineTest(ProjectTest):
         return self.lint_json("--baseline", "known.json", *args)
 
     def test_it_outlives_moved_lines_new_layout_and_a_new_name(self):
-        changed = "\n\n" + CONFLICTED + RACY.replace("y[i] = x[i] + y[i];", "y[i]=x[i]+y[i]; // Sum.")
+        # With one block, the launch would draw a finding too, and the new name changes that line's code.
+        racy = RACY.replace("<<<1,", "<<<1024,")
+        self.write("src/a.cu", racy + CONFLICTED)
+        self.assertEqual(self.lint("--write-baseline", "known.json").status, 0)
+        changed = "\n\n" + CONFLICTED + racy.replace("y[i] = x[i] + y[i];", "y[i]=x[i]+y[i]; // Sum.")
         self.write("src/a.cu", changed.replace("add", "sum").replace("\n", "\r\n"))
-        outcome = self.against("--select=data-race,bank-conflict")
+        outcome = self.against()
         self.assertEqual((outcome.status, outcome.findings), (0, []))
         self.assertIn("in the baseline", outcome.err)
-        self.assertNotIn("entry for data-race", outcome.err)
+        self.assertNotIn("stale", outcome.err)
 
     def test_a_copy_of_a_known_fault_is_new(self):
         self.write("src/a.cu", RACY.replace("add", "copy").replace("run", "go") + RACY + CONFLICTED)
