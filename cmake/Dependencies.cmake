@@ -31,11 +31,11 @@ if(CUDALINT_STATIC_LLVM)
   file(GLOB llvm_archives ${LLVM_LIBRARY_DIR}/libLLVM*.a)
   list(JOIN archives "," archives)
   list(JOIN llvm_archives "," llvm_archives)
-  find_library(CUDALINT_ZLIB_LIBRARY z REQUIRED)
-  find_library(CUDALINT_ZSTD_LIBRARY zstd REQUIRED)
+  find_library(CUDALINT_ZLIB NAMES libz.a z REQUIRED)
+  find_library(CUDALINT_ZSTD NAMES libzstd.a zstd REQUIRED)
   find_package(Threads REQUIRED)
   target_link_libraries(external_llvm INTERFACE
-    "$<LINK_GROUP:RESCAN,${archives},${llvm_archives},${CUDALINT_ZLIB_LIBRARY},${CUDALINT_ZSTD_LIBRARY}>"
+    "$<LINK_GROUP:RESCAN,${archives},${llvm_archives},${CUDALINT_ZLIB},${CUDALINT_ZSTD}>"
     Threads::Threads ${CMAKE_DL_LIBS})
   target_link_options(external_llvm INTERFACE LINKER:--gc-sections)
 else()

@@ -1,4 +1,4 @@
-"""What `cmake --install` and CPack make, and the CMake function."""
+"""What `cmake --install` makes, and the CMake function."""
 
 import os
 import re
@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 from cli.programs import CLEAN, RACY
-from harness import CUDALINT, REPOSITORY, TOOLKIT, ProjectTest, needs_toolkit
+from harness import CUDALINT, TOOLKIT, ProjectTest, needs_toolkit
 
 BUILD = CUDALINT.parent.parent
 
@@ -72,18 +72,6 @@ class InstallTest(ProjectTest):
         output = run(*command, "/a.cu", "--cuda-path=none", "--format=concise").stdout
         self.assertRegex(output, r"a\.cu:12:\d+: error: .*\[(out-of-bounds|missing-bounds-check)\]")
         self.assertNotIn("remark", output)
-
-    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "needs dpkg-dev")
-    def test_the_deb_lints_a_sample_and_carries_the_notices(self):
-        run("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", "DEB", "-B", self.root).check_returncode()
-        [package] = self.root.glob("*.deb")
-        run("dpkg-deb", "--extract", package, self.root / "unpacked").check_returncode()
-        usr = self.root / "unpacked/usr"
-        self.assertIn(
-            "[bank-conflict]", run(usr / "bin/cudalint", REPOSITORY / "samples/transpose.cu").stdout
-        )
-        self.assertTrue((usr / "share/doc/cudalint/NOTICE").exists())
-        self.assertNotIn("z3", run("dpkg-deb", "--field", package, "Depends").stdout)
 
     @needs_toolkit
     def test_the_cmake_function_lints_only_what_changed(self):

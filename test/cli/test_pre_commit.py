@@ -83,5 +83,5 @@ class HookTest(ProjectTest):
 
     @unittest.skipUnless(os.environ.get("CI"), "takes minutes; set CI=true")
     def test_the_hook_that_installs_cudalint(self):
-        # The flags of ./dev, so that ccache has most of it.
+        # The flags of ./dev, so that ccache has the layers that use no precompiled header.
         self.check_hook("cudalint", {"SKBUILD_CMAKE_DEFINE": "CUDALINT_WERROR=ON"})
