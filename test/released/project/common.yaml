@@ -1,0 +1,1 @@
+select: correctness, performance
