@@ -20,8 +20,9 @@ FindingBuilder& FindingBuilder::cause(std::string key) {
   return *this;
 }
 
-FindingBuilder& FindingBuilder::fix(std::optional<Fix> offered) {
-  finding_.fix = std::move(offered);
+FindingBuilder& FindingBuilder::fix(FixOffer offer) {
+  if (!offer.reason.empty()) detail((offer.fix ? "the fix is unsafe: " : "no fix: ") + offer.reason);
+  finding_.fix = std::move(offer.fix);
   return *this;
 }
 

@@ -26,7 +26,8 @@ public:
   FindingBuilder& detail(std::string line);
   FindingBuilder& help(std::string text);
   FindingBuilder& cause(std::string key);
-  FindingBuilder& fix(std::optional<Fix> offered);
+  /// A detail says why there is no fix, or why it is unsafe.
+  FindingBuilder& fix(FixOffer offer);
   /// Ignored if the place is unknown, already named, or one too many.
   FindingBuilder& note(const Position& position, std::string message);
   /// Names the call in the kernel's own body, if the site is in a helper.

@@ -9,13 +9,16 @@ struct Diagnosis {
   std::string help;
 };
 
-Diagnosis diagnose(const Race& race, const Access& first, const Access& second) {
+Diagnosis diagnose(const Race& race, const Access& first, const Access& second, const FixOffer& offer) {
   const Access& writer = second.op == AccessOp::Load ? first : second;
   const bool spansBlocks = race.first.thread.block != race.second.thread.block;
   const bool isOneStatement = first.site.position.line == second.site.position.line;
-  const std::string gridStride = "give each thread its own elements with a grid-stride loop: start at "
-                                 "blockIdx.x * blockDim.x + threadIdx.x "
-                                 "and step by blockDim.x * gridDim.x";
+  const std::string gridStride =
+      offer.isRuledOut
+          ? "make the loop's turns independent, then give each thread its own with a grid-stride loop"
+          : "give each thread its own elements with a grid-stride loop: start at "
+            "blockIdx.x * blockDim.x + threadIdx.x "
+            "and step by blockDim.x * gridDim.x";
   if (race.kind == Race::Kind::Unfenced)
     return {"no fence orders it between blocks",
             "call __threadfence() after the write and before the atomic"};
@@ -83,15 +86,14 @@ void reportGroup(CheckContext& context, const Kernel& kernel, std::vector<Seen>&
   const Access& shown = showsFirst ? first : second;
   const Access& other = showsFirst ? second : first;
   const Expression expression = context.expressionOf(shown, kernel);
-  const Diagnosis diagnosis = diagnose(race, first, second);
+  const FixOffer offer = fixes::cureRace(context, kernel, run, race);
+  const Diagnosis diagnosis = diagnose(race, first, second, offer);
 
   FindingBuilder finding = context.reportFault(
       expression.range,
       "threads race on " + quoted(expression, run.arrays[race.array]) + ": " + diagnosis.cause,
       race.assumption, &kernel);
-  finding.detail(witnessOf(race, kernel, run))
-      .help(diagnosis.help)
-      .fix(fixes::cureRace(context, kernel, run, race));
+  finding.detail(witnessOf(race, kernel, run)).help(diagnosis.help).fix(offer);
   if (lineOf(first) != lineOf(second))
     finding.note(context.expressionOf(other, kernel).range.begin,
                  "the other thread " + verbOf(other.op) + " it here");

@@ -54,6 +54,7 @@ void run(CheckContext& context) {
         continue;
       }
       const Run& launch = *each.run;
+      const FixOffer offer = fixes::addBoundsGuard(context, kernel, launch);
       finding.emplace(context.reportFault(
           expression.range,
           quoted(expression, launch.arrays[each.array]) +
@@ -63,9 +64,11 @@ void run(CheckContext& context) {
           .calledFrom(access.site)
           .launchedAs(launch)
           .allocatedAt(launch.arrays[each.array].buffer)
-          .fix(fixes::addBoundsGuard(context, kernel, launch));
+          .fix(offer);
       if (kernel.hasBarrier)
         finding->help("guard the access alone: every thread must still get to the barrier");
+      else if (offer.isRuledOut)
+        finding->help("do not just return early: see what the threads past the end must still do");
     }
   }
 }

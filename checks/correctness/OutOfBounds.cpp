@@ -5,13 +5,15 @@
 namespace cudalint {
 namespace {
 
-std::string remedyFor(const Overrun& overrun, const Array& array, const Access& access) {
+std::string remedyFor(const Overrun& overrun, const Array& array, const Access& access,
+                      const FixOffer& offer) {
   if (overrun.offset < 0) return "keep the index from going negative";
   if (array.isDynamicShared) return "pass more shared memory at the launch, or bound the index";
   if (access.requestBytes != access.bytes || (array.elementBytes != 0 && access.bytes > array.elementBytes))
     return "handle the last elements one by one";
   if (overrun.offset == overrun.impliedBytes.value_or(array.bytes.value_or(0)))
-    return "it is one past the end, as with <= for <";
+    return offer.isRuledOut ? "it is one past the end: indices start at 0"
+                            : "it is one past the end, as with <= for <";
   return "tighten the test of the index, or enlarge the array";
 }
 
@@ -19,16 +21,17 @@ void report(CheckContext& context, const Kernel& kernel, const Run& run, const O
   const Access& access = kernel.accesses[overrun.touch.access];
   const Array& array = run.arrays[overrun.array];
   const Expression expression = context.expressionOf(access, kernel);
+  const FixOffer offer = fixes::tightenComparison(context, kernel, run, overrun);
   FindingBuilder finding =
       context.reportFault(expression.range,
                           llvm::formatv("{0} is out of bounds; {1}", quoted(expression, array),
-                                        remedyFor(overrun, array, access)),
+                                        remedyFor(overrun, array, access, offer)),
                           overrun.assumption, &kernel);
   finding.detail(witnessOf(overrun, kernel, run))
       .calledFrom(access.site)
       .launchedAs(run)
       .allocatedAt(array.buffer)
-      .fix(fixes::tightenComparison(context, kernel, overrun));
+      .fix(offer);
   std::set lines{expression.range.begin.line};
   for (const Overrun& other : run.faults.overruns)
     if (const Position place = context.expressionOf(kernel.accesses[other.touch.access], kernel).range.begin;

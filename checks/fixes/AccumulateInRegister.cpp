@@ -1,4 +1,6 @@
 #include "checks/fixes/Fixes.h"
+#include "checks/fixes/support/Audit.h"
+#include "checks/fixes/support/Effects.h"
 #include "checks/fixes/support/Launches.h"
 
 namespace cudalint::fixes {
@@ -36,16 +38,55 @@ const SyntaxNode* loopDirectlyAround(const SyntaxNode& statement) {
   return outer && isLoop(*outer) && !containsAny(*outer, skipsIt) ? outer : nullptr;
 }
 
-std::string unusedName(const SyntaxNode& function) {
-  for (unsigned number = 1;; ++number) {
-    std::string name = number == 1 ? "sum" : "sum" + std::to_string(number);
-    if (!containsAny(function, [&](const SyntaxNode& node) { return node.name == name; })) return name;
-  }
+/// Whether a launch passes one buffer for the array and for another argument.
+bool isPassedTwice(const SyntaxNode& array, const Kernel& kernel, const CheckContext& context) {
+  const SyntaxNode& function = rootOf(array);
+  const size_t index = llvm::find(function.children, &array) - function.children.begin();
+  return llvm::any_of(kernel.runs, [&](const Run& run) {
+    const Launch* launch = context.launchOf(run);
+    return launch && llvm::any_of(launch->arguments, [&](const ArgumentField& own) {
+             return own.parameter == index && own.pointer.buffer &&
+                    llvm::any_of(launch->arguments, [&](const ArgumentField& other) {
+                      return &other != &own && other.pointer.buffer == own.pointer.buffer;
+                    });
+           });
+  });
+}
+
+/// Nothing in the loop may see the element but by its name, and the loop's test must not be what guards it.
+bool auditLoop(const SyntaxNode& loop, const SyntaxNode& element, const Nodes& uses, Audit& audit) {
+  const SyntaxNode& array = *baseVariableOf(element);
+  const auto isElement = [&](const SyntaxNode& use) {
+    const bool isIndexed = use.parent->is(Syntax::Subscript) || use.parent->is(Syntax::Member) ||
+                           use.parent->is(Syntax::Unary, "*");
+    return use.is(Syntax::Name) && isIndexed && keepsAddressPrivate(*use.parent, Atomics::Refused);
+  };
+  const auto isUnderstood = [&](const SyntaxNode& node) {
+    if (node.is(Syntax::Name) && node.declaration && node.declaration != &array &&
+        node.typeKind == TypeKind::Pointer)
+      return !dependsOn(array, *node.declaration) && !dependsOn(node, array);
+    if (node.is(Syntax::Binary, "&&") && !isWithin(node, *loop.children.back())) return false;
+    return isEffectless(node) || updatesLocalOf(node, rootOf(loop)) ||
+           (isUpdate(node) && baseVariableOf(node[0]));
+  };
+  const auto isPrivate = [&](const SyntaxNode* use) { return keepsAddressPrivate(*use, Atomics::Refused); };
+  return audit.seesWhole(rootOf(loop)) &&
+         audit.understandsUses(array,
+                               [&](const SyntaxNode& use) {
+                                 const bool makesAlias = enclosing(use, [](const SyntaxNode& each) {
+                                   return each.typeKind == TypeKind::Reference;
+                                 });
+                                 return isWithin(use, loop)
+                                            ? isElement(use)
+                                            : !makesAlias && !(use.is(Syntax::Unparsed) && mayModify(use));
+                               }) &&
+         audit.require(llvm::all_of(uses, isPrivate), "the loop takes the element's address") &&
+         audit.understandsParts(loop, [](const SyntaxNode&) { return true; }, isUnderstood);
 }
 
 } // namespace
 
-std::optional<Fix> accumulateInRegister(const CheckContext& context, const MeasuredAccess& measured) {
+FixOffer accumulateInRegister(const CheckContext& context, const MeasuredAccess& measured) {
   const SyntaxNode* element = syntaxOf(measured.access, measured.kernel, context);
   if (!element || !element->isWritten || !isUpdate(statementOf(*element))) return std::nullopt;
   const SyntaxNode* loop = nullptr;
@@ -54,14 +95,21 @@ std::optional<Fix> accumulateInRegister(const CheckContext& context, const Measu
     loop = outer;
   if (!loop) return std::nullopt;
 
-  const std::string name = unusedName(rootOf(*loop));
-  const std::string type = element->type.empty() ? "auto" : element->type;
+  Audit audit(context);
+  const SyntaxNode& array = *baseVariableOf(*element);
+  if (!auditLoop(*loop, *element, usesInLoop(*element, *loop), audit) ||
+      !audit.require(!isPassedTwice(array, measured.kernel, context),
+                     "a launch passes '" + array.name + "' for another argument too"))
+    return audit.refusal();
+
+  const std::string name = freshName("sum", &rootOf(*loop));
+  const std::string type = element->type.empty() || variationOf(array) ? "auto" : element->type;
   Patch patch;
   for (const SyntaxNode* use : usesInLoop(*element, *loop))
     patch.replace(*use, name);
   patch.surround(*loop, llvm::formatv("{0} {1} = {2};", type, name, element->text()).str(),
                  llvm::formatv("{0} = {1};", element->text(), name).str());
-  return patch.unsafeFix("accumulate in '" + name + "' and store it once");
+  return audit.offer(patch, "accumulate in '" + name + "' and store it once");
 }
 
 } // namespace cudalint::fixes

@@ -2,13 +2,18 @@
 // launch divides to size the grid. Threads that work alone return early; where they work together, every one
 // must go on, so each access is guarded by itself.
 #include "checks/fixes/Fixes.h"
+#include "checks/fixes/support/Audit.h"
+#include "checks/fixes/support/Effects.h"
+#include "checks/fixes/support/Intervals.h"
 #include "checks/fixes/support/Launches.h"
+#include "checks/fixes/support/ZeroFill.h"
 
 namespace cudalint::fixes {
 namespace {
 
 struct Guard {
   const SyntaxNode* index;
+  unsigned axis;
   std::string bound;
 };
 
@@ -48,6 +53,50 @@ std::string boundAlong(unsigned axis, const SyntaxNode& function, const Run& run
   return items && isOnePerThread ? inKernelTerms(*items, *launch, function) : "";
 }
 
+/// Whether that launch too covers as many items as the bound says, or stays below it.
+bool agreesWithBound(const SyntaxNode& launch, const Guard& guard, const SyntaxNode& function) {
+  const SyntaxNode* grid = extentOf(launch, LaunchPart::Grid, guard.axis);
+  const SyntaxNode* block = extentOf(launch, LaunchPart::Block, guard.axis);
+  if (!grid) return false;
+  if (const SyntaxNode* items = itemsOf(*grid);
+      items && inKernelTerms(*items, launch, function) == guard.bound)
+    return true;
+  const auto isBound = [&](const SyntaxNode* parameter) {
+    return parameter->is(Syntax::Variable, guard.bound);
+  };
+  const size_t argument = llvm::find_if(function.children, isBound) - function.children.begin() + 1;
+  if (!block || argument >= launch.children.size()) return false;
+  const std::optional<int64_t> blocks = definitionOf(*grid).value;
+  const std::optional<int64_t> threads = definitionOf(*block).value;
+  return blocks && threads &&
+         definitionOf(launch[argument]).value >= static_cast<double>(*blocks) * static_cast<double>(*threads);
+}
+
+/// Threads past the end must have no work that is not tied to their index, such as writing a sentinel.
+bool auditEarlyReturn(const SyntaxNode& function, llvm::ArrayRef<Guard> guards, Audit& audit) {
+  const auto usesIndex = [&](const SyntaxNode& code) {
+    return llvm::any_of(guards, [&](const Guard& guard) { return dependsOn(code, *guard.index); });
+  };
+  const auto isOfFirstThread = [](const KnownComparison& fact) {
+    return fact.comparison == "==" && fact.right->value == 0 && dependsOnBuiltin(*fact.left, "threadIdx");
+  };
+  const auto isPastTheEnd = [&](const KnownComparison& fact) {
+    return llvm::any_of(guards, [&](const Guard& guard) {
+      return core(*fact.left).declaration == guard.index && fact.right->text() == guard.bound &&
+             fact.comparison != "<";
+    });
+  };
+  const Nodes effects = outwardEffectsOf(function);
+  return audit.understandsParts(
+      function, [&](const SyntaxNode& node) { return llvm::is_contained(effects, &node); },
+      [&](const SyntaxNode& effect) {
+        const std::vector<KnownComparison> facts = factsAt(effect);
+        return effect.end <= guards.back().index->begin ||
+               (llvm::none_of(facts, isPastTheEnd) &&
+                (usesIndex(effect) || llvm::any_of(facts, isOfFirstThread)));
+      });
+}
+
 const SyntaxNode* indexAlong(unsigned axis, const SyntaxNode& function) {
   const Nodes indices = findAll(function, [&](const SyntaxNode& node) {
     return node.is(Syntax::Variable) && isGlobalIndex(node[0], axis) && isNeverModified(node) &&
@@ -63,20 +112,8 @@ std::string conditionOf(llvm::ArrayRef<Guard> guards, llvm::StringRef comparison
   return condition;
 }
 
-/// Zero stands in for a missing element, which suits only sums.
-bool zeroIsNeutral(const SyntaxNode& function) {
-  return !containsAny(function, [](const SyntaxNode& node) {
-    const llvm::StringRef name = node.name;
-    if (node.is(Syntax::Call)) return name.contains_insensitive("min") || name.contains_insensitive("max");
-    if (!node.is(Syntax::Binary)) return false;
-    const bool isOnData = llvm::any_of(node.children, [](const SyntaxNode* operand) {
-      return core(*operand).is(Syntax::Subscript) || operand->typeKind == TypeKind::Real;
-    });
-    return isOnData && llvm::is_contained({"<", ">", "<=", ">=", "*="}, name);
-  });
-}
-
-bool guardAlone(const SyntaxNode& access, llvm::ArrayRef<Guard> guards, const Nodes& stores, Patch& patch) {
+bool guardAlone(const SyntaxNode& access, llvm::ArrayRef<Guard> guards, const Nodes& stores, Nodes& filled,
+                Patch& patch) {
   std::vector<Guard> needed;
   llvm::copy_if(guards, std::back_inserter(needed),
                 [&](const Guard& guard) { return dependsOn(access, *guard.index); });
@@ -86,15 +123,18 @@ bool guardAlone(const SyntaxNode& access, llvm::ArrayRef<Guard> guards, const No
   if (isUpdate(statement) && llvm::is_contained(stores, &statement[0])) {
     if (&access != &statement[0]) return true;
     patch.wrap(statement, "if (" + condition + ") ", "");
-    return statement.parent->is(Syntax::Block) && isPure(*statement.children.back());
+    return statement.parent->is(Syntax::Block) &&
+           !containsAny(*statement.children.back(),
+                        [](const SyntaxNode& part) { return !isEffectless(part); });
   }
+  filled.push_back(&access);
   const bool isWholeValue = isAssignment(*access.parent) || access.parent->is(Syntax::Variable);
   patch.wrap(access, (isWholeValue ? "" : "(") + condition + " ? ", isWholeValue ? " : 0" : " : 0)");
-  return access.isRead && zeroIsNeutral(rootOf(access));
+  return access.isRead;
 }
 
-bool guardEach(const Kernel& kernel, llvm::ArrayRef<Guard> guards, const CheckContext& context,
-               Patch& patch) {
+bool guardEach(const Kernel& kernel, llvm::ArrayRef<Guard> guards, const CheckContext& context, Patch& patch,
+               Audit& audit) {
   Nodes accesses;
   Nodes stores;
   for (const Access& access : kernel.accesses) {
@@ -104,13 +144,16 @@ bool guardEach(const Kernel& kernel, llvm::ArrayRef<Guard> guards, const CheckCo
     accesses.push_back(node);
     if (access.op == AccessOp::Store) stores.push_back(node);
   }
-  return llvm::all_of(accesses,
-                      [&](const SyntaxNode* each) { return guardAlone(*each, guards, stores, patch); });
+  Nodes filled;
+  return llvm::all_of(
+             accesses,
+             [&](const SyntaxNode* each) { return guardAlone(*each, guards, stores, filled, patch); }) &&
+         auditZeroFill(filled, stores, audit);
 }
 
 } // namespace
 
-std::optional<Fix> addBoundsGuard(const CheckContext& context, const Kernel& kernel, const Run& run) {
+FixOffer addBoundsGuard(const CheckContext& context, const Kernel& kernel, const Run& run) {
   const SyntaxNode* function = syntaxOf(kernel, context);
   if (!function) return std::nullopt;
   unsigned axes = 0;
@@ -119,19 +162,27 @@ std::optional<Fix> addBoundsGuard(const CheckContext& context, const Kernel& ker
   std::vector<Guard> guards;
   for (unsigned axis = 0; axis < kAxes; ++axis) {
     if ((axes >> axis & 1) == 0) continue;
-    guards.push_back({indexAlong(axis, *function), boundAlong(axis, *function, run, context)});
+    guards.push_back({indexAlong(axis, *function), axis, boundAlong(axis, *function, run, context)});
     if (!guards.back().index || guards.back().bound.empty()) return std::nullopt;
   }
   if (guards.empty()) return std::nullopt;
   std::ranges::sort(guards, {}, [](const Guard& guard) { return guard.index->anchor; });
 
+  Audit audit(context);
+  if (!audit.seesWholeKernel(*function) || !audit.seesAllLaunches(*function)) return audit.refusal();
+  for (const SyntaxNode* launch : function->uses)
+    for (const Guard& guard : guards)
+      audit.require(!isLaunch(*launch) || agreesWithBound(*launch, guard, *function),
+                    "the launch at " + placeOf(*launch) + " does not take '" + guard.bound +
+                        "' for the length");
   Patch patch;
-  if (!isCooperative(kernel))
+  if (isCooperative(kernel, *function)) {
+    if (!guardEach(kernel, guards, context, patch, audit)) return audit.refusal();
+  } else if (auditEarlyReturn(*function, guards, audit)) {
     patch.surround(*guards.back().index->parent, "",
                    "if (" + conditionOf(guards, " >= ", " || ") + ") return;");
-  else if (!guardEach(kernel, guards, context, patch))
-    return std::nullopt;
-  return patch.unsafeFix("test that " + conditionOf(guards, " < ", " and "));
+  }
+  return audit.offer(patch, "test that " + conditionOf(guards, " < ", " and "));
 }
 
 } // namespace cudalint::fixes

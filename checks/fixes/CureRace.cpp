@@ -1,4 +1,5 @@
 #include "checks/fixes/Fixes.h"
+#include "checks/fixes/support/Effects.h"
 #include "checks/fixes/support/Launches.h"
 #include "checks/fixes/support/Loops.h"
 
@@ -7,13 +8,16 @@ namespace {
 
 constexpr unsigned kFirstWithDoubleAtomics = 60;
 
-std::optional<Fix> spreadLoop(const SyntaxNode& target, const Kernel& kernel) {
+FixOffer spreadLoop(const SyntaxNode& target, const Kernel& kernel, const CheckContext& context) {
   const std::optional<CountedLoop> loop = asCountedLoop(outermostLoopAround(target));
   Patch patch;
-  if (!loop || isCooperative(kernel) || !llvm::all_of(kernel.runs, isOneDimensional) ||
+  if (!loop || isCooperative(kernel, rootOf(target)) || !llvm::all_of(kernel.runs, isOneDimensional) ||
       !spreadOverGrid(*loop, patch))
     return std::nullopt;
-  return patch.unsafeFix("make it a grid-stride loop");
+  Audit audit(context);
+  auditIndependentTurns(*loop, audit);
+  audit.seesAllLaunches(rootOf(target));
+  return audit.offer(patch, "make it a grid-stride loop");
 }
 
 /// What the statement adds to its target; empty if it does something else.
@@ -71,10 +75,11 @@ bool gathersContributions(const SyntaxNode& update) {
   return !hasIndex(isThread) || hasIndex(foldsIndex) || dependsOn(*update.children.back(), isOtherIndex);
 }
 
-std::optional<Fix> makeAtomic(const SyntaxNode& target, unsigned architecture) {
+FixOffer makeAtomic(const SyntaxNode& target, const CheckContext& context) {
   const SyntaxNode& update = statementOf(target);
   const std::string addend = addendOf(update);
-  if (addend.empty() || &bare(update[0]) != &bare(target) || !hasAtomicAdd(target, architecture))
+  if (addend.empty() || &bare(update[0]) != &bare(target) ||
+      !hasAtomicAdd(target, context.unit().architecture))
     return std::nullopt;
   if (!gathersContributions(update)) return std::nullopt;
   // Threads that all run the same loop would add its total once each.
@@ -83,30 +88,66 @@ std::optional<Fix> makeAtomic(const SyntaxNode& target, unsigned architecture) {
   const SyntaxNode& place = bare(target);
   const std::string address =
       place.is(Syntax::Unary, "*") ? bare(place[0]).text().str() : "&" + place.text().str();
+  Audit audit(context);
+  const Variation variation = variationOf(update);
+  audit.require(variation.kind != Variation::Kind::Code, variation.cause);
+  // The address is computed once where it was twice, and the sum is converted before it is added.
+  audit.understandsParts(
+      place, [](const SyntaxNode&) { return true; },
+      [](const SyntaxNode& part) { return isEffectless(part); });
+  audit.require(!(place.isInteger() && update.children.back()->typeKind == TypeKind::Real),
+                "an atomic would round the addend first");
   Patch patch;
   patch.replace(update, "atomicAdd(" + address + ", " + addend + ")");
-  return patch.unsafeFix("use atomicAdd");
+  return audit.offer(patch, "use atomicAdd");
 }
 
-bool variesInBlock(const SyntaxNode& condition) {
-  return dependsOn(condition, [](const SyntaxNode& part) {
-    return part.is(Syntax::Subscript) || (part.is(Syntax::Builtin) && part.name.starts_with("threadIdx"));
+bool isUniformControl(const SyntaxNode& node, llvm::SmallPtrSetImpl<const SyntaxNode*>& seen);
+
+/// Whether all that goes into it is known to be the same for the threads of a block.
+bool isUniform(const SyntaxNode& code, llvm::SmallPtrSetImpl<const SyntaxNode*>& seen) {
+  const auto isUniformAt = [&](const SyntaxNode& change) {
+    return isUniform(change, seen) && !enclosing(change, [&](const SyntaxNode& each) {
+             return (each.is(Syntax::If) || isLoop(each)) && !isUniformControl(each, seen);
+           });
+  };
+  const auto isUniformVariable = [&](const SyntaxNode& variable) {
+    if (!seen.insert(&variable).second) return true;
+    const auto keepsIt = [&](const SyntaxNode* use) {
+      return !mayModify(*use) || (isUpdate(*use->parent) && isUniformAt(*use->parent));
+    };
+    if (variable.isShared || !isUniform(variable, seen) || !llvm::all_of(variable.uses, keepsIt))
+      return false;
+    if (!variable.parent || !variable.parent->is(Syntax::Function)) return true;
+    const size_t index = llvm::find(variable.parent->children, &variable) - variable.parent->children.begin();
+    return llvm::all_of(variable.parent->uses, [&](const SyntaxNode* call) {
+      return !call->is(Syntax::Call) || (index < call->children.size() && isUniform((*call)[index], seen));
+    });
+  };
+  return !containsAny(code, [&](const SyntaxNode& part) {
+    if (part.value) return false;
+    if (part.is(Syntax::Builtin)) return part.name.starts_with("threadIdx");
+    if (part.is(Syntax::Name))
+      return part.declaration ? !isUniformVariable(*part.declaration) : !rootOf(part).isTemplate;
+    return part.is(Syntax::Subscript) || part.is(Syntax::Unary, "*") ||
+           !(isEffectless(part) || isUpdate(part));
   });
 }
 
 /// Whether the threads of a block take the same way through it, whatever its body does.
-bool isUniformControl(const SyntaxNode& node) {
-  if (node.is(Syntax::If)) return !variesInBlock(node[0]);
+bool isUniformControl(const SyntaxNode& node, llvm::SmallPtrSetImpl<const SyntaxNode*>& seen) {
+  if (node.is(Syntax::If)) return isUniform(node[0], seen);
   if (!isLoop(node)) return node.is(Syntax::Block) || node.is(Syntax::Function);
-  return llvm::none_of(node.children, [&](const SyntaxNode* part) {
-    const bool isBody = part->is(Syntax::Block) || (node.is(Syntax::For) && part == &node[3]);
-    return !isBody && variesInBlock(*part);
-  });
+  return llvm::all_of(node.children,
+                      [&](const SyntaxNode* part) { return isStatement(*part) || isUniform(*part, seen); });
 }
 
 bool isReachedByAll(const SyntaxNode& statement) {
   const auto isDivergent = [](const SyntaxNode& node) {
-    return enclosing(node, [](const SyntaxNode& each) { return !isUniformControl(each); }) != nullptr;
+    return enclosing(node, [](const SyntaxNode& each) {
+             llvm::SmallPtrSet<const SyntaxNode*, 16> seen;
+             return !isUniformControl(each, seen);
+           }) != nullptr;
   };
   const auto skipsIt = [&](const SyntaxNode& node) {
     if (!node.is(Syntax::Jump) || !isDivergent(node)) return false;
@@ -129,38 +170,60 @@ const SyntaxNode* statementBeforeBarrier(const SyntaxNode& first, const SyntaxNo
   return last;
 }
 
-std::optional<Fix> insertBarrier(const Site& first, const Site& second, const SyntaxTree& tree) {
+/// In a helper, every call that leads there must be uniform too.
+void auditCallers(const SyntaxNode& function, const CheckContext& context, Audit& audit, Nodes& seen) {
+  if (llvm::is_contained(seen, &function)) return;
+  seen.push_back(&function);
+  if (!audit.seesWhole(function) || !kernelsOf(function, context).empty()) return;
+  const auto isUniformCall = [](const SyntaxNode& call) {
+    const auto mayBeSkipped = [](const SyntaxNode& each) {
+      return each.is(Syntax::Conditional) || each.is(Syntax::Binary, "&&") || each.is(Syntax::Binary, "||") ||
+             each.is(Syntax::Lambda);
+    };
+    return call.is(Syntax::Call) && !enclosing(call, mayBeSkipped) && isReachedByAll(statementOf(call));
+  };
+  if (audit.understandsUses(function, isUniformCall))
+    for (const SyntaxNode* call : function.uses)
+      auditCallers(rootOf(*call), context, audit, seen);
+}
+
+FixOffer insertBarrier(const Site& first, const Site& second, const CheckContext& context) {
+  const SyntaxTree& tree = context.unit().source.syntax();
   const auto [earlier, later] = siblingsHolding(pathTo(first.position, first.callers, tree),
                                                 pathTo(second.position, second.callers, tree));
   const SyntaxNode* place = earlier != later ? statementBeforeBarrier(*earlier, *later) : nullptr;
-  if (!place || !isReachedByAll(*place)) return std::nullopt;
-  // In a helper, every call of it must be uniform too.
-  for (const SyntaxNode* call : rootOf(*place).uses)
-    if (call->is(Syntax::Call) && !isReachedByAll(statementOf(*call))) return std::nullopt;
+  if (!place) return std::nullopt;
+  Audit audit(context);
+  audit.require(isReachedByAll(*place), "not every thread of the block may get to " + placeOf(*place));
+  Nodes seen;
+  auditCallers(rootOf(*place), context, audit, seen);
   Patch patch;
   patch.surround(*place, "", "__syncthreads();");
-  return patch.unsafeFix("insert a barrier");
+  return audit.offer(patch, "insert a barrier");
 }
 
 } // namespace
 
-std::optional<Fix> cureRace(const CheckContext& context, const Kernel& kernel, const Run& run,
-                            const Race& race) {
+FixOffer cureRace(const CheckContext& context, const Kernel& kernel, const Run& run, const Race& race) {
   const Access& first = kernel.accesses[race.first.access];
   const Access& second = kernel.accesses[race.second.access];
   const Access& writer = second.op == AccessOp::Load ? first : second;
   const SyntaxNode* target = syntaxOf(writer, kernel, context);
   if (!target || race.kind == Race::Kind::Unfenced) return std::nullopt;
+  FixOffer spread;
   if (writer.walks && writer.blockAxes == 0 && writer.site.callers.empty() &&
       run.arrays[race.array].space == MemorySpace::Global)
-    if (std::optional<Fix> fix = spreadLoop(*target, kernel)) return fix;
-  if (first.site.position.line == second.site.position.line)
-    return makeAtomic(*target, context.unit().architecture);
+    spread = spreadLoop(*target, kernel, context);
+  if (spread.fix) return spread;
+  if (first.site.position.line == second.site.position.line) {
+    FixOffer atomic = makeAtomic(*target, context);
+    return atomic.fix || !spread.isRuledOut ? atomic : spread;
+  }
   const auto spansBlocks = [&](const Race& each) {
     return each.array == race.array && each.first.thread.block != each.second.thread.block;
   };
   if (llvm::any_of(run.faults.races, spansBlocks)) return std::nullopt;
-  return insertBarrier(first.site, second.site, context.unit().source.syntax());
+  return insertBarrier(first.site, second.site, context);
 }
 
 } // namespace cudalint::fixes

@@ -66,35 +66,39 @@ bool restrideOffsets(const CountedLoop& loop, Patch& patch) {
   return true;
 }
 
-/// Whether the loop writes all that the kernel writes, and names the thread only through its elements.
-bool isAllOfTheWork(const CountedLoop& loop) {
-  const auto isElsewhere = [&](const SyntaxNode& node) {
-    return (node.is(Syntax::Jump) || (isUpdate(node) && !bare(node[0]).is(Syntax::Name))) &&
-           !isWithin(node, loop.loop);
-  };
-  const auto isOwnElement = [&](const SyntaxNode& node) {
-    return node.is(Syntax::Subscript) && dependsOnBuiltin(node[1], "threadIdx") &&
-           !dependsOn(node[1], loop.counter);
-  };
+/// The thread may show only in the indices that were replaced, and no exit may depend on it.
+bool auditUsesOfThread(const CountedLoop& loop, const Patch& patch, Audit& audit) {
   const SyntaxNode& function = rootOf(loop.loop);
-  return loop.loop.parent == function.children.back() && !containsAny(function, isElsewhere) &&
-         !containsAny(function, isOwnElement);
+  const auto tellsThread = [&](const SyntaxNode& node) {
+    if (!isWithin(node, loop.body())) return node.is(Syntax::Jump);
+    const bool isOuter = node.is(Syntax::Name) && node.declaration && !isWithin(*node.declaration, loop.loop);
+    return (isOuter || node.is(Syntax::Builtin)) && dependsOnBuiltin(node, "");
+  };
+  return audit.understandsParts(function, tellsThread,
+                                [&](const SyntaxNode& node) { return patch.isReplaced(node); });
 }
 
 } // namespace
 
-std::optional<Fix> interleaveChunks(const CheckContext& context, const MeasuredAccess& measured) {
-  if (!measured.access.walks || !measured.access.site.callers.empty() || isCooperative(measured.kernel) ||
+FixOffer interleaveChunks(const CheckContext& context, const MeasuredAccess& measured) {
+  if (!measured.access.walks || !measured.access.site.callers.empty() ||
       !llvm::all_of(measured.kernel.runs, isOneDimensional))
     return std::nullopt;
   const SyntaxNode* access = syntaxOf(measured.access, measured.kernel, context);
   const std::optional<CountedLoop> loop = asCountedLoop(access ? outermostLoopAround(*access) : nullptr);
   Patch patch;
-  if (!loop || !loop->hasUnitStep() || !hasIndependentTurns(*loop) || !isAllOfTheWork(*loop) ||
+  if (!loop || !loop->hasUnitStep() || loop->loop.parent != rootOf(*access).children.back() ||
+      isCooperative(measured.kernel, rootOf(*access)) ||
       !(restrideRange(*loop, patch) || restrideOffsets(*loop, patch)))
     return std::nullopt;
+  Audit audit(context);
+  auditIndependentTurns(*loop, audit);
+  auditUsesOfThread(*loop, patch, audit);
+  audit.seesAllLaunches(rootOf(*access));
   patch.removeOrphans(rootOf(*access));
-  return patch.unsafeFix("give neighbouring threads neighbouring elements");
+  FixOffer offer = audit.offer(patch, "give neighbouring threads neighbouring elements");
+  if (offer.fix) offer.fix->mayShiftCost = true;
+  return offer;
 }
 
 } // namespace cudalint::fixes

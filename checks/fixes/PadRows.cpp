@@ -1,56 +1,225 @@
+// Padding keeps a program's results if every use of the array names one element, within its row, and tells
+// nobody where that element lies; and if the larger array still fits.
 #include "checks/fixes/Fixes.h"
+#include "checks/fixes/support/Effects.h"
+#include "checks/fixes/support/Intervals.h"
 #include "checks/fixes/support/Launches.h"
+#include "checks/fixes/support/SharedBudget.h"
+
+#include <cmath>
+#include <set>
 
 namespace cudalint::fixes {
 namespace {
 
-/// The element that a use of the array names; null if it takes a row, an address or the array's size.
+size_t dimensionsOf(const SyntaxNode& array) { return array.children.size() - 1; }
+
+/// Null if the use takes a row, or the array as a whole.
 const SyntaxNode* elementAt(const SyntaxNode& use, size_t dimensions) {
   const SyntaxNode* element = &use;
-  for (size_t depth = 0; depth < dimensions; ++depth) {
-    if (!element->parent->is(Syntax::Subscript)) return nullptr;
-    element = element->parent;
+  while (dimensions > 0) {
+    const SyntaxNode& user = *element->parent;
+    if (!(user.is(Syntax::Subscript) || user.is(Syntax::Parentheses)) || &user[0] != element) return nullptr;
+    if (user.is(Syntax::Subscript)) --dimensions;
+    element = &user;
   }
-  const SyntaxNode* user = enclosing(*element, [](const SyntaxNode& each) {
-    return !each.is(Syntax::Parentheses) && !each.is(Syntax::Member);
-  });
-  if (user->is(Syntax::Cast) && !element->isRead && user->type.empty()) return nullptr;
-  const bool isAtomic =
-      user->parent && user->parent->is(Syntax::Call) && user->parent->name.starts_with("atomic");
-  return user->is(Syntax::Unary, "&") && !isAtomic ? nullptr : element;
+  return element;
 }
 
-/// `tile[0][i]` is how an array of rows is indexed flat.
-bool mayLeaveRow(const SyntaxNode& element) { return element[0][1].value && !element[1].value; }
+/// The tokens of the last subscript, if those around an unparsed use show that it is a plain element.
+std::optional<llvm::ArrayRef<llvm::StringRef>> columnOfUnparsed(const SyntaxNode& use, size_t dimensions) {
+  if (!use.isAnchorWritten) return std::nullopt;
+  llvm::ArrayRef<llvm::StringRef> rest = use.file->tokensIn(use.end, use.file->text.size());
+  llvm::ArrayRef<llvm::StringRef> column;
+  for (size_t depth = 0; depth < dimensions; ++depth) {
+    const size_t close = closingBracket(rest, 0);
+    if (close + 1 >= rest.size() || rest.front() != "[") return std::nullopt;
+    column = rest.slice(1, close - 1);
+    rest = rest.drop_front(close + 1);
+  }
+  const llvm::StringRef before = use.file->tokenBefore(use.begin);
+  const auto isArithmetic = [](llvm::StringRef token) {
+    return llvm::is_contained({"+", "-", "*", "/"}, token);
+  };
+  const bool isStored =
+      llvm::is_contained({";", "{", "}", ")", "else"}, before) && isAssignmentToken(rest.front());
+  const bool isPrinted = use.file->branchAt(use.begin) && use.file->branchAt(use.begin)->isInert &&
+                         before == "," && (rest.front() == "," || rest.front() == ")");
+  const bool isOperand =
+      before != "&" && rest.front() != "." &&
+      (isArithmetic(before) || isArithmetic(rest.front()) || (isAssignmentToken(before) && before != "="));
+  const bool isStoredElsewhere =
+      before == "=" && rest.front() == ";" && use.file->tokenBefore(use.file->offsetOf(before)) == "]";
+  return isStored || isPrinted || isOperand || isStoredElsewhere ? std::optional(column) : std::nullopt;
+}
+
+/// One instantiation of the array, or the array itself outside templates.
+class RowAudit {
+public:
+  RowAudit(const SyntaxNode& array, const SyntaxNode& instance, std::vector<IntervalFinder> finders,
+           Audit& audit)
+      : array_(array), instance_(instance), finders_(std::move(finders)), audit_(audit) {}
+
+  void run() {
+    audit_.understandsUses(instance_, [&](const SyntaxNode& use) { return isUnderstood(use); });
+    if (&instance_ != &array_)
+      audit_.understandsUses(array_,
+                             [&](const SyntaxNode& use) { return isInstantiated(use) || isUnderstood(use); });
+    for (const IntervalFinder& finder : finders_)
+      if (finder.variation()) audit_.doubt(finder.variation().cause + ", and with it an index");
+  }
+
+private:
+  double width() const { return static_cast<double>(instance_.children.back()->value.value_or(0)); }
+
+  bool isInstantiated(const SyntaxNode& use) const {
+    return use.is(Syntax::Name) && llvm::any_of(array_.instances, [&](const SyntaxNode* instance) {
+             return llvm::any_of(instance->uses,
+                                 [&](const SyntaxNode* each) { return each->anchor == use.anchor; });
+           });
+  }
+
+  bool isUnderstood(const SyntaxNode& use) {
+    if (use.is(Syntax::Unparsed)) return isLikeParsedUse(use);
+    const SyntaxNode* element = elementAt(use, dimensionsOf(array_));
+    if (!element || !keepsAddressPrivate(*element, Atomics::Allowed)) return false;
+    if (enclosing(use, [](const SyntaxNode& each) { return each.is(Syntax::Size); })) return true;
+    for (IntervalFinder& finder : finders_) {
+      const Interval column = finder.whereItStands((*element)[1]);
+      if (column.low >= 0 && column.high < width()) continue;
+      // `tile[0][i]` is how an array of rows is indexed flat.
+      const Interval row = finder.anywhere(bare((*element)[0])[1]);
+      if ((std::isfinite(column.low) && std::isfinite(column.high)) || row.low == row.high) return false;
+      audit_.doubt("the index at " + placeOf(*element) + " may leave its row");
+    }
+    return true;
+  }
+
+  /// Its column is a number, or is spelled like one that stays in its row with no test to help it.
+  bool isLikeParsedUse(const SyntaxNode& use) {
+    const auto column = columnOfUnparsed(use, dimensionsOf(array_));
+    if (!column) return false;
+    if (unsigned number = 0; column->size() == 1 && !column->front().getAsInteger(0, number))
+      return number < width();
+    const auto meansOther = [&](const SyntaxNode& part) {
+      return part.is(Syntax::Name) && part.declaration && !isSettledAt(*part.declaration, use);
+    };
+    return llvm::any_of(instance_.uses, [&](const SyntaxNode* parsed) {
+      const SyntaxNode* element =
+          parsed->is(Syntax::Name) ? elementAt(*parsed, dimensionsOf(array_)) : nullptr;
+      const SyntaxNode* index = element ? &(*element)[1] : nullptr;
+      if (!index || !index->isWritten || index->file->tokensIn(index->begin, index->end) != *column)
+        return false;
+      return llvm::all_of(finders_, [&](IntervalFinder& finder) {
+        const Interval anywhere = finder.anywhere(*index);
+        return anywhere.low >= 0 && anywhere.high < width() && !containsAny(*index, meansOther);
+      });
+    });
+  }
+
+  /// It is in scope, and nothing but its own loop changes it. It may be an instantiation's.
+  bool isSettledAt(const SyntaxNode& variable, const SyntaxNode& use) const {
+    const SyntaxNode* written =
+        variable.file ? variable.file->tree->nodeAt(variable.file->positionAt(variable.anchor)) : nullptr;
+    if (!written || !written->is(Syntax::Variable) || !isInScope(*written, use)) return false;
+    const auto isOwnStep = [&](const SyntaxNode* each) {
+      return !mayModify(*each) || (written->parent && each->parent->parent == written->parent->parent &&
+                                   each->parent->parent->is(Syntax::For));
+    };
+    return llvm::all_of(written->uses, isOwnStep);
+  }
+
+  const SyntaxNode& array_;
+  const SyntaxNode& instance_;
+  std::vector<IntervalFinder> finders_;
+  Audit& audit_;
+};
+
+bool isShapedLike(const Array& array, const SyntaxNode& instance) {
+  const auto agrees = [](uint64_t extent, const SyntaxNode* written) { return written->value == extent; };
+  return std::ranges::equal(array.extents, llvm::drop_begin(instance.children), agrees);
+}
+
+/// One for each block and each set of constant arguments that the kernels with that instantiation get.
+std::vector<IntervalFinder> findersFor(const SyntaxNode& instance, const Nodes& functions,
+                                       const CheckContext& context) {
+  std::vector<IntervalFinder> finders;
+  std::set<std::string> seen;
+  const auto add = [&](const Dim3& block, const Launch* launch) {
+    std::string key = block.str();
+    for (const ArgumentField& field :
+         launch ? llvm::ArrayRef(launch->arguments) : llvm::ArrayRef<ArgumentField>())
+      key += field.value && field.value.value() ? " " + std::to_string(*field.value.value()) : " ?";
+    if (seen.insert(key).second) finders.emplace_back(block, launch);
+  };
+  const auto isIt = [&](const Array& array) {
+    return array.space == MemorySpace::Shared && isShapedLike(array, instance);
+  };
+  for (const SyntaxNode* function : functions)
+    for (const Kernel* kernel : kernelsOf(*function, context)) {
+      if (llvm::none_of(kernel->runs, [&](const Run& run) { return llvm::any_of(run.arrays, isIt); }))
+        continue;
+      for (const Run& run : kernel->runs)
+        if (run.blockFirmness != Firmness::Chosen || run.costs) add(run.block, context.launchOf(run));
+      for (const Launch* launch : launchesOf(*kernel, context))
+        if (llvm::all_of(launch->block, [](const Term& side) { return side && side.value(); }))
+          add({*launch->block[0].value(), *launch->block[1].value(), *launch->block[2].value()}, launch);
+    }
+  return finders;
+}
+
+/// At most: it takes every shared array of that many dimensions and the same name for this one.
+uint64_t growthIn(const Kernel& kernel, const Array& padded, uint64_t padding) {
+  uint64_t most = 0;
+  for (const Run& run : kernel.runs) {
+    uint64_t growth = 0;
+    for (const Array& array : run.arrays)
+      if (array.name == padded.name && array.bytes && array.extents.size() == padded.extents.size() &&
+          array.extents.back() != 0)
+        growth += *array.bytes / array.extents.back() * padding;
+    most = std::max(most, growth);
+  }
+  return most;
+}
 
 } // namespace
 
-std::optional<Fix> padRows(const CheckContext& context, const MeasuredAccess& measured,
-                           std::optional<uint64_t> padding) {
+FixOffer padRows(const CheckContext& context, const MeasuredAccess& measured, uint64_t padding) {
   const Array& array = measured.array;
-  const SyntaxNode* access = padding ? syntaxOf(measured.access, measured.kernel, context) : nullptr;
+  const SyntaxNode* access = syntaxOf(measured.access, measured.kernel, context);
   const SyntaxNode* variable = access ? baseVariableOf(*access) : nullptr;
-  if (!variable || variable->children.size() != 1 + array.extents.size() || !array.bytes) return std::nullopt;
-  const bool isParameter = variable->parent && variable->parent->is(Syntax::Function);
-  const uint64_t growth = *array.bytes / array.extents.back() * *padding;
-  if (isParameter || measured.kernel.staticSharedBytes + measured.run.sharedBytes + growth >
-                         context.limits().sharedBytesPerBlock)
-    return std::nullopt;
-
-  bool isSafe = true;
-  for (const SyntaxNode* use : variable->uses) {
-    const SyntaxNode* element = elementAt(*use, array.extents.size());
-    if (!element) return std::nullopt;
-    isSafe &= !mayLeaveRow(*element);
+  if (!variable || !variable->isShared) {
+    const Variable* declared = context.unit().source.findVariable(array.name, measured.access.site.position);
+    variable = declared ? context.unit().source.syntax().nodeAt(declared->range.begin) : nullptr;
   }
+  if (variable && variable->is(Syntax::Declaration) && variable->children.size() == 1)
+    variable = &(*variable)[0];
+  Audit audit(context);
+  if (!audit.require(variable && variable->isShared && dimensionsOf(*variable) == array.extents.size(),
+                     "the rows of '" + array.name + "' belong to a type that other code may rely on"))
+    return audit.refusal();
+
+  const Nodes functions = kernelsHolding(*variable, context, audit);
+  for (const SyntaxNode* instance : variable->instances.empty() ? Nodes{variable} : variable->instances) {
+    std::vector<IntervalFinder> finders = findersFor(*instance, functions, context);
+    if (finders.empty())
+      audit.doubt("no launch shows that the indices of '" + variable->name + "' stay in their rows");
+    RowAudit(*variable, *instance, std::move(finders), audit).run();
+  }
+  for (const SyntaxNode* function : functions)
+    auditRoomToGrow(
+        *function, [&](const Kernel& kernel) { return growthIn(kernel, array, padding); }, context, audit);
+
   const SyntaxNode& extent = *variable->children.back();
-  const bool isSum = extent.is(Syntax::Binary, "+");
   Patch patch;
-  patch.replace(extent,
-                (isSum ? extent.text().str() : factorText(extent)) + " + " + std::to_string(*padding));
-  const std::string title =
-      llvm::formatv("pad the rows of '{0}' to {1}", variable->name, array.extents.back() + *padding);
-  return isSafe ? patch.safeFix(title) : patch.unsafeFix(title);
+  // A macro's argument may size other things too, and its body may bind more loosely than a sum.
+  patch.requireWritten(extent.isWritten && extent.file->tokenBefore(extent.begin) == "[" &&
+                       extent.file->tokenFrom(extent.end) == "]");
+  patch.replace(extent, (extent.is(Syntax::Binary, "+") ? extent.text().str() : factorText(extent)) + " + " +
+                            std::to_string(padding));
+  return audit.offer(
+      patch, llvm::formatv("pad the rows of '{0}' to {1}", variable->name, array.extents.back() + padding),
+      Safety::Safe);
 }
 
 } // namespace cudalint::fixes

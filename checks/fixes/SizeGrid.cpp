@@ -30,7 +30,7 @@ const SyntaxNode* numberBehind(const SyntaxNode& launch, LaunchPart part) {
   const SyntaxNode& argument = core(partOf(launch, part));
   const SyntaxNode* extent = extentOf(launch, part, 0);
   const auto isShared = [](const SyntaxNode& node) {
-    return node.declaration && node.declaration->uses.size() > 1;
+    return node.declaration && (node.declaration->uses.size() > 1 || !node.declaration->parent);
   };
   if (!extent || dependsOn(argument, isShared)) return argument.isInteger() ? &argument : nullptr;
   return &definitionOf(*extent);
@@ -38,16 +38,26 @@ const SyntaxNode* numberBehind(const SyntaxNode& launch, LaunchPart part) {
 
 } // namespace
 
-std::optional<Fix> sizeGrid(const CheckContext& context, const Kernel& kernel, const Run& run) {
+FixOffer sizeGrid(const CheckContext& context, const Kernel& kernel, const Run& run) {
   const SyntaxNode* function = syntaxOf(kernel, context);
   const SyntaxNode* launch = syntaxOf(context.launchOf(run), context);
-  if (!function || !launch || isCooperative(kernel) || !llvm::all_of(kernel.runs, isOneDimensional))
+  if (!function || !launch || isCooperative(kernel, *function) ||
+      !llvm::all_of(kernel.runs, isOneDimensional))
     return std::nullopt;
   const std::optional<CountedLoop> loop = onlyLoopOf(*function);
   Patch patch;
-  if (!loop || !loop->bound() || !hasIndependentTurns(*loop) ||
-      !(isGridStride(*loop) || spreadOverGrid(*loop, patch)))
-    return std::nullopt;
+  if (!loop || !loop->bound()) return std::nullopt;
+  Audit audit(context);
+  const auto tellsThread = [&](const SyntaxNode& node) {
+    return node.declaration != &loop->counter &&
+           (node.is(Syntax::Builtin) ||
+            (node.is(Syntax::Name) && node.declaration && !isWithin(*node.declaration, loop->loop))) &&
+           dependsOnBuiltin(node, "");
+  };
+  if (!auditIndependentTurns(*loop, audit) ||
+      !audit.understandsParts(loop->body(), tellsThread, [](const SyntaxNode&) { return false; }) ||
+      !(isGridStride(*loop) || (audit.seesAllLaunches(*function) && spreadOverGrid(*loop, patch))))
+    return audit.refusal();
   const SyntaxNode* items = itemsAtLaunch(*loop->bound(), *function, *launch);
   const SyntaxNode* grid = numberBehind(*launch, LaunchPart::Grid);
   if (!items || !grid || !meansTheSameAt(*items, *grid)) return std::nullopt;
@@ -63,7 +73,7 @@ std::optional<Fix> sizeGrid(const CheckContext& context, const Kernel& kernel, c
     patch.replace(*grid, roundedUpQuotient(factorText(*items), *block));
   else
     patch.replace(*grid, llvm::formatv("({0} + {1}) / {2}", factorText(*items), threads - 1, threads));
-  return patch.unsafeFix("launch a thread for each element");
+  return audit.offer(patch, "launch a thread for each element");
 }
 
 } // namespace cudalint::fixes

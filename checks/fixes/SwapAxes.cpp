@@ -1,6 +1,7 @@
 // Exchanging x and y in the kernel and in each of its launches runs the same threads under other names, and
 // so only changes which of them share a warp.
 #include "checks/fixes/Fixes.h"
+#include "checks/fixes/support/Audit.h"
 #include "checks/fixes/support/Launches.h"
 
 namespace cudalint::fixes {
@@ -47,27 +48,38 @@ bool swapExtents(const SyntaxNode& launch, LaunchPart part, const SyntaxNode& fu
 
 } // namespace
 
-std::optional<Fix> swapAxes(const CheckContext& context, const MeasuredAccess& measured) {
+FixOffer swapAxes(const CheckContext& context, const MeasuredAccess& measured) {
   const bool isContiguousAlongY = std::abs(measured.cost.rowStride) == measured.access.bytes;
-  if (!isContiguousAlongY || measured.run.block.y == 1 || isCooperative(measured.kernel)) return std::nullopt;
+  if (!isContiguousAlongY || measured.run.block.y == 1) return std::nullopt;
   const SyntaxNode* function = syntaxOf(measured.kernel, context);
+  if (!function || function->uses.empty() || isCooperative(measured.kernel, *function)) return std::nullopt;
   const auto hidesIndex = [](const SyntaxNode& node) {
-    return node.is(Syntax::Call) && node.declaration && dependsOnBuiltin(*node.declaration, "");
+    if (node.is(Syntax::Name))
+      return !node.declaration &&
+             llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"}, node.name);
+    return node.declaration && node.declaration->is(Syntax::Function) &&
+           dependsOnBuiltin(*node.declaration, "");
   };
-  if (!function || function->uses.empty() || containsAny(*function, hidesIndex)) return std::nullopt;
+  Audit audit(context);
+  if (!audit.seesWholeKernel(*function) || !audit.seesAllLaunches(*function) ||
+      !audit.understandsParts(*function, hidesIndex, [](const SyntaxNode&) { return false; }) ||
+      !audit.require(!spells(*function, "__cluster_dims__") && !spells(*function, "__block_size__"),
+                     "an attribute fixes the kernel's shape"))
+    return audit.refusal();
 
   Patch patch;
   for (const SyntaxNode* launch : function->uses)
-    if (!launch->is(Syntax::Launch) || (*launch)[0].children.size() < 2 ||
-        !swapExtents(*launch, LaunchPart::Grid, *function, patch) ||
-        !swapExtents(*launch, LaunchPart::Block, *function, patch))
+    if (isLaunch(*launch) && (!swapExtents(*launch, LaunchPart::Grid, *function, patch) ||
+                              !swapExtents(*launch, LaunchPart::Block, *function, patch)))
       return std::nullopt;
   for (const SyntaxNode* builtin : findAll(
            *function, [](const SyntaxNode& node) { return node.is(Syntax::Builtin) && isXOrY(node.name); })) {
     if (!builtin->isAnchorWritten) return std::nullopt;
     patch.replace(*builtin, withOtherAxis(builtin->name));
   }
-  return patch.unsafeFix("swap x and y");
+  FixOffer offer = audit.offer(patch, "swap x and y");
+  if (offer.fix) offer.fix->mayShiftCost = true;
+  return offer;
 }
 
 } // namespace cudalint::fixes

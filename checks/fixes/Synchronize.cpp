@@ -1,4 +1,5 @@
 #include "checks/fixes/Fixes.h"
+#include "checks/fixes/support/Audit.h"
 #include "checks/fixes/support/Launches.h"
 
 namespace cudalint::fixes {
@@ -15,12 +16,13 @@ const SyntaxNode* streamOf(const HostEvent& writer, const CheckContext& context)
 
 /// A stream is set by `cudaStreamCreate`, before its use.
 bool isUsableAt(const SyntaxNode* stream, const SyntaxNode& place) {
-  return stream && stream->is(Syntax::Name) && meansTheSameAt(*stream, place);
+  return stream && stream->is(Syntax::Name) && !isOptionalAt(*stream, place) &&
+         meansTheSameAt(*stream, place);
 }
 
 } // namespace
 
-std::optional<Fix> synchronize(const CheckContext& context, const HostEvent& writer, const HostEvent& read) {
+FixOffer synchronize(const CheckContext& context, const HostEvent& writer, const HostEvent& read) {
   const SyntaxTree& tree = context.unit().source.syntax();
   const auto [writing, reading] = siblingsHolding(pathTo(writer.range.begin, writer.callers, tree),
                                                   pathTo(read.range.begin, read.callers, tree));
@@ -31,7 +33,7 @@ std::optional<Fix> synchronize(const CheckContext& context, const HostEvent& wri
                                : "cudaDeviceSynchronize()";
   Patch patch;
   patch.surround(*reading, call + ";", "");
-  return patch.unsafeFix("call " + call + " first");
+  return Audit(context).offer(patch, "call " + call + " first");
 }
 
 } // namespace cudalint::fixes

@@ -1,5 +1,5 @@
 #include "checks/fixes/Fixes.h"
-#include "checks/fixes/support/Patch.h"
+#include "checks/fixes/support/Audit.h"
 
 namespace cudalint::fixes {
 namespace {
@@ -15,9 +15,10 @@ bool fitsFloat(const SyntaxNode& literal) {
 
 } // namespace
 
-std::optional<Fix> useSinglePrecision(const CheckContext& context, const Promotion& promotion) {
+FixOffer useSinglePrecision(const CheckContext& context, const Promotion& promotion) {
   const SourceIndex& source = context.unit().source;
   Patch patch;
+  Audit audit(context);
   // One finding stands for its line, and once one literal is a float, the next would promote in its place.
   for (const Promotion& each : source.promotions) {
     const Position& place = each.range.begin;
@@ -27,13 +28,35 @@ std::optional<Fix> useSinglePrecision(const CheckContext& context, const Promoti
     if (cause->is(Syntax::Call, each.text)) patch.rename(*cause, each.replacement);
     while (cause->parent->typeKind == TypeKind::Real && !cause->parent->is(Syntax::Variable))
       cause = cause->parent;
-    for (const SyntaxNode* part : findAll(*cause, isDouble)) {
-      const bool isWanted = part->is(Syntax::Name) || part->is(Syntax::Subscript) || part->is(Syntax::Member);
-      if (isWanted || (part->is(Syntax::Literal) && !fitsFloat(*part))) return std::nullopt;
+    // With another type in place of `float`, the literals are right as they are.
+    const auto isFloatInEveryBuild = [](const SyntaxNode& name) {
+      const SyntaxNode* variable = name.declaration;
+      const bool isDependent = name.typeKind == TypeKind::Other && rootOf(name).isTemplate;
+      return !isDependent && !(variable && variable->is(Syntax::Variable) &&
+                               variationOf(*variable->file, variable->begin, variable->anchor));
+    };
+    const auto isOperand = [](const SyntaxNode& part) {
+      return (part.is(Syntax::Name) || part.is(Syntax::Subscript)) && !part.isInteger() &&
+             (!part.declaration || part.declaration->file);
+    };
+    const auto isPromoted = [](const SyntaxNode& part) {
+      return part.is(Syntax::Literal) ? fitsFloat(part)
+                                      : llvm::is_contained({Syntax::Binary, Syntax::Unary,
+                                                            Syntax::Parentheses, Syntax::Conditional},
+                                                           part.kind) ||
+                                            part.callee == Callee::Standard;
+    };
+    const SyntaxNode& user = *cause->parent;
+    audit.require(!(user.is(Syntax::Variable) && isDouble(user)) &&
+                      !(user.is(Syntax::Jump) && spells(rootOf(user), "double")),
+                  "the result is kept in double precision");
+    audit.understandsParts(user.typeKind == TypeKind::Other && user.is(Syntax::Binary) ? user : *cause,
+                           isOperand, isFloatInEveryBuild);
+    audit.understandsParts(*cause, isDouble, isPromoted);
+    for (const SyntaxNode* part : findAll(*cause, isDouble))
       if (part->is(Syntax::Literal)) patch.wrap(*part, "", "f");
-    }
   }
-  return patch.unsafeFix("compute in single precision");
+  return audit.offer(patch, "compute in single precision");
 }
 
 } // namespace cudalint::fixes

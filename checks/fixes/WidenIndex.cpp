@@ -1,5 +1,5 @@
 #include "checks/fixes/Fixes.h"
-#include "checks/fixes/support/Patch.h"
+#include "checks/fixes/support/Audit.h"
 
 namespace cudalint::fixes {
 namespace {
@@ -31,6 +31,23 @@ void widenProducts(const SyntaxNode& node, Patch& patch) {
   widenProducts(node[1], patch);
 }
 
+/// A format string, an asm constraint, a pointer or `sizeof` would still count on four bytes.
+bool suitsAnyWidth(const SyntaxNode& use) {
+  const SyntaxNode* value = &use;
+  while (isArithmetic(*value->parent))
+    value = value->parent;
+  const SyntaxNode& user = *value->parent;
+  if (use.is(Syntax::Unparsed))
+    return use.isRead && use.file &&
+           !(use.file->branchAt(use.begin) && use.file->branchAt(use.begin)->isInert);
+  if (user.is(Syntax::Call)) return !user.name.ends_with("printf") && !mayModify(use);
+  return llvm::is_contained(
+             {Syntax::Subscript, Syntax::Binary, Syntax::Conditional, Syntax::If, Syntax::Lambda},
+             user.kind) ||
+         isUpdate(user) ||
+         (!mayModify(use) && (user.is(Syntax::Variable) || user.is(Syntax::Cast) || user.is(Syntax::Unary)));
+}
+
 bool widenVariable(const SyntaxNode& variable, Patch& patch) {
   if (!variable.parent || variable.parent->children.size() != 1 || !variable.isAnchorWritten) return false;
   llvm::StringRef type = variable.file->text.slice(variable.begin, variable.anchor).rtrim();
@@ -42,8 +59,9 @@ bool widenVariable(const SyntaxNode& variable, Patch& patch) {
 
 } // namespace
 
-std::optional<Fix> widenIndex(const CheckContext& context, const Kernel& kernel, const Run& run) {
+FixOffer widenIndex(const CheckContext& context, const Kernel& kernel, const Run& run) {
   Patch patch;
+  Audit audit(context);
   for (const Overflow& overflow : run.faults.overflows) {
     const Range range = context.expressionOf(kernel.operations[overflow.operation], kernel).range;
     const SyntaxNode* index = context.unit().source.syntax().nodeSpanning(range);
@@ -52,9 +70,10 @@ std::optional<Fix> widenIndex(const CheckContext& context, const Kernel& kernel,
       index = index->parent;
     widenProducts(*index, patch);
     const SyntaxNode& user = *index->parent;
-    if (user.is(Syntax::Variable) && isNarrow(user) && !widenVariable(user, patch)) return std::nullopt;
+    if (!user.is(Syntax::Variable) || !isNarrow(user)) continue;
+    if (!audit.understandsUses(user, suitsAnyWidth) || !widenVariable(user, patch)) return audit.refusal();
   }
-  return patch.unsafeFix("compute the index in 64 bits");
+  return audit.offer(patch, "compute the index in 64 bits");
 }
 
 } // namespace cudalint::fixes

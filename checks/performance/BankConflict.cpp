@@ -38,20 +38,24 @@ void report(CheckContext& context, llvm::ArrayRef<MeasuredAccess> group) {
   const AccessCost& cost = measured.cost;
   const Array& array = measured.array;
   const std::optional<uint64_t> padding = bestPaddingOf(measured.kernel, measured.run, cost.array);
-  const std::string remedy = padding
-                                 ? "pad its rows to " + std::to_string(array.extents.back() + *padding)
-                                 : "let neighbouring lanes take neighbouring words, or make their stride odd";
   const std::string name =
       array.isDynamicShared ? context.expressionOf(measured.access, measured.kernel).base : array.name;
+  const std::string problem =
+      llvm::formatv("{0}-way bank conflict {1} '{2}'; ", figure(cost.transactions / cost.idealTransactions),
+                    participleOf(measured.access.op), name.empty() ? array.name : name);
+  const std::string plainMessage =
+      problem + "let neighbouring lanes take neighbouring words, or make their stride odd";
+  FixOffer offer = padding ? fixes::padRows(context, measured, *padding) : std::nullopt;
+  if (offer.fix) offer.fix->plainMessage = plainMessage;
   FindingBuilder finding = context.reportCost(
-      measured, llvm::formatv("{0}-way bank conflict {1} '{2}'; {3}",
-                              figure(cost.transactions / cost.idealTransactions),
-                              participleOf(measured.access.op), name.empty() ? array.name : name, remedy));
+      measured, padding && !offer.isRuledOut
+                    ? problem + "pad its rows to " + std::to_string(array.extents.back() + *padding)
+                    : plainMessage);
   finding.detail(laneWitnessOf(measured) + ": " + banksOf(cost.samples.front()))
       .detail(llvm::formatv("{0} wavefronts per request; {1} is possible", figure(cost.perRequest()),
                             figure(cost.idealPerRequest())))
       .launchedAs(measured.run)
-      .fix(fixes::padRows(context, measured, padding));
+      .fix(std::move(offer));
   context.noteOtherLines(finding, group, "the same conflict");
   if (const Variable* variable =
           padding ? context.unit().source.findVariable(array.name, measured.access.site.position) : nullptr)
@@ -93,8 +97,8 @@ padding that helps every access.
 Quiet on broadcasts, on the two and four wavefronts that 8- and 16-byte accesses always take, and on neighbouring
 accesses that the compiler merges into a wide one.
 
-The fix pads the rows if the array still fits and its address is never taken. It is safe unless the array may be
-indexed flat.
+Padding is advised, and offered as a fix, only if the array still fits and every use of it, in any build, names a
+single element. The fix is safe if each index is known to stay in its row.
 )",
     .badExample = R"(
 __global__ void transpose(const float* in, float* out, int n) {

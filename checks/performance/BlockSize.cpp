@@ -27,31 +27,37 @@ void run(CheckContext& context) {
     if (!launch || !isFirm || threads == 0 || threads > context.limits().threadsPerBlock ||
         context.isOneOfSweep(kernel, each))
       return;
+    const auto caveat = [](const FixOffer& offer) {
+      return offer.isRuledOut ? ", and adapt the kernel to it" : "";
+    };
     const uint64_t lanes = each.warpsPerBlock() * gpu::kWarpSize;
     if (threads != lanes && llvm::SaturatingMultiply(threads, each.grid.count()) > gpu::kWarpSize) {
+      const FixOffer offer = fixes::roundBlockUp(context, kernel, each);
       context
           .report(
               launch->range,
-              llvm::formatv(
-                  "blocks of {0} thread{1} leave {2}% of the lanes idle; use a multiple of 32, such as {3}",
-                  threads, threads == 1 ? "" : "s",
-                  figure(100.0 * static_cast<double>(lanes - threads) / static_cast<double>(lanes)),
-                  std::max<uint64_t>(128, lanes)),
+              llvm::formatv("blocks of {0} thread{1} leave {2}% of the lanes idle; use a multiple of 32, "
+                            "such as {3}{4}",
+                            threads, threads == 1 ? "" : "s",
+                            figure(100.0 * static_cast<double>(lanes - threads) / static_cast<double>(lanes)),
+                            std::max<uint64_t>(128, lanes), caveat(offer)),
               &kernel)
           .detail(llvm::formatv("a block of {0} takes {1} lanes, and {2} of them have no thread",
                                 each.block.str(), lanes, lanes - threads))
           .note(launch->callers.empty() ? Position() : launch->callers.front(), "called from here")
-          .fix(fixes::roundBlockUp(context, kernel, each));
+          .fix(offer);
     } else if (threads == gpu::kWarpSize && handlesOneElementPerThread(kernel, each)) {
+      const FixOffer offer = fixes::roundBlockUp(context, kernel, each);
       context
           .report(launch->range,
                   "one-warp blocks with one element per thread take longer to start than to run; use 128 or "
-                  "256 threads",
+                  "256 threads" +
+                      std::string(caveat(offer)),
                   &kernel)
           .detail(llvm::formatv(
               "an SM holds {0} blocks, which fill {1}% of it", context.limits().blocksPerSm,
               figure(100.0 * context.limits().blocksPerSm * gpu::kWarpSize / context.limits().threadsPerSm)))
-          .fix(fixes::roundBlockUp(context, kernel, each));
+          .fix(offer);
     }
   });
 }

@@ -11,13 +11,16 @@ void run(CheckContext& context) {
     const double turns = measured.cost.requests / measured.run.costs->warps;
     if (!measured.access.accumulatesInLoop || measured.access.isVolatile || turns < kLeastTurns) return;
     const Expression expression = context.expressionOf(measured.access, measured.kernel);
+    const FixOffer offer = fixes::accumulateInRegister(context, measured);
     context
-        .reportCost(measured,
-                    quoted(expression, measured.array) +
-                        " goes to global memory in every turn; accumulate in a local variable and store once")
+        .reportCost(
+            measured,
+            quoted(expression, measured.array) +
+                " goes to global memory in every turn; accumulate in a local variable and store once" +
+                (offer.isRuledOut ? ", if nothing else needs it meanwhile" : ""))
         .detail(figure(turns) + " stores per thread")
         .launchedAs(measured.run)
-        .fix(fixes::accumulateInRegister(context, measured));
+        .fix(offer);
   });
 }
 

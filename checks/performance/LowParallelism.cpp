@@ -32,14 +32,17 @@ void run(CheckContext& context) {
     const std::string who = threads == 1  ? "one thread works"
                             : blocks == 1 ? "one block works"
                                           : std::to_string(blocks) + " blocks work";
+    const FixOffer offer = fixes::sizeGrid(context, kernel, each);
     context
         .report(context.launchOf(each)->range,
-                who + " through the whole array while most of the GPU idles; size the grid by the data",
+                who + " through the whole array while most of the GPU idles; " +
+                    (offer.fix ? "size the grid by the data"
+                               : "share the work out among more threads, then size the grid by the data"),
                 &kernel)
         .detail(llvm::formatv("each thread handles {0} elements{1}", figure(elements / threads),
                               each.values.empty() ? "" : " when " + each.values))
         .detail(llvm::formatv("{0} of about {1} SMs {2} busy", blocks, sms, blocks == 1 ? "is" : "are"))
-        .fix(fixes::sizeGrid(context, kernel, each));
+        .fix(offer);
   });
 }
 

@@ -6,6 +6,8 @@ namespace cudalint {
 namespace {
 
 constexpr uint64_t kLeastBytes = 1 << 20;
+constexpr const char* kCaution =
+    "a prefetch fails on a device without cudaDevAttrConcurrentManagedAccess, so test that first";
 
 struct Residence {
   bool isOnHost = true;
@@ -48,7 +50,7 @@ void checkLaunch(CheckContext& context, const HostEvent& event, std::map<BufferI
       event.range,
       names + " will move to the GPU one page fault at a time; call cudaMemPrefetchAsync before the launch",
       &unit.kernels[launch.kernel]);
-  finding.fix(fixes::prefetchToDevice(context, event, faulting));
+  finding.help(kCaution).fix(fixes::prefetchToDevice(context, event, faulting));
   for (const auto& [buffer, write] : faulting) {
     if (const std::optional<uint64_t> bytes = unit.host.buffers[buffer].bytes.value())
       finding.detail(bufferName(buffer, unit) + " has " + byteSize(*bytes));
@@ -80,6 +82,7 @@ void run(CheckContext& context) {
                     bufferName(buffer, unit) +
                         " will move back one page fault at a time; prefetch it to the host before the loop")
             .note(found->second.since->range.begin, "a kernel writes it here")
+            .help(kCaution)
             .fix(fixes::prefetchToHost(context, *found->second.since, event));
         residences.erase(found);
       }
@@ -98,7 +101,8 @@ the source leaves open counts as large.
 
 Quiet on small buffers, and after `cudaMemPrefetchAsync` or `cudaMemAdvise`. The gain has not been measured.
 
-A safe fix inserts the prefetch, in the signature of the toolkit in use.
+A safe fix inserts the prefetch, in the signature of the toolkit in use, under a test that the current device can
+prefetch. It leaves the result of `cudaGetLastError` as it was.
 )",
     .badExample = R"(
 __global__ void scale(float* v, int n) {

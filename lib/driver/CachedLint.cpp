@@ -16,6 +16,9 @@ struct Provenance {
 
 std::string keyOf(const CompileSetup& setup, const UnitOptions& options) {
   std::string key = "result" + keyOf(setup) + toBytes(setup.file, setup.contents.has_value());
+  // The result of a fix that is being tried must not displace that of the files as they are.
+  for (const auto& [path, bytes] : setup.overlay)
+    key += toBytes(path, llvm::xxh3_64bits(bytes));
   for (const Check* check : options.checks)
     key += toBytes(std::string(check->name));
   for (const NamedLaunch& launch : options.launches) {

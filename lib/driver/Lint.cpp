@@ -39,16 +39,18 @@ llvm::Expected<FixResult> carryOut(const LintRequest& request, Fixes fixes, cons
   llvm::Expected<Plan> plan = planRun(request, *settings);
   if (!plan) return plan.takeError();
 
-  UnitRunner run(request, hooks, *settings, fixes != Fixes::None);
+  const FixAction action = fixes != Fixes::None     ? FixAction::Apply
+                           : request.rehearsesFixes ? FixAction::Rehearse
+                                                    : FixAction::Show;
+  UnitRunner run(request, hooks, *settings, action != FixAction::Show);
   run.execute(std::move(*plan));
   const CoverageByFile inputs = run.coverage();
   FixResult outcome;
-  if (fixes != Fixes::None)
-    outcome.fixes = run.fix(sources, [&](const Finding& finding) {
-      return (fixes == Fixes::All || finding.fix->isSafe) &&
-             (texts.empty() || staysWithin(*finding.fix, texts)) && filter.allowsFix(finding, inputs) &&
-             !baselines->isKnown(finding);
-    });
+  outcome.fixes = run.fix(action, sources, [&](const Finding& finding) {
+    return (fixes != Fixes::Safe || finding.fix->isSafe) &&
+           (texts.empty() || staysWithin(*finding.fix, texts)) && filter.allowsFix(finding, inputs) &&
+           !baselines->isKnown(finding);
+  });
 
   outcome.remaining = run.finish();
   filter.apply(outcome.remaining, inputs);

@@ -29,6 +29,8 @@ struct LintRequest {
   std::optional<Dim3> grid;
   /// Ask the toolkit's compiler for registers and spills.
   bool resources = false;
+  /// Try the fixes in memory, as far as that is cheap, to tell which of them would apply.
+  bool rehearsesFixes = false;
 
   /// Empty: the nearest one above each file.
   std::string config;

@@ -17,6 +17,9 @@ namespace {
 
 /// A preamble for each file of a whole tree would cost more time and room than it saves.
 constexpr size_t kMostUnitsWithOwnPreambles = 8;
+/// For other users of what a fix changes.
+constexpr size_t kMostFilesSearched = 500;
+constexpr size_t kMostFilesSearchedToFix = 100'000;
 
 void keepNeededFallbacks(Plan& plan, llvm::ArrayRef<LintResult> results) {
   if (plan.fallbacks.empty()) return;
@@ -65,17 +68,24 @@ void UnitRunner::execute(Plan plan) {
       if (!allFiles_.contains(file)) settings_.lend(*settings, file);
 }
 
-size_t UnitRunner::fix(Sources& sources, llvm::function_ref<bool(const Finding&)> wanted) {
+size_t UnitRunner::fix(FixAction action, Sources& sources, llvm::function_ref<bool(const Finding&)> wanted) {
   llvm::StringSet<> selected;
   for (const Settings* settings : settingsOfUnits_)
     for (const Check* check : settings->checks)
       selected.insert(check->name);
-  const size_t fixes = applyFixes(
-      results_, sources,
-      [&](const Finding& finding) { return selected.contains(finding.check) && wanted(finding); },
-      [&](llvm::ArrayRef<size_t> indices, const Overlay& overlay) {
-        return lintInWorkers(indices, overlay, [](const PlannedUnit&) {});
-      });
+  const auto isWanted = [&](const Finding& finding) {
+    return selected.contains(finding.check) && wanted(finding);
+  };
+  const auto relint = [&](llvm::ArrayRef<size_t> indices, const Overlay& overlay) {
+    return lintInWorkers(indices, overlay, [](const PlannedUnit&) {});
+  };
+  OtherUsers otherUsers(request_.plan,
+                        action == FixAction::Apply ? kMostFilesSearchedToFix : kMostFilesSearched);
+  otherUsers.withdrawDisputedFixes(results_);
+  if (action == FixAction::Show) return 0;
+  const FixSetting setting{sources, otherUsers, isWanted, relint};
+  if (action == FixAction::Rehearse && otherUsers.isComplete()) rehearseFixes(results_, setting);
+  const size_t fixes = action == FixAction::Apply ? applyFixes(results_, setting) : 0;
   for (const auto [result, settings] : llvm::zip(results_, settingsOfUnits_))
     llvm::erase_if(result.findings, [&](const Finding& finding) {
       return !llvm::is_contained(settings->checks, findCheck(finding.check));

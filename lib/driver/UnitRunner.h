@@ -8,6 +8,8 @@
 
 namespace cudalint {
 
+enum class FixAction : uint8_t { Show, Rehearse, Apply };
+
 /// Lints a plan's units in workers, and keeps their results in the plan's order, whatever the order in which
 /// the workers ended.
 class UnitRunner {
@@ -16,8 +18,9 @@ public:
   UnitRunner(const LintRequest& request, const LintHooks& hooks, SettingsFinder& settings, bool isFixing);
 
   void execute(Plan plan);
-  /// Returns how many fixes were applied to `sources`.
-  size_t fix(Sources& sources, llvm::function_ref<bool(const Finding&)> wanted);
+  /// Withdraws the fixes that other files rule out, and tries or applies the rest as far as `action` says.
+  /// Returns how many were applied to `sources`.
+  size_t fix(FixAction action, Sources& sources, llvm::function_ref<bool(const Finding&)> wanted);
   CoverageByFile coverage() const { return coverageOf(units_, results_, request_); }
   /// The merged results. The runner is spent afterwards.
   LintResult finish();

@@ -3,6 +3,7 @@
 #include "model/Position.h"
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace cudalint {
@@ -37,8 +38,27 @@ struct Fix {
   bool isSafe = false;
   /// In order of position; none overlaps another.
   std::vector<Edit> edits;
+  /// It rests on having seen every use of these, so no file that was not examined may name them.
+  std::vector<std::string> sharedNames;
+  /// It may merely move the cost to another access.
+  bool mayShiftCost = false;
+  /// The finding's message should the fix be withdrawn, if the usual one advises it.
+  std::string plainMessage;
+  /// Set by the driver once it has applied the fix in memory and found that it holds.
+  bool isVerified = false;
 
   bool operator==(const Fix&) const = default;
+};
+
+/// What came of trying to build a fix.
+struct FixOffer {
+  FixOffer(std::nullopt_t = std::nullopt) {}
+
+  std::optional<Fix> fix;
+  /// Why there is no fix, or why it is unsafe; may be empty.
+  std::string reason;
+  /// The change might do harm if made by hand too, so it should not be advised.
+  bool isRuledOut = false;
 };
 
 } // namespace cudalint

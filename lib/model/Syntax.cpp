@@ -1,26 +1,33 @@
 #include "model/Syntax.h"
 
-#include <llvm/Support/xxhash.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
 
 namespace cudalint {
 
-SyntaxFile::SyntaxFile(std::string filePath, llvm::StringRef fileText)
-    : path(std::move(filePath)), text(fileText), hash(llvm::xxh3_64bits(fileText)), lineStarts{0} {
-  for (size_t at = text.find('\n'); at != llvm::StringRef::npos; at = text.find('\n', at + 1))
-    lineStarts.push_back(at + 1);
+bool SyntaxTree::isMacro(llvm::StringRef name) const {
+  const auto found = definitions.find(name);
+  return found != definitions.end() && std::ranges::any_of(found->second, &NameDefinition::isMacro);
 }
 
-Position SyntaxFile::positionAt(size_t offset) const {
-  const auto next = std::ranges::upper_bound(lineStarts, offset);
-  return {path, static_cast<unsigned>(next - lineStarts.begin()),
-          static_cast<unsigned>(offset - *std::prev(next) + 1)};
-}
-
-size_t SyntaxFile::offsetOf(unsigned line, unsigned column) const {
-  if (line == 0 || line > lineStarts.size() || column == 0) return text.size();
-  return std::min(text.size(), lineStarts[line - 1] + column - 1);
+llvm::ArrayRef<const NameDefinition*> SyntaxTree::definitionsBehind(llvm::StringRef name,
+                                                                    bool onlyMacros) const {
+  if (!definitions.contains(name)) return {};
+  const auto [known, isNew] = definitionsBehind_[onlyMacros].try_emplace(name);
+  if (!isNew) return known->second;
+  llvm::SetVector<llvm::StringRef> names;
+  names.insert(name);
+  for (size_t next = 0; next < names.size(); ++next) {
+    const auto found = definitions.find(names[next]);
+    if (found == definitions.end()) continue;
+    for (const NameDefinition& definition : found->second) {
+      if (onlyMacros && !definition.isMacro) continue;
+      known->second.push_back(&definition);
+      names.insert_range(definition.tokens);
+    }
+  }
+  return known->second;
 }
 
 void SyntaxTree::indexLines() {

@@ -1,31 +1,19 @@
-// The user's code as written, for building fixes: templates are not instantiated, and what the compiler adds
-// (conversions, copies, default arguments) is left out.
+// The user's code as written, for building fixes: what the compiler adds (conversions, copies, default
+// arguments) is left out. A declaration's `uses` are all the places that may name it, in any build.
 #pragma once
 
-#include "model/Position.h"
+#include "model/SyntaxFile.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringMap.h>
 
+#include <array>
 #include <deque>
 #include <optional>
 #include <vector>
 
 namespace cudalint {
-
-struct SyntaxFile {
-  SyntaxFile(std::string filePath, llvm::StringRef fileText);
-
-  Position positionAt(size_t offset) const;
-  /// The end of the text for a place that it does not have.
-  size_t offsetOf(unsigned line, unsigned column) const;
-
-  std::string path;
-  llvm::StringRef text;
-  uint64_t hash;
-  std::vector<size_t> lineStarts;
-};
 
 /// Each comment lists the children. One that the source omits is `Absent`.
 enum class Syntax : uint8_t {
@@ -41,7 +29,7 @@ enum class Syntax : uint8_t {
   If,
   /// Start, condition, step, body.
   For,
-  /// Any other loop.
+  /// Any other loop. One with its body first is named "do".
   Loop,
   /// `return`, `break`, `continue` or `goto`.
   Jump,
@@ -62,6 +50,27 @@ enum class Syntax : uint8_t {
   Construct,
   Cast,
   Parentheses,
+  /// `sizeof` or `alignof`.
+  Size,
+  /// The captures, then the body.
+  Lambda,
+  Assembly,
+  /// A name in code that the tree lacks, such as a branch that the preprocessor skipped. It has a parent, and
+  /// is nobody's child.
+  Unparsed,
+};
+
+/// Whose code a call or a constructor runs.
+enum class Callee : uint8_t {
+  /// Not known, as through a pointer or before a template is instantiated.
+  Unknown,
+  /// The user's. It has a `declaration` if its body is in sight.
+  User,
+  Lambda,
+  /// A function or type of C, `std` or CUDA's global namespace, or a trivial member.
+  Standard,
+  /// Any other library's, such as CUB or cooperative groups.
+  Library,
 };
 
 enum class TypeKind : uint8_t { Other, Signed, Unsigned, Real, Pointer, Reference };
@@ -89,13 +98,28 @@ struct SyntaxNode {
 
   /// Only its value is taken.
   bool isRead = false;
+  /// It is a mere value: not even a reference to const is left of it.
+  bool isCopied = false;
+  /// It goes to a constructor that the source does not spell, and that is not the library's.
+  bool isConverted = false;
   bool isTemplate = false;
+  /// A variable that is const.
+  bool isConstant = false;
+  /// A variable that outlives its block: one that is static, shared or at namespace scope.
+  bool isStatic = false;
+  bool isShared = false;
+  /// It is written once, in a macro's argument, and expanded several times.
+  bool isRepeated = false;
+  Callee callee = Callee::Unknown;
+  bool callsMethod = false;
 
   const SyntaxNode* parent = nullptr;
   std::vector<const SyntaxNode*> children;
   /// What a name, call or launch refers to, if the user defined it; and the reverse.
   const SyntaxNode* declaration = nullptr;
   std::vector<const SyntaxNode*> uses;
+  /// Of a template or one of its variables: the same in each instantiation, with types, values and callees.
+  std::vector<const SyntaxNode*> instances;
 
   const SyntaxNode& operator[](size_t index) const { return *children[index]; }
   bool is(Syntax wanted) const { return kind == wanted; }
@@ -115,9 +139,17 @@ public:
   /// The outermost node with just that text, else `nodeAt` its start.
   const SyntaxNode* nodeSpanning(const Range& range) const;
 
+  bool isMacro(llvm::StringRef name) const;
+  /// Those of a name in any branch, and in turn those of the names in them.
+  llvm::ArrayRef<const NameDefinition*> definitionsBehind(llvm::StringRef name, bool onlyMacros) const;
+
+  /// All the user's files.
   std::deque<SyntaxFile> files;
   /// Each comes before its children.
   std::deque<SyntaxNode> nodes;
+  /// Those that no position leads to: instantiations and unparsed uses.
+  std::deque<SyntaxNode> sideNodes;
+  llvm::StringMap<std::vector<NameDefinition>> definitions;
   /// To be called once all nodes are there, before any is looked up.
   void indexLines();
 
@@ -125,6 +157,7 @@ private:
   llvm::ArrayRef<const SyntaxNode*> nodesOnLineOf(const SyntaxFile& file, size_t offset) const;
 
   llvm::DenseMap<std::pair<const SyntaxFile*, unsigned>, std::vector<const SyntaxNode*>> nodesByLine_;
+  mutable std::array<llvm::StringMap<std::vector<const NameDefinition*>>, 2> definitionsBehind_;
 };
 
 } // namespace cudalint

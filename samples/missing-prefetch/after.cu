@@ -13,10 +13,26 @@ void launch(const float* hostX, const float* hostY, float* hostSum, int n) {
     y[i] = hostY[i];
   }
 
-  cudaMemPrefetchAsync(x, n * sizeof(float), cudaMemLocation{cudaMemLocationTypeDevice, 0}, 0);
-  cudaMemPrefetchAsync(y, n * sizeof(float), cudaMemLocation{cudaMemLocationTypeDevice, 0}, 0);
+  if (cudaPeekAtLastError() == cudaSuccess) {
+    int device = 0, canPrefetch = 0;
+    cudaGetDevice(&device);
+    cudaDeviceGetAttribute(&canPrefetch, cudaDevAttrConcurrentManagedAccess, device);
+    if (canPrefetch) {
+      cudaMemPrefetchAsync(x, n * sizeof(float), cudaMemLocation{cudaMemLocationTypeDevice, device}, 0);
+      cudaMemPrefetchAsync(y, n * sizeof(float), cudaMemLocation{cudaMemLocationTypeDevice, device}, 0);
+    }
+    cudaGetLastError(); // A failed prefetch is no error.
+  }
   add<<<(n + 255) / 256, 256>>>(x, y, n);
-  cudaMemPrefetchAsync(y, n * sizeof(float), cudaMemLocation{cudaMemLocationTypeHost, 0}, 0);
+  if (cudaPeekAtLastError() == cudaSuccess) {
+    int device = 0, canPrefetch = 0;
+    cudaGetDevice(&device);
+    cudaDeviceGetAttribute(&canPrefetch, cudaDevAttrConcurrentManagedAccess, device);
+    if (canPrefetch) {
+      cudaMemPrefetchAsync(y, n * sizeof(float), cudaMemLocation{cudaMemLocationTypeHost, 0}, 0);
+    }
+    cudaGetLastError(); // A failed prefetch is no error.
+  }
   cudaDeviceSynchronize();
 
   for (int i = 0; i < n; i++)

@@ -71,7 +71,11 @@ class CacheTest(ProjectTest):
         self.cached()
         first = self.entries()
         copy = shutil.copy(CUDALINT, self.root / "cudalint")
-        subprocess.run([copy, "--cuda-path=none", "--cache-dir=.cache"], cwd=self.root, capture_output=True)
+        subprocess.run(
+            [copy, "--cuda-path=none", "--format=json", "--cache-dir=.cache"],
+            cwd=self.root,
+            capture_output=True,
+        )
         self.assertEqual(len(self.entries()), 2 * len(first))
 
     def test_leading_directives_of_every_kind(self):

@@ -76,10 +76,25 @@ class OptionsTest(ProjectTest):
         self.assertIn("Fixed 1 finding in 1 file", fixed.err)
         self.assertEqual(self.lint(*FIX_ALL).status, 0)
 
-    def test_an_array_that_may_be_indexed_flat_is_not_safe_to_pad(self):
+    def test_an_array_that_is_indexed_flat_is_not_padded(self):
         self.write("tile.cu", TILE.replace("= tile[", "= tile[0][threadIdx.x + 32] + tile["))
         [finding] = self.lint_json("--select=bank-conflict").findings
-        self.assertFalse(finding["fix"]["safe"])
+        self.assertIsNone(finding["fix"])
+
+    def test_the_summary_counts_only_fixes_that_will_apply(self):
+        text = (CASES / "incomplete-coverage/would-overrun.cu").read_text()
+        file = self.write("k.cu", text)
+        for options in ([], FIX_ALL):
+            outcome = self.lint(*options)
+            self.assertNotIn("fixable", outcome.err)
+            self.assertIn("= the fix was withdrawn: it brings a finding of ", outcome.out)
+        self.assertEqual(file.read_text(), text)
+        self.assertIn("1 fix was not tried; --diff --unsafe-fixes shows", self.lint_json().err)
+
+    def test_a_large_run_tries_only_some_fixes(self):
+        for number in range(12):
+            self.write(f"k{number}.cu", TILE)
+        self.assertIn("6 fixable with --fix.\n6 fixes were not tried; --diff shows", self.lint().err)
 
     def test_text_shows_the_new_lines(self):
         self.write("tile.cu", TILE)

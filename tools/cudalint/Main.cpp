@@ -65,6 +65,7 @@ void printResult(const LintResult& result, const CommandLine& line, const Output
 /// Lints, and saves or prints the fixes if asked to.
 llvm::Expected<FixResult> lintAsAsked(CommandLine& line, const LintHooks& hooks) {
   if (!line.savesFixes && !line.printsDiff) {
+    line.request.rehearsesFixes = line.format == Format::Text || line.format == Format::Concise;
     llvm::Expected<LintResult> result = lint(line.request, hooks);
     if (!result) return result.takeError();
     return FixResult{std::move(*result)};

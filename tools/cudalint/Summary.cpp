@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
+#include <set>
 
 namespace cudalint {
 namespace {
@@ -46,15 +47,26 @@ void printPartialKernels(llvm::ArrayRef<KernelReport> kernels, const OutputOptio
   if (count > kMostShown) out << "... and " << count - kMostShown << " more; --format json lists them all.\n";
 }
 
+/// Findings that one fix cures count once.
+size_t countFixes(llvm::ArrayRef<Finding> findings, llvm::function_ref<bool(const Fix&)> isCounted) {
+  std::set<std::pair<Range, std::string>> firstEdits;
+  for (const Finding& each : findings)
+    if (each.fix && isCounted(*each.fix))
+      firstEdits.emplace(each.fix->edits.front().range, each.fix->edits.front().text);
+  return firstEdits.size();
+}
+
 void printFixable(llvm::ArrayRef<Finding> findings, llvm::raw_ostream& out) {
-  const auto count = [&](bool isSafe) {
-    return llvm::count_if(findings,
-                          [&](const Finding& each) { return each.fix && each.fix->isSafe == isSafe; });
-  };
-  const size_t safe = count(true);
-  const size_t unsafe = count(false);
+  const size_t safe = countFixes(findings, [](const Fix& fix) { return fix.isVerified && fix.isSafe; });
+  const size_t unsafe = countFixes(findings, [](const Fix& fix) { return fix.isVerified && !fix.isSafe; });
   if (safe != 0) out << safe << " fixable with --fix" << (unsafe != 0 ? ", and " : ".\n");
   if (unsafe != 0) out << unsafe << (safe != 0 ? " more" : " fixable") << " with --fix --unsafe-fixes.\n";
+  const size_t untried = countFixes(findings, [](const Fix& fix) { return !fix.isVerified; });
+  const bool areSomeUnsafe =
+      countFixes(findings, [](const Fix& fix) { return !fix.isVerified && !fix.isSafe; }) != 0;
+  if (untried != 0)
+    out << untried << (untried == 1 ? " fix was" : " fixes were") << " not tried; --diff"
+        << (areSomeUnsafe ? " --unsafe-fixes" : "") << " shows what would apply.\n";
 }
 
 } // namespace

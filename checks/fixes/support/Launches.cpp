@@ -1,5 +1,7 @@
 #include "checks/fixes/support/Launches.h"
 
+#include "checks/fixes/support/Effects.h"
+
 namespace cudalint {
 namespace {
 
@@ -12,12 +14,16 @@ bool eitherWay(const SyntaxNode& binary, NodeTest one, NodeTest other) {
 }
 
 bool servesOnlyLaunches(const SyntaxNode& use, const SyntaxNode& kernel) {
+  if (use.is(Syntax::Unparsed)) {
+    const BuildBranch* branch = use.file ? use.file->branchAt(use.begin) : nullptr;
+    return branch && branch->isInert;
+  }
   const SyntaxNode* user = enclosing(use, [](const SyntaxNode& each) {
     return each.is(Syntax::Launch) || each.is(Syntax::Variable) || each.is(Syntax::Call, "printf");
   });
   if (!user || user->is(Syntax::Call)) return user != nullptr;
   if (user->is(Syntax::Launch)) return user->declaration == &kernel && isWithin(use, (*user)[0]);
-  return !isWithin(use, *use.declaration) &&
+  return !isWithin(use, *use.declaration) && isPure(*user) &&
          llvm::all_of(user->uses, [&](const SyntaxNode* each) { return servesOnlyLaunches(*each, kernel); });
 }
 
@@ -30,7 +36,7 @@ const SyntaxNode* syntaxOf(const Kernel& kernel, const CheckContext& context) {
 
 const SyntaxNode* syntaxOf(const Launch* launch, const CheckContext& context) {
   const SyntaxNode* node = launch ? context.unit().source.syntax().nodeSpanning(launch->range) : nullptr;
-  return node && node->is(Syntax::Launch) && (*node)[0].children.size() == 4 ? node : nullptr;
+  return node && isLaunch(*node) ? node : nullptr;
 }
 
 const SyntaxNode* syntaxOf(const Access& access, const Kernel& kernel, const CheckContext& context) {
@@ -38,6 +44,24 @@ const SyntaxNode* syntaxOf(const Access& access, const Kernel& kernel, const Che
       context.unit().source.syntax().nodeSpanning(context.expressionOf(access, kernel).range);
   return node && node->parent ? node : nullptr;
 }
+
+std::vector<const Kernel*> kernelsOf(const SyntaxNode& function, const CheckContext& context) {
+  std::vector<const Kernel*> kernels;
+  if (!function.file) return kernels;
+  const Position place = function.file->positionAt(function.anchor);
+  for (const Kernel& kernel : context.unit().kernels)
+    if (kernel.range.begin == place) kernels.push_back(&kernel);
+  return kernels;
+}
+
+std::vector<const Launch*> launchesOf(const Kernel& kernel, const CheckContext& context) {
+  std::vector<const Launch*> launches;
+  for (const Launch& launch : context.unit().host.launches)
+    if (&context.unit().kernels[launch.kernel] == &kernel) launches.push_back(&launch);
+  return launches;
+}
+
+bool isLaunch(const SyntaxNode& node) { return node.is(Syntax::Launch) && node[0].children.size() == 4; }
 
 const SyntaxNode& partOf(const SyntaxNode& launch, LaunchPart part) {
   return launch[0][static_cast<size_t>(part)];
@@ -94,11 +118,14 @@ bool isGlobalIndex(const SyntaxNode& expression, unsigned axis) {
   return sum.is(Syntax::Binary, "+") && eitherWay(sum, isThread, isStart);
 }
 
-bool isCooperative(const Kernel& kernel) {
+bool isCooperative(const Kernel& kernel, const SyntaxNode& function) {
+  const auto isShared = [](const SyntaxNode& node) {
+    return involvesOtherThreads(node) || (node.declaration && node.declaration->isShared);
+  };
   const auto isMeeting = [](const Operation& each) {
     return each.kind == Operation::Kind::Barrier || each.kind == Operation::Kind::WarpFunction;
   };
-  return kernel.hasBarrier || llvm::any_of(kernel.operations, isMeeting) ||
+  return kernel.hasBarrier || reaches(function, isShared) || llvm::any_of(kernel.operations, isMeeting) ||
          llvm::any_of(kernel.accesses, [](const Access& each) { return each.space == MemorySpace::Shared; });
 }
 

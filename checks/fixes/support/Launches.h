@@ -14,6 +14,13 @@ const SyntaxNode* syntaxOf(const Launch* launch, const CheckContext& context);
 /// The element or variable that is loaded or stored.
 const SyntaxNode* syntaxOf(const Access& access, const Kernel& kernel, const CheckContext& context);
 
+/// Its instantiations; none unless the function is a kernel.
+std::vector<const Kernel*> kernelsOf(const SyntaxNode& function, const CheckContext& context);
+
+/// Not each of them has a run.
+std::vector<const Launch*> launchesOf(const Kernel& kernel, const CheckContext& context);
+
+bool isLaunch(const SyntaxNode& node);
 const SyntaxNode& partOf(const SyntaxNode& launch, LaunchPart part);
 /// The size of a grid or block along an axis, where it is written; null if it is left out or not in sight.
 const SyntaxNode* extentOf(const SyntaxNode& launch, LaunchPart part, unsigned axis);
@@ -24,8 +31,9 @@ bool servesOnly(const SyntaxNode& expression, const SyntaxNode& kernel);
 
 /// `blockIdx.x * blockDim.x + threadIdx.x` in any order, for that axis; the factor may be a constant.
 bool isGlobalIndex(const SyntaxNode& expression, unsigned axis);
-/// Whether the threads of a block work together: barriers, warp functions or shared memory.
-bool isCooperative(const Kernel& kernel);
+/// Whether the threads of a block may work together: barriers, warp functions or shared memory, in any
+/// instantiation.
+bool isCooperative(const Kernel& kernel, const SyntaxNode& function);
 bool isOneDimensional(const Run& run);
 
 /// "(n + 255) / 256".

@@ -1,5 +1,6 @@
 #include "checks/fixes/support/Loops.h"
 
+#include "checks/fixes/support/Effects.h"
 #include "checks/fixes/support/Launches.h"
 
 namespace cudalint {
@@ -16,22 +17,36 @@ const SyntaxNode& placeToEdit(const SyntaxNode& expression LLVM_LIFETIME_BOUND) 
   return isPrivate ? (*variable)[0] : expression;
 }
 
-bool isPrivateToTurn(const SyntaxNode& target, const CountedLoop& loop) {
-  const SyntaxNode* variable = baseVariableOf(target);
-  if (!variable) return false;
-  if (isWithin(*variable, loop.body()))
-    return target.is(Syntax::Name) ? variable->typeKind != TypeKind::Reference
-                                   : variable->typeKind == TypeKind::Other || variable->children.size() > 1;
-  const auto isSameElement = [&](const SyntaxNode* use) {
-    return !isWithin(*use, loop.body()) ||
-           hasSameText(*use->parent, target.is(Syntax::Member) ? target[0] : target);
+/// Whether each turn gives it another value: the counter enters it once, through sums and products alone.
+bool followsCounter(const SyntaxNode& index, const CountedLoop& loop) {
+  const SyntaxNode& value = definitionOf(index);
+  if (value.is(Syntax::Name)) return value.declaration == &loop.counter;
+  if (!value.is(Syntax::Binary) || !llvm::is_contained({"+", "-", "*"}, value.name)) return false;
+  const size_t moving = dependsOn(value[0], loop.counter) ? 0 : 1;
+  const SyntaxNode& other = value[1 - moving];
+  const auto isLoaded = [&](const SyntaxNode& part) {
+    return part.is(Syntax::Subscript) && isWithin(part, loop.loop);
   };
-  const bool isScattered = containsAny(target, [&](const SyntaxNode& part) {
-    return part.is(Syntax::Subscript) &&
-           dependsOn(part[1], [](const SyntaxNode& index) { return index.is(Syntax::Subscript); });
-  });
-  return !target.is(Syntax::Name) && !isScattered && dependsOn(target, loop.counter) &&
-         llvm::all_of(variable->uses, isSameElement);
+  return followsCounter(value[moving], loop) && !dependsOn(other, loop.counter) &&
+         !dependsOn(other, isLoaded) && !(value.name == "*" && other.value == 0);
+}
+
+/// It writes an element of a kernel's argument or of a global array, which the kernel names in no other way.
+bool writesOwnElement(const SyntaxNode& update, const CountedLoop& loop) {
+  if (!isUpdate(update) && !(update.callee == Callee::Standard && update.name == "operator=")) return false;
+  const SyntaxNode* element = &bare(update[0]);
+  while (element->is(Syntax::Member) && (*element)[0].typeKind != TypeKind::Pointer)
+    element = &bare((*element)[0]);
+  const SyntaxNode* array = element->is(Syntax::Subscript) ? baseVariableOf(*element) : nullptr;
+  if (!array || (array->parent && !array->parent->is(Syntax::Function))) return false;
+  const auto isSameElement = [&](const SyntaxNode* use) {
+    if (use->is(Syntax::Name) && &rootOf(*use) != &rootOf(loop.loop))
+      return !reaches(loop.loop, [&](const SyntaxNode& part) { return &part == use; });
+    const SyntaxNode* same =
+        enclosing(*use, [&](const SyntaxNode& each) { return hasSameText(each, *element); });
+    return isWithin(*use, loop.body()) && same && keepsAddressPrivate(*same, Atomics::Refused);
+  };
+  return followsCounter((*element)[1], loop) && llvm::all_of(array->uses, isSameElement);
 }
 
 } // namespace
@@ -62,17 +77,17 @@ const SyntaxNode* outermostLoopAround(const SyntaxNode& node) {
   return outer ? outer : loop;
 }
 
-bool hasIndependentTurns(const CountedLoop& loop) {
-  return !containsAny(loop.body(), [&](const SyntaxNode& node) {
+bool auditIndependentTurns(const CountedLoop& loop, Audit& audit) {
+  const SyntaxNode& function = rootOf(loop.loop);
+  const auto staysInTurn = [&](const SyntaxNode& node) {
+    if (&node == &loop.loop[2]) return true;
+    if (!isWithin(node, loop.loop)) return isEffectless(node) || updatesLocalOf(node, function);
     if (node.is(Syntax::Jump))
-      return node.name != "continue" && (node.name != "break" || enclosing(node, isLoop) == &loop.loop);
-    if (node.is(Syntax::Call))
-      return llvm::any_of(node.children, [](const SyntaxNode* argument) {
-        return argument->typeKind == TypeKind::Pointer ||
-               (argument->is(Syntax::Name) && mayModify(*argument));
-      });
-    return isUpdate(node) && !isPrivateToTurn(bare(node[0]), loop);
-  });
+      return node.name == "continue" || (node.name == "break" && enclosing(node, isLoop) != &loop.loop);
+    return isEffectless(node) || updatesLocalOf(node, loop.body()) || writesOwnElement(node, loop);
+  };
+  return audit.seesWholeKernel(function) &&
+         audit.understandsParts(function, [](const SyntaxNode&) { return true; }, staysInTurn);
 }
 
 bool isGridStride(const CountedLoop& loop) {
@@ -90,7 +105,7 @@ bool spreadOverGrid(const CountedLoop& loop, Patch& patch) {
   const auto isBuiltin = [](const SyntaxNode& node) { return node.is(Syntax::Builtin); };
   const bool isUnconditional = loop.loop.parent->parent->is(Syntax::Function);
   if (!(isSerial || isBlockStride) || !loop.bound() || dependsOn(*loop.bound(), isBuiltin) ||
-      !isUnconditional || !hasIndependentTurns(loop))
+      !isUnconditional)
     return false;
   // Where the body tells blocks or threads apart, they do not all do the same work.
   if (dependsOnBuiltin(loop.body(), "blockIdx") || (isSerial && dependsOnBuiltin(loop.body(), "threadIdx")))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/fixes/support/Patch.h"
+#include "checks/fixes/support/Audit.h"
 
 namespace cudalint {
 
@@ -22,9 +22,9 @@ struct CountedLoop {
 std::optional<CountedLoop> asCountedLoop(const SyntaxNode* loop);
 const SyntaxNode* outermostLoopAround(const SyntaxNode& node);
 
-/// Whether its turns may be dealt out to other threads: each writes its own elements, and none leaves the
-/// loop or passes a value to the next.
-bool hasIndependentTurns(const CountedLoop& loop);
+/// Audits that its turns may be dealt out to other threads: each writes its own elements, none leaves the
+/// loop or passes a value to the next, and the kernel does nothing outside it.
+bool auditIndependentTurns(const CountedLoop& loop, Audit& audit);
 bool isGridStride(const CountedLoop& loop);
 /// The number of threads in the grid, as wide as the counter.
 std::string gridStrideFor(const SyntaxNode& counter);

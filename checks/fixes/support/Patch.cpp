@@ -25,9 +25,15 @@ llvm::StringRef indentationOf(const SyntaxNode& node) {
 
 /// Past its semicolon.
 size_t endOfStatement(const SyntaxNode& statement) {
+  const llvm::StringRef next = statement.file->tokenFrom(statement.end);
+  return next == ";" && !statement.text().ends_with(";") ? statement.file->offsetOf(next) + 1 : statement.end;
+}
+
+bool endsLine(const SyntaxNode& statement) {
   const llvm::StringRef text = statement.file->text;
-  const size_t next = text.find_first_not_of(" \t\n", statement.end);
-  return text.substr(next).starts_with(";") && !statement.text().ends_with(";") ? next + 1 : statement.end;
+  const llvm::StringRef rest =
+      text.slice(endOfStatement(statement), lineEndAt(text, endOfStatement(statement))).trim();
+  return rest.empty() || (rest.starts_with("//") && !rest.ends_with("\\"));
 }
 
 /// The start of its line, or of the pragmas and comments above that belong to it.
@@ -37,18 +43,62 @@ size_t startOfPreamble(const SyntaxNode& statement) {
   while (start > 0) {
     const size_t previous = lineStartAt(text, start - 1);
     llvm::StringRef line = text.slice(previous, start).ltrim();
-    const bool isComment = line.starts_with("//") && !line.contains("*/");
-    if (!isComment && !(line.consume_front("#") && line.ltrim().starts_with("pragma"))) break;
+    const bool isComment = line.starts_with("//");
+    const bool isPragma = line.consume_front("#") && line.ltrim().starts_with("pragma");
+    if (!(isComment || isPragma) || line.contains("*/")) break;
     start = previous;
   }
   return start;
 }
 
+/// Whether every build has it as a statement by itself: no other branch, macro or pragma governs or continues
+/// it, so that code beside it is not drawn in.
+bool standsAlone(const SyntaxNode& statement) {
+  const SyntaxFile& file = *statement.file;
+  const size_t end = endOfStatement(statement);
+  const llvm::StringRef before = file.tokenBefore(statement.begin);
+  const size_t gapBegin = file.offsetOf(before) + before.size();
+  const size_t gapEnd = file.offsetOf(file.tokenFrom(end));
+  const auto interferes = [&](const BuildBranch& branch) {
+    const bool isAround = branch.contains(statement.begin) && branch.contains(end - 1);
+    const bool isNear = branch.groupBegin < gapEnd && branch.groupEnd >= file.offsetOf(before);
+    const bool isRival = branch.groupBegin < statement.begin && branch.groupEnd >= end;
+    return isNear && !isAround && !isRival && !(branch.isWhole && statement.parent->is(Syntax::Block));
+  };
+  const bool isInBlock = statement.parent->is(Syntax::Block);
+  const auto endsThere = [&](const SyntaxNode* sibling) {
+    return sibling->end == gapBegin && !variationOf(*sibling);
+  };
+  const bool followsStatement = isInBlock ? llvm::is_contained({";", "{", "}"}, before) ||
+                                                llvm::any_of(statement.parent->children, endsThere)
+                                          : llvm::is_contained({")", "else", "do"}, before);
+  const llvm::StringRef first = file.tokenFrom(statement.begin);
+  const bool isLabelled = first == "case" || file.tokenFrom(statement.begin + 1) == ":";
+  const bool isVaryingMacro = static_cast<bool>(variationOf(file, statement.begin, statement.begin + 1));
+  const size_t start = startsLine(statement) ? startOfPreamble(statement) : statement.begin;
+  return followsStatement && !isLabelled && !(isVaryingMacro && file.tree->isMacro(first)) &&
+         start >= gapBegin && llvm::is_contained({';', '}', ')'}, file.text[end - 1]) &&
+         !file.text.slice(gapBegin, start).contains("pragma") && llvm::none_of(file.branches, interferes);
+}
+
+/// The indentation of the function's first statement, beyond that of the function.
+llvm::StringRef levelIn(const SyntaxNode& function) {
+  const SyntaxNode& body = *function.children.back();
+  llvm::StringRef level =
+      !body.children.empty() && body[0].file && function.file ? indentationOf(body[0]) : "";
+  if (!level.empty()) level.consume_front(indentationOf(function));
+  return level.empty() ? "  " : level;
+}
+
 /// Directives stay at the margin.
-std::string indented(llvm::StringRef lines, llvm::StringRef indentation) {
+std::string indented(llvm::StringRef lines, const SyntaxNode& statement) {
   std::string text;
-  for (const llvm::StringRef line : llvm::split(lines, '\n'))
-    text += ((line.starts_with("#") ? "" : indentation) + line + "\n").str();
+  for (llvm::StringRef line : llvm::split(lines, '\n')) {
+    if (!line.starts_with("#")) text += indentationOf(statement);
+    while (line.consume_front("\t"))
+      text += levelIn(rootOf(statement));
+    text += (line + "\n").str();
+  }
   return text;
 }
 
@@ -59,11 +109,14 @@ std::pair<unsigned, unsigned> endOf(const Edit& edit) { return {edit.range.endLi
 
 } // namespace
 
+void Patch::requireWritten(bool isWritten) {
+  if (!isWritten) obstacle_ = "it would have to change a macro";
+}
+
 void Patch::replaceBetween(const SyntaxNode& node, size_t begin, size_t end, const llvm::Twine& text) {
-  if (!node.isWritten) {
-    isVoid_ = true;
-    return;
-  }
+  // A macro that expands an argument twice may use it for two things.
+  requireWritten(node.isWritten && (!node.isRepeated || node.parent->isRepeated || node.is(Syntax::Call)));
+  if (!obstacle_.empty()) return;
   const Position last = node.file->positionAt(end);
   Edit edit{{node.file->positionAt(begin), last.line, last.column}, text.str(), node.file->hash};
   if (edit.text != node.file->text.slice(begin, end) && !llvm::is_contained(edits_, edit))
@@ -75,7 +128,7 @@ void Patch::replace(const SyntaxNode& node, const llvm::Twine& text) {
 }
 
 void Patch::rename(const SyntaxNode& node, const llvm::Twine& name) {
-  isVoid_ |= !node.isAnchorWritten;
+  requireWritten(node.isAnchorWritten);
   replaceBetween(node, node.anchor, node.anchor + node.name.size(), name);
 }
 
@@ -85,7 +138,7 @@ void Patch::wrap(const SyntaxNode& node, const llvm::Twine& before, const llvm::
 }
 
 void Patch::addBefore(const SyntaxNode& statement, llvm::StringRef lines) {
-  const std::string text = indented(lines, indentationOf(statement));
+  const std::string text = indented(lines, statement);
   const size_t at = startsLine(statement) ? startOfPreamble(statement) : statement.begin;
   if (startsLine(statement))
     replaceBetween(statement, at, at, text);
@@ -95,32 +148,34 @@ void Patch::addBefore(const SyntaxNode& statement, llvm::StringRef lines) {
 }
 
 void Patch::addAfter(const SyntaxNode& statement, llvm::StringRef lines) {
-  const std::string text = indented(lines, indentationOf(statement));
+  const std::string text = indented(lines, statement);
   const size_t end = endOfStatement(statement);
   const size_t lineEnd = lineEndAt(statement.file->text, end);
-  const llvm::StringRef rest = statement.file->text.slice(end, lineEnd).trim();
-  if (rest.empty() || (rest.starts_with("//") && !rest.ends_with("\\")))
+  if (endsLine(statement))
     replaceBetween(statement, lineEnd, lineEnd, "\n" + llvm::StringRef(text).drop_back());
   else
     replaceBetween(statement, end, end, lines.contains('\n') ? "\n" + text : " " + lines);
 }
 
 void Patch::surround(const SyntaxNode& statement, llvm::StringRef before, llvm::StringRef after) {
-  isVoid_ |= !statement.isWritten || !statement.parent || !statement.parent->isAnchorWritten;
-  if (isVoid_) return;
+  requireWritten(statement.isWritten && statement.parent && statement.parent->isAnchorWritten);
+  if (!obstacle_.empty()) return;
   const bool needsBraces = !statement.parent->is(Syntax::Block);
+  const std::string entangled = "an #if, a macro or a pragma ties the statement at " +
+                                statement.file->placeName(statement.begin) + " to its neighbours";
+  if (!standsAlone(statement)) obstacle_ = entangled;
+  const bool closesOnOwnLine = startsLine(statement) && endsLine(statement);
   if (needsBraces) {
-    const size_t start = startsLine(statement) ? startOfPreamble(statement) : statement.begin;
-    const llvm::StringRef head = statement.file->text.take_front(start).rtrim();
-    isVoid_ |= head.substr(lineStartAt(head, head.size())).find_first_of("/#") != llvm::StringRef::npos;
-    replaceBetween(statement, head.size(), head.size(), " {");
+    const llvm::StringRef head = statement.file->tokenBefore(statement.begin);
+    const size_t brace = statement.file->offsetOf(head) + head.size();
+    if (statement.file->branchAt(brace) != statement.file->branchAt(statement.begin)) obstacle_ = entangled;
+    replaceBetween(statement, brace, brace, " {");
   }
   if (!before.empty()) addBefore(statement, before);
   std::string closing = after.str();
-  if (needsBraces && !startsLine(statement))
-    closing += closing.empty() || after.contains('\n') ? "\n}" : " }";
+  if (needsBraces && !closesOnOwnLine) closing += closing.empty() || after.contains('\n') ? "\n}" : " }";
   if (!closing.empty()) addAfter(statement, llvm::StringRef(closing).ltrim());
-  if (needsBraces && startsLine(statement)) {
+  if (needsBraces && closesOnOwnLine) {
     const size_t end = lineEndAt(statement.file->text, endOfStatement(statement));
     replaceBetween(statement, end, end, "\n" + indentationOf(*statement.parent) + "}");
   }
@@ -156,21 +211,15 @@ void Patch::removeOrphans(const SyntaxNode& function) {
   }
 }
 
-std::optional<Fix> Patch::unsafeFix(const llvm::Twine& title) const {
-  Fix fix{.title = title.str(), .edits = edits_};
-  std::ranges::stable_sort(fix.edits, {}, &Edit::range);
+std::optional<std::vector<Edit>> Patch::edits() const {
+  std::vector<Edit> sorted = edits_;
+  std::ranges::stable_sort(sorted, {}, &Edit::range);
   const auto overlaps = [](const Edit& a, const Edit& b) {
     return a.range.begin.file == b.range.begin.file && startOf(b) < endOf(a);
   };
-  if (isVoid_ || edits_.empty() || std::ranges::adjacent_find(fix.edits, overlaps) != fix.edits.end())
+  if (!obstacle_.empty() || sorted.empty() || std::ranges::adjacent_find(sorted, overlaps) != sorted.end())
     return std::nullopt;
-  return fix;
-}
-
-std::optional<Fix> Patch::safeFix(const llvm::Twine& title) const {
-  std::optional<Fix> fix = unsafeFix(title);
-  if (fix) fix->isSafe = true;
-  return fix;
+  return sorted;
 }
 
 } // namespace cudalint

@@ -16,22 +16,25 @@ public:
   void wrap(const SyntaxNode& node, const llvm::Twine& before, const llvm::Twine& after);
   void replaceBetween(const SyntaxNode& node, size_t begin, size_t end, const llvm::Twine& text);
 
-  /// Adds statements around one, indented like it; each text may be empty or have several lines. A body
-  /// without braces gets them.
+  void requireWritten(bool isWritten);
+
+  /// Adds statements around one, indented like it; each text may be empty or have several lines, in which a
+  /// tab stands for one level. A body without braces gets them.
   void surround(const SyntaxNode& statement, llvm::StringRef before, llvm::StringRef after);
   /// Removes the local variables that only replaced text has used, and in turn those that only they used.
   void removeOrphans(const SyntaxNode& function);
 
-  std::optional<Fix> unsafeFix(const llvm::Twine& title) const;
-  std::optional<Fix> safeFix(const llvm::Twine& title) const;
+  bool isReplaced(const SyntaxNode& node) const;
+  /// In order of position; nothing if there are none, or if they are void.
+  std::optional<std::vector<Edit>> edits() const;
+  const std::string& obstacle() const { return obstacle_; }
 
 private:
-  bool isReplaced(const SyntaxNode& node) const;
   void addBefore(const SyntaxNode& statement, llvm::StringRef lines);
   void addAfter(const SyntaxNode& statement, llvm::StringRef lines);
 
   std::vector<Edit> edits_;
-  bool isVoid_ = false;
+  std::string obstacle_;
 };
 
 } // namespace cudalint

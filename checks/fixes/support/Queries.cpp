@@ -7,17 +7,12 @@
 namespace cudalint {
 namespace {
 
-bool isStatement(const SyntaxNode& node) {
-  const SyntaxNode& parent = *node.parent;
-  if (parent.is(Syntax::If)) return &node != &parent[0];
-  return parent.is(Syntax::Block) || (isLoop(parent) && &node == parent.children.back());
-}
-
 /// The outermost expression that still names the variable or a field of it.
 const SyntaxNode& objectAround(const SyntaxNode& use LLVM_LIFETIME_BOUND) {
   const SyntaxNode& parent = *use.parent;
   const bool isPart = parent.is(Syntax::Member) && use.typeKind != TypeKind::Pointer;
-  return isPart || parent.is(Syntax::Parentheses) ? objectAround(parent) : use;
+  const bool isChosen = parent.is(Syntax::Conditional) && &parent[0] != &use;
+  return !use.isCopied && (isPart || isChosen || parent.is(Syntax::Parentheses)) ? objectAround(parent) : use;
 }
 
 bool dependsOn(const SyntaxNode& expression, NodeTest test, llvm::SmallPtrSetImpl<const SyntaxNode*>& seen) {
@@ -92,10 +87,24 @@ const SyntaxNode& definitionOf(const SyntaxNode& expression) {
 }
 
 const SyntaxNode* baseVariableOf(const SyntaxNode& access) {
-  if (access.is(Syntax::Name)) return access.declaration;
+  if (access.is(Syntax::Name))
+    return access.declaration && access.declaration->is(Syntax::Variable) ? access.declaration : nullptr;
   const bool hasBase = access.is(Syntax::Subscript) || access.is(Syntax::Member) ||
                        access.is(Syntax::Parentheses) || access.is(Syntax::Unary, "*");
   return hasBase ? baseVariableOf(access[0]) : nullptr;
+}
+
+bool isStatement(const SyntaxNode& node) {
+  const SyntaxNode& parent = *node.parent;
+  if (parent.is(Syntax::If)) return &node != &parent[0];
+  if (parent.is(Syntax::Loop, "do")) return &node == &parent[0];
+  return parent.is(Syntax::Block) || (isLoop(parent) && &node == parent.children.back());
+}
+
+bool isEarlyExit(const SyntaxNode& statement) {
+  if (!statement.is(Syntax::If)) return false;
+  const SyntaxNode& arm = statement[1];
+  return (arm.is(Syntax::Block) && !arm.children.empty() ? *arm.children.back() : arm).is(Syntax::Jump);
 }
 
 bool isLoop(const SyntaxNode& node) { return node.is(Syntax::For) || node.is(Syntax::Loop); }
@@ -110,17 +119,40 @@ bool isUpdate(const SyntaxNode& node) {
 }
 
 bool mayModify(const SyntaxNode& use) {
+  if (use.is(Syntax::Unparsed)) return !use.isRead;
   const SyntaxNode& object = objectAround(use);
   const SyntaxNode& user = *object.parent;
-  if (object.isRead || object.value) return false;
-  if (isUpdate(user)) return &user[0] == &object;
-  if (user.is(Syntax::Variable)) return user.typeKind == TypeKind::Reference;
-  if (!user.is(Syntax::Call)) return user.is(Syntax::Unary, "&");
-  // In a template a call may be unresolved; a launch copies its sizes, and `min` and its kin their integers.
-  const bool isConfiguration = user.parent->is(Syntax::Launch) && &user == &(*user.parent)[0];
-  const bool isLibraryFunction =
-      !user.declaration && !user.name.starts_with("operator") && user.name != "swap";
-  return !isConfiguration && !(rootOf(use).isTemplate && isLibraryFunction && object.isInteger());
+  if (object.isRead || object.isCopied || object.value || (use.declaration && use.declaration->isConstant))
+    return false;
+  // A template's operands show no conversions until it is instantiated.
+  const bool isInTemplate = rootOf(use).isTemplate;
+  const bool isFirst = &user[0] == &object;
+  switch (user.kind) {
+  case Syntax::Binary: return isFirst ? isAssignment(user) : user.name == "," || user.name == ">>";
+  case Syntax::Unary: return llvm::is_contained({"&", "++", "--"}, user.name);
+  case Syntax::Variable: return user.typeKind == TypeKind::Reference;
+  case Syntax::Cast: return !user.isCopied && (!isInTemplate || user.text().contains('&'));
+  case Syntax::Construct: return !isInTemplate || user.callee == Callee::User;
+  case Syntax::Call: {
+    // A launch copies its sizes, and `min` and its kin their numbers.
+    const bool isConfiguration = user.parent->is(Syntax::Launch) && &user == &(*user.parent)[0];
+    const bool copiesIt =
+        user.callee == Callee::Standard && !user.name.starts_with("operator") && user.name != "swap";
+    return !isConfiguration && !(isInTemplate && copiesIt);
+  }
+  // The uses in a lambda's body speak for themselves.
+  case Syntax::Lambda:
+  case Syntax::Member:
+  case Syntax::Subscript:
+  case Syntax::Conditional:
+  case Syntax::Size:
+  case Syntax::Launch:
+  case Syntax::Block:
+  case Syntax::If:
+  case Syntax::For:
+  case Syntax::Loop: return false;
+  default: return true;
+  }
 }
 
 bool isNeverModified(const SyntaxNode& variable) {
@@ -129,7 +161,14 @@ bool isNeverModified(const SyntaxNode& variable) {
 
 bool isPure(const SyntaxNode& expression) {
   return !containsAny(expression, [](const SyntaxNode& part) {
-    return isUpdate(part) || (part.is(Syntax::Call) && !part.value);
+    const bool isPlainConstruction = part.is(Syntax::Construct) && part.callee != Callee::User;
+    const bool isKnown = llvm::is_contained(
+        {Syntax::Absent, Syntax::Variable, Syntax::Declaration, Syntax::Name, Syntax::Builtin,
+         Syntax::Literal, Syntax::Member, Syntax::Subscript, Syntax::Unary, Syntax::Binary,
+         Syntax::Conditional, Syntax::Cast, Syntax::Parentheses, Syntax::Size},
+        part.kind);
+    const bool isLeaf = part.is(Syntax::Other) && part.children.empty();
+    return isUpdate(part) || !(isKnown || isPlainConstruction || isLeaf || part.value);
   });
 }
 
@@ -159,6 +198,21 @@ bool dependsOnBuiltin(const SyntaxNode& expression, llvm::StringRef prefix) {
   });
 }
 
+Variation variationBehind(const SyntaxNode& expression) {
+  Variation found = variationOf(expression);
+  dependsOn(expression, [&](const SyntaxNode& part) {
+    if (found || !part.is(Syntax::Name) || !part.declaration) return static_cast<bool>(found);
+    found = variationOf(*part.declaration);
+    const auto isOptionalChange = [&](const SyntaxNode* use) {
+      return mayModify(*use) && isOptionalAt(*use, part);
+    };
+    if (isOptionalAt(*part.declaration, part) || llvm::any_of(part.declaration->uses, isOptionalChange))
+      found = {Variation::Kind::Value, "'" + part.name + "' may differ between builds"};
+    return false;
+  });
+  return found;
+}
+
 bool isInScope(const SyntaxNode& variable, const SyntaxNode& place) {
   const auto isVisible = [&](const SyntaxNode& each) {
     const SyntaxNode* scope =
@@ -173,18 +227,31 @@ bool isInScope(const SyntaxNode& variable, const SyntaxNode& place) {
 }
 
 bool meansTheSameAt(const SyntaxNode& expression, const SyntaxNode& place) {
-  // A variable that is set before the expression, such as a size that is read from the input, is settled.
-  const auto changesLater = [&](const SyntaxNode* use) {
-    return mayModify(*use) && (&rootOf(*use) != &rootOf(expression) || use->begin > expression.begin);
+  // A variable that is set before both, such as a size that is read from the input, is settled.
+  const auto isSettled = [&](const SyntaxNode* use) {
+    if (!mayModify(*use)) return true;
+    const SyntaxNode& object = objectAround(*use);
+    const SyntaxNode& user = *(object.parent->is(Syntax::Unary, "&") ? object.parent : &object)->parent;
+    const bool leavesNoAlias =
+        isUpdate(*object.parent) || (user.is(Syntax::Call) && user.callee == Callee::Standard);
+    const auto precedes = [&](const SyntaxNode& other) {
+      return &rootOf(*use) != &rootOf(other) || use->begin < other.begin;
+    };
+    return leavesNoAlias && &rootOf(*use) == &rootOf(expression) && precedes(expression) && precedes(place) &&
+           !enclosing(*use, [](const SyntaxNode& each) { return each.is(Syntax::Lambda); });
   };
   const auto mayDiffer = [&](const SyntaxNode& part) {
-    if (part.is(Syntax::Name) && part.declaration)
-      return !isInScope(*part.declaration, place) || llvm::any_of(part.declaration->uses, changesLater);
+    if (part.is(Syntax::Name) && part.declaration && part.declaration->is(Syntax::Variable))
+      return !isInScope(*part.declaration, place) ||
+             isOptionalAt(*part.declaration, place) != isOptionalAt(*part.declaration, expression) ||
+             (part.declaration->typeKind == TypeKind::Reference && !part.value) ||
+             !llvm::all_of(part.declaration->uses, isSettled);
     const bool isLoaded = part.is(Syntax::Subscript) || part.is(Syntax::Unary, "*") ||
                           (part.is(Syntax::Member) && part[0].typeKind == TypeKind::Pointer);
     return isLoaded && !enclosing(part, [](const SyntaxNode& each) { return each.value.has_value(); });
   };
-  return expression.isWritten && isPure(expression) && !containsAny(expression, mayDiffer);
+  return expression.isWritten && isPure(expression) && !containsAny(expression, mayDiffer) &&
+         variationOf(expression).kind != Variation::Kind::Code;
 }
 
 std::string factorText(const SyntaxNode& expression) {

@@ -1,8 +1,8 @@
 // Questions about the syntax tree that fixes have in common.
 #pragma once
 
+#include "checks/fixes/support/Builds.h"
 #include "model/Kernel.h"
-#include "model/Syntax.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -30,11 +30,14 @@ const SyntaxNode& definitionOf(const SyntaxNode& expression);
 /// `tile` in `tile[y][x].re`; null if it is not a variable of the user's.
 const SyntaxNode* baseVariableOf(const SyntaxNode& access);
 
+bool isStatement(const SyntaxNode& node);
 bool isLoop(const SyntaxNode& node);
+/// An `if` whose first arm ends in a jump.
+bool isEarlyExit(const SyntaxNode& statement);
 bool isAssignment(const SyntaxNode& node);
 /// An assignment, increment or decrement. Its first child is what changes.
 bool isUpdate(const SyntaxNode& node);
-/// Whether that use of a variable may change it, now or through an alias.
+/// Whether that use of a variable may change it, now or through an alias: any but those known not to.
 bool mayModify(const SyntaxNode& use);
 bool isNeverModified(const SyntaxNode& variable);
 /// It changes nothing and calls nothing, so it may be evaluated again.
@@ -49,9 +52,12 @@ bool dependsOn(const SyntaxNode& expression, NodeTest test);
 bool dependsOn(const SyntaxNode& expression, const SyntaxNode& variable);
 bool dependsOnBuiltin(const SyntaxNode& expression, llvm::StringRef prefix);
 
+/// Of the expression, and of every value given to a variable that it uses.
+Variation variationBehind(const SyntaxNode& expression);
+
 /// Whether `variable` is what its name means just before `place`.
 bool isInScope(const SyntaxNode& variable, const SyntaxNode& place);
-/// Whether a copy of its text, put just before `place`, has the same value.
+/// Whether a copy of its text, put just before `place`, has the same value in every build.
 bool meansTheSameAt(const SyntaxNode& expression, const SyntaxNode& place);
 
 /// Its text, in parentheses unless it binds as tightly as a product; or, for `operandText`, as a name.

@@ -14,6 +14,10 @@ namespace {
 
 /// Ends the work should two fixes undo each other.
 constexpr unsigned kMostRounds = 200;
+/// What a rehearsal may lint again, in bytes of the user's sources. Parsing and each kernel count extra.
+constexpr size_t kRehearsalBytes = 128 << 10;
+constexpr size_t kBytesPerParse = 16 << 10;
+constexpr size_t kBytesPerKernel = 2 << 10;
 
 struct Attempt {
   std::vector<Finding> findings;
@@ -27,8 +31,8 @@ Batch batchOf(const Finding& finding) { return {finding.check, finding.range.beg
 
 /// Stays the same when other fixes move the finding's line.
 std::string identityOf(const Finding& finding) {
-  std::string identity =
-      finding.check + '\n' + canonicalPath(finding.range.begin.file) + '\n' + finding.kernel;
+  std::string identity = finding.check + '\n' + canonicalPath(finding.range.begin.file) + '\n' +
+                         finding.kernel + '\n' + finding.fix->title;
   for (const Edit& edit : finding.fix->edits)
     identity += '\n' + std::to_string(edit.range.begin.column) + edit.text;
   return identity;
@@ -49,37 +53,50 @@ bool touches(const Edit& a, const Edit& b) {
 
 class Fixer {
 public:
-  Fixer(std::vector<LintResult>& units, Sources& sources, llvm::function_ref<bool(const Finding&)> wanted,
-        Relint relint)
-      : units_(units), sources_(sources), wanted_(wanted), relint_(relint) {
+  Fixer(std::vector<LintResult>& units, const FixSetting& setting,
+        std::optional<size_t> budget = std::nullopt)
+      : units_(units), sources_(setting.sources), setting_(setting), budget_(budget) {
     for (const auto [index, unit] : llvm::enumerate(units))
       for (const std::string& file : unit.sourceFiles)
         readers_[canonicalPath(file)].insert(index);
   }
 
-  size_t run() {
+  void run(bool isOnlySafe = false) {
     for (unsigned round = 0; round < kMostRounds; ++round) {
-      const std::vector<Attempt> attempts = plan();
+      const std::vector<Attempt> attempts = plan(isOnlySafe);
       if (attempts.empty()) break;
       carryOut(attempts);
     }
-    return applied_;
+  }
+
+  size_t applied() const { return applied_.size(); }
+
+  /// Tells a finding of the unchanged files what became of its fix.
+  void pronounceOn(Finding& finding) const {
+    const std::string identity = identityOf(finding);
+    if (applied_.contains(identity))
+      finding.fix->isVerified = true;
+    else if (const auto objection = suspects_.find(identity); objection != suspects_.end())
+      withdrawFix(finding, objection->second);
   }
 
 private:
   /// Faults come first, since their cure may change what is slow. Fixes that failed on an earlier version of
   /// the file come last, so that they are mostly tried only once more.
   std::vector<Finding> candidates() {
+    setting_.otherUsers.withdrawDisputedFixes(units_);
     std::vector<LintResult> fixable;
     for (LintResult& unit : units_) {
       for (Finding& finding : unit.findings)
-        if (finding.fix && withdrawn_.contains(versionOf(finding))) finding.fix.reset();
+        if (finding.fix && withdrawn_.contains(versionOf(finding)))
+          withdrawFix(finding, suspects_.at(identityOf(finding)));
       fixable.push_back({.findings = unit.findings});
     }
     std::vector<Finding> findings = mergeResults(std::move(fixable)).findings;
     for (Finding& finding : findings)
       sources_.locateFix(finding);
-    llvm::erase_if(findings, [&](const Finding& finding) { return !finding.fix || !wanted_(finding); });
+    llvm::erase_if(findings,
+                   [&](const Finding& finding) { return !finding.fix || !setting_.wanted(finding); });
     std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
       return std::pair{suspects_.contains(identityOf(finding)), !guardsFixes(finding.check)};
     });
@@ -102,15 +119,30 @@ private:
            llvm::none_of(finding.fix->edits, collides);
   }
 
-  std::vector<Attempt> plan() {
+  bool spendOn(const std::set<size_t>& affected) {
+    if (!budget_) return true;
+    size_t bytes = 0;
+    for (const size_t unit : affected) {
+      bytes += kBytesPerParse + kBytesPerKernel * units_[unit].kernels.size();
+      for (const std::string& file : units_[unit].sourceFiles)
+        if (bytes <= *budget_) bytes += sources_.fileAt(canonicalPath(file)).bytes().size();
+    }
+    if (bytes > *budget_) return false;
+    *budget_ -= bytes;
+    return true;
+  }
+
+  std::vector<Attempt> plan(bool isOnlySafe) {
     std::vector<Attempt> attempts;
     std::set<size_t> busy;
     for (Finding& finding : candidates()) {
+      if (isOnlySafe && !finding.fix->isSafe) continue;
       const std::set<size_t> affected = unitsAffectedBy(*finding.fix);
       auto attempt =
           llvm::find_if(attempts, [&](const Attempt& each) { return mayJoin(finding, affected, each); });
       if (attempt == attempts.end()) {
-        if (affected.empty() || llvm::any_of(affected, [&](size_t unit) { return busy.contains(unit); }))
+        if (affected.empty() || llvm::any_of(affected, [&](size_t unit) { return busy.contains(unit); }) ||
+            !spendOn(affected))
           continue;
         busy.insert(affected.begin(), affected.end());
         attempt = attempts.insert(attempt, {.units = affected});
@@ -129,7 +161,7 @@ private:
         overlay[path] = std::move(bytes);
       llvm::append_range(affected, attempt.units);
     }
-    std::vector<LintResult> results = relint_(affected, overlay);
+    std::vector<LintResult> results = setting_.relint(affected, overlay);
     llvm::MutableArrayRef<LintResult> rest = results;
     for (const Attempt& attempt : attempts) {
       judge(attempt, rest.take_front(attempt.units.size()));
@@ -138,38 +170,53 @@ private:
   }
 
   void judge(const Attempt& attempt, llvm::MutableArrayRef<LintResult> results) {
-    const bool holds = llvm::all_of(llvm::zip(attempt.units, results), [&](const auto& pair) {
-      return fixesHold(attempt.findings, units_[std::get<0>(pair)], std::get<1>(pair));
-    });
-    if (holds) {
+    std::string objection;
+    for (const auto [unit, result] : llvm::zip(attempt.units, results))
+      if (objection.empty()) objection = objectionTo(attempt.findings, units_[unit], result);
+    if (objection.empty()) {
       sources_.accept(sources_.withEdits(attempt.edits));
       for (const auto [unit, result] : llvm::zip(attempt.units, results))
         units_[unit] = std::move(result);
-      applied_ += attempt.findings.size();
+      for (const Finding& finding : attempt.findings)
+        applied_.insert(identityOf(finding));
     } else if (attempt.findings.size() > 1) {
       failedBatches_.insert(batchOf(attempt.findings.front()));
     } else {
       withdrawn_.insert(versionOf(attempt.findings.front()));
-      suspects_.insert(identityOf(attempt.findings.front()));
+      suspects_[identityOf(attempt.findings.front())] = objection;
     }
   }
 
   std::vector<LintResult>& units_;
   Sources& sources_;
-  llvm::function_ref<bool(const Finding&)> wanted_;
-  Relint relint_;
+  const FixSetting& setting_;
+  std::optional<size_t> budget_;
   std::map<std::string, std::set<size_t>> readers_;
   std::set<Batch> failedBatches_;
   std::set<std::string> withdrawn_;
-  std::set<std::string> suspects_;
-  size_t applied_ = 0;
+  /// With the last objection to each.
+  std::map<std::string, std::string> suspects_;
+  std::multiset<std::string> applied_;
 };
 
 } // namespace
 
-size_t applyFixes(std::vector<LintResult>& units, Sources& sources,
-                  llvm::function_ref<bool(const Finding&)> wanted, Relint relint) {
-  return Fixer(units, sources, wanted, relint).run();
+size_t applyFixes(std::vector<LintResult>& units, const FixSetting& setting) {
+  Fixer fixer(units, setting);
+  fixer.run();
+  return fixer.applied();
+}
+
+void rehearseFixes(std::vector<LintResult>& units, const FixSetting& setting) {
+  std::vector<LintResult> copies = units;
+  const Sources unchanged = setting.sources;
+  Fixer fixer(copies, setting, kRehearsalBytes);
+  fixer.run(/*isOnlySafe=*/true);
+  fixer.run();
+  setting.sources = unchanged;
+  for (LintResult& unit : units)
+    for (Finding& finding : unit.findings)
+      if (finding.fix) fixer.pronounceOn(finding);
 }
 
 } // namespace cudalint

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/fix/OtherUsers.h"
 #include "driver/fix/Sources.h"
 #include "model/LintResult.h"
 
@@ -10,9 +11,19 @@ namespace cudalint {
 /// Lints those units again, with these bytes in place of the files'.
 using Relint = llvm::function_ref<std::vector<LintResult>(llvm::ArrayRef<size_t> units, const Overlay&)>;
 
-/// Applies to `sources` the fixes of the findings that are `wanted`, until none is left, and keeps `units` up
-/// to date. A fix that does not hold is taken from its finding. Returns how many were applied.
-size_t applyFixes(std::vector<LintResult>& units, Sources& sources,
-                  llvm::function_ref<bool(const Finding&)> wanted, Relint relint);
+struct FixSetting {
+  Sources& sources;
+  OtherUsers& otherUsers;
+  llvm::function_ref<bool(const Finding&)> wanted;
+  Relint relint;
+};
+
+/// Applies to the sources the fixes of the findings that are wanted, until none is left, and keeps `units` up
+/// to date. A fix that does not hold is withdrawn. Returns how many were applied.
+size_t applyFixes(std::vector<LintResult>& units, const FixSetting& setting);
+
+/// Does the same on copies, for as long as that is cheap, and marks each fix of `units` that it gets to as
+/// verified or withdraws it.
+void rehearseFixes(std::vector<LintResult>& units, const FixSetting& setting);
 
 } // namespace cudalint

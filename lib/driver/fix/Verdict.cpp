@@ -20,28 +20,44 @@ bool isInSameFile(const Position& a, const Position& b) {
   return a.file == b.file || canonicalPath(a.file) == canonicalPath(b.file);
 }
 
+/// A fault counts by its line, since a fix may rewrite that; two slow accesses on one line are two.
 bool standsAt(const Finding& finding, const Position& place, const LintResult& result) {
   return llvm::any_of(result.findings, [&](const Finding& each) {
     return isAlike(each, finding) && each.range.begin.line == place.line &&
+           (guardsFixes(finding.check) || each.range.begin.column == place.column) &&
            isInSameFile(each.range.begin, place);
   });
 }
 
-Position movedBy(const Fix& fix, Position place) {
-  const std::pair original{place.line, place.column};
-  for (const Edit& edit : fix.edits) {
-    const Range& range = edit.range;
-    if (isInSameFile(range.begin, place) && std::pair{range.endLine, range.endColumn} <= original)
-      place.line += std::ranges::count(edit.text, '\n') - (range.endLine - range.begin.line);
+Position movedBy(llvm::ArrayRef<Finding> fixed, Position place) {
+  std::vector<const Edit*> edits;
+  for (const Finding& finding : fixed)
+    for (const Edit& edit : finding.fix->edits)
+      if (isInSameFile(edit.range.begin, place)) edits.push_back(&edit);
+  // From the back, so that each edit's own place still holds.
+  std::ranges::stable_sort(edits, {}, &Edit::range);
+  for (const Edit* edit : llvm::reverse(edits)) {
+    const Range& range = edit->range;
+    if (std::pair{range.endLine, range.endColumn} > std::pair{place.line, place.column}) continue;
+    const size_t lastBreak = edit->text.rfind('\n');
+    const size_t endColumn = lastBreak == std::string::npos ? range.begin.column + edit->text.size()
+                                                            : edit->text.size() - lastBreak;
+    if (range.endLine == place.line) place.column += endColumn - range.endColumn;
+    place.line += std::ranges::count(edit->text, '\n') - (range.endLine - range.begin.line);
   }
   return place;
 }
 
-/// One fault may hide the next, as with two missing barriers. A slowdown that only moves is not cured.
-bool isCured(const Finding& finding, size_t alikeFixed, const LintResult& before, const LintResult& after) {
-  if (guardsFixes(finding.check))
-    return !standsAt(finding, movedBy(*finding.fix, finding.range.begin), after);
-  return countAlike(finding, after) + alikeFixed <= countAlike(finding, before);
+bool survives(const Finding& finding, llvm::ArrayRef<Finding> fixed, const LintResult& before,
+              const LintResult& after) {
+  // A unit that shares the edited header need not have had the finding.
+  const auto wasHere = [&](const Finding& each) {
+    return isAlike(each, finding) && standsAt(each, each.range.begin, before);
+  };
+  if (!wasHere(finding)) return false;
+  // One finding may hide the next, as with two missing barriers. A slowdown that only moves is not cured.
+  if (!finding.fix->mayShiftCost) return standsAt(finding, movedBy(fixed, finding.range.begin), after);
+  return countAlike(finding, after) + llvm::count_if(fixed, wasHere) > countAlike(finding, before);
 }
 
 } // namespace
@@ -51,20 +67,33 @@ bool guardsFixes(std::string_view name) {
   return check && (check->group == CheckGroup::Correctness || check->group == CheckGroup::Always);
 }
 
-bool fixesHold(llvm::ArrayRef<Finding> fixed, const LintResult& before, const LintResult& after) {
-  if (after.compileErrors > before.compileErrors || after.failures.size() > before.failures.size())
-    return false;
-  const auto isNewFault = [&](const Finding& finding) {
-    return guardsFixes(finding.check) && countAlike(finding, after) > countAlike(finding, before);
-  };
-  // A unit that shares the edited header need not have had the finding.
-  const auto wasHere = [&](const Finding& finding) { return standsAt(finding, finding.range.begin, before); };
-  const auto remains = [&](const Finding& finding) {
-    const size_t alike =
-        llvm::count_if(fixed, [&](const Finding& each) { return isAlike(each, finding) && wasHere(each); });
-    return wasHere(finding) && !isCured(finding, alike, before, after);
-  };
-  return llvm::none_of(after.findings, isNewFault) && llvm::none_of(fixed, remains);
+std::string objectionTo(llvm::ArrayRef<Finding> fixed, const LintResult& before, const LintResult& after) {
+  if (after.failures.size() > before.failures.size()) return "the changed file could not be linted";
+  if (after.compileErrors > before.compileErrors) return "it brings a compile error";
+  for (const Finding& finding : after.findings)
+    if (guardsFixes(finding.check) && countAlike(finding, after) > countAlike(finding, before))
+      return "it brings a finding of " + finding.check;
+  // A safe fix leaves the program as it was, faults and all.
+  const bool isSafe = llvm::all_of(fixed, [](const Finding& each) { return each.fix->isSafe; });
+  for (const Finding& finding : before.findings)
+    if (isSafe && guardsFixes(finding.check) && countAlike(finding, after) == 0)
+      return "it hides a finding of " + finding.check;
+  for (const Finding& finding : fixed)
+    if (survives(finding, fixed, before, after))
+      return finding.fix->mayShiftCost ? "it only moves the cost to another access"
+                                       : "the finding remains after it";
+  return "";
+}
+
+void withdrawFix(Finding& finding, const std::string& reason) {
+  if (!finding.fix->plainMessage.empty()) finding.message = finding.fix->plainMessage;
+  finding.fix.reset();
+  std::vector<std::string>& details = finding.details;
+  llvm::erase_if(details, [](llvm::StringRef line) { return line.starts_with("the fix is unsafe"); });
+  // An assumption stays the last line.
+  const auto assumption =
+      llvm::find_if(details, [](llvm::StringRef line) { return line.starts_with("not certain"); });
+  details.insert(assumption, "the fix was withdrawn: " + reason);
 }
 
 } // namespace cudalint

@@ -9,8 +9,12 @@ namespace cudalint {
 /// Whether its findings tell that a fix did harm: the correctness checks and `not-analyzed`.
 bool guardsFixes(std::string_view check);
 
-/// Judges the fixes of `fixed` by a unit's results before and after them. They fail if the unit gains compile
-/// errors or correctness findings, or keeps one of those findings.
-bool fixesHold(llvm::ArrayRef<Finding> fixed, const LintResult& before, const LintResult& after);
+/// Judges the fixes of `fixed` by a unit's results before and after them, and says why they fail; empty if
+/// they hold. They fail if the unit gains compile errors or correctness findings, or keeps one of those
+/// findings; safe ones also if it loses a correctness finding.
+std::string objectionTo(llvm::ArrayRef<Finding> fixed, const LintResult& before, const LintResult& after);
+
+/// Takes the fix from its finding, with the advice to make it, and adds a detail that says why.
+void withdrawFix(Finding& finding, const std::string& reason);
 
 } // namespace cudalint

@@ -1,22 +1,30 @@
 #include "frontend/index/BuildSyntax.h"
 
 #include "frontend/host/Layout.h"
+#include "frontend/index/ParsedNames.h"
+#include "frontend/index/UnparsedUses.h"
 #include "frontend/index/UserFunctions.h"
 #include "model/Syntax.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/TypeLoc.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Lexer.h>
+#include <clang/Lex/PreprocessorOptions.h>
+
+#include <map>
 
 namespace cudalint {
 namespace {
 
 using llvm::dyn_cast;
 using llvm::isa;
+using llvm::isa_and_nonnull;
 
 /// What the compiler's own node stands for; null if the user wrote it.
 const clang::Stmt* unwrapped(const clang::Stmt& statement) {
@@ -39,6 +47,11 @@ bool takesValue(const clang::Stmt& statement) {
          (cast->getCastKind() == clang::CK_NoOp && cast->getType().isConstQualified());
 }
 
+bool loadsValue(const clang::Stmt& statement) {
+  const auto* cast = dyn_cast<clang::ImplicitCastExpr>(&statement);
+  return cast && cast->getCastKind() == clang::CK_LValueToRValue;
+}
+
 Syntax kindOf(const clang::Stmt& statement) {
   using namespace clang;
   if (isa<CompoundStmt>(statement)) return Syntax::Block;
@@ -48,6 +61,9 @@ Syntax kindOf(const clang::Stmt& statement) {
   if (isa<ConditionalOperator>(statement)) return Syntax::Conditional;
   if (isa<CXXConstructExpr, CXXUnresolvedConstructExpr, InitListExpr, ParenListExpr>(statement))
     return Syntax::Construct;
+  if (isa<UnaryExprOrTypeTraitExpr>(statement)) return Syntax::Size;
+  if (isa<LambdaExpr>(statement)) return Syntax::Lambda;
+  if (isa<AsmStmt>(statement)) return Syntax::Assembly;
   if (isa<ExplicitCastExpr>(statement)) return Syntax::Cast;
   return isa<ParenExpr>(statement) ? Syntax::Parentheses : Syntax::Other;
 }
@@ -70,8 +86,8 @@ TypeKind kindOf(clang::QualType type) {
 /// One key for all declarations and instantiations of a thing.
 const clang::Decl* keyOf(const clang::Decl* declaration) {
   if (const clang::FunctionDecl* function = declaration->getAsFunction()) {
-    const clang::FunctionTemplateDecl* primary = function->getPrimaryTemplate();
-    declaration = primary && function->isTemplateInstantiation() ? primary->getTemplatedDecl() : function;
+    const clang::FunctionDecl* pattern = function->getTemplateInstantiationPattern();
+    declaration = pattern ? pattern : function;
   }
   return declaration->getCanonicalDecl();
 }
@@ -82,33 +98,130 @@ public:
       : unit_(unit), context_(unit.context()), sources_(context_.getSourceManager()), tree_(tree) {}
 
   void build() {
+    addFiles();
+    const std::vector<IncludeLine> includes = readDirectives(tree_);
     addGlobals(unit_.topLevelDeclarations());
-    for (const clang::FunctionDecl* function : userFunctionsOf(unit_))
+    const std::vector<const clang::FunctionDecl*> functions = userFunctionsOf(unit_);
+    for (const clang::FunctionDecl* function : functions)
       if (!function->isTemplateInstantiation()) addFunction(*function);
-    for (const auto& [use, key] : references_) {
-      SyntaxNode* declaration = declarations_.lookup(key);
-      if (!declaration) continue;
-      use->declaration = declaration;
-      declaration->uses.push_back(use);
-    }
+    linkReferences();
+    markRepeatedArguments();
     tree_.indexLines();
+
+    ParsedNames names = parsedNamesOf(unit_);
+    isInstance_ = true;
+    addUsesWithoutNodes(names);
+    for (const clang::FunctionDecl* function : functions) {
+      if (!function->isTemplateInstantiation()) continue;
+      names.places.push_back(function->getPointOfInstantiation());
+      addFunction(*function);
+    }
+    linkReferences();
+    addDefinitions(names.definitions);
+    llvm::DenseSet<const char*> parsed;
+    for (const clang::SourceLocation place : names.places)
+      if (const auto [file, offset] = spellingOf(place); file) parsed.insert(file->text.data() + offset);
+    addUnparsedUses(tree_, parsed, includes);
   }
 
 private:
+  /// An instantiation's names count as uses only of its own variables.
+  void linkReferences() {
+    for (const auto& [use, key] : std::exchange(references_, {})) {
+      SyntaxNode* local = isInstance_ ? instanceVariables_.lookup(key) : nullptr;
+      SyntaxNode* declaration = local ? local : declarations_.lookup(key);
+      if (!declaration) continue;
+      use->declaration = declaration;
+      if (local || !isInstance_) declaration->uses.push_back(use);
+    }
+  }
+
+  void markRepeatedArguments() {
+    std::map<std::tuple<const SyntaxFile*, size_t, size_t, Syntax>, SyntaxNode*> first;
+    for (SyntaxNode& node : tree_.nodes) {
+      if (!node.isWritten) continue;
+      const auto [known, isNew] = first.try_emplace({node.file, node.begin, node.end, node.kind}, &node);
+      if (!isNew && known->second != node.parent) known->second->isRepeated = node.isRepeated = true;
+    }
+  }
+
+  void addUsesWithoutNodes(const ParsedNames& names) {
+    const auto addUse = [&](const clang::Decl* named, clang::SourceLocation location) {
+      SyntaxNode* declaration = declarations_.lookup(keyOf(named));
+      if (!declaration) return;
+      SyntaxNode& use = addNode(nullptr);
+      place(use, location, location);
+      use.kind = Syntax::Unparsed;
+      use.name = declaration->name;
+      use.isAnchorWritten = false;
+      use.isRead = declaration->isConstant;
+      use.parent = &addNode(nullptr);
+      use.declaration = declaration;
+      declaration->uses.push_back(&use);
+    };
+    for (const clang::DeclRefExpr* reference : names.references)
+      if (!referencesWithNodes_.contains(reference)) addUse(reference->getDecl(), reference->getLocation());
+    for (const clang::VarDecl* variable : names.redeclarations)
+      addUse(variable, variable->getLocation());
+  }
+
+  void addDefinitions(llvm::ArrayRef<const clang::NamedDecl*> declarations) {
+    for (const clang::NamedDecl* declaration : declarations) {
+      SyntaxNode stretch;
+      place(stretch, declaration->getSourceRange(), declaration->getLocation());
+      if (stretch.file)
+        tree_.definitions[declaration->getName()].push_back(
+            {stretch.file, stretch.anchor, stretch.file->tokensIn(stretch.begin, stretch.end).vec()});
+    }
+    tree_.definitions["__CUDA_ARCH__"].push_back({.isMacro = true});
+    for (const llvm::StringRef macro :
+         llvm::make_first_range(unit_.compiler().getPreprocessorOpts().Macros)) {
+      const llvm::StringRef name = macro.take_until([](char each) { return each == '=' || each == '('; });
+      tree_.definitions[name].push_back(
+          {.isMacro = true, .takesArguments = macro.substr(name.size()).starts_with("(")});
+    }
+  }
+
   SyntaxNode& addNode(SyntaxNode* parent) {
-    SyntaxNode& node = tree_.nodes.emplace_back();
+    SyntaxNode& node = (isInstance_ ? tree_.sideNodes : tree_.nodes).emplace_back();
     node.parent = parent;
     if (parent) parent->children.push_back(&node);
     return node;
   }
 
+  void addFiles() {
+    const auto addFile = [&](const std::string& path, llvm::StringRef text) -> SyntaxFile& {
+      SyntaxFile& file = tree_.files.emplace_back(path, text);
+      file.tree = &tree_;
+      filesByPath_[path] = &file;
+      return file;
+    };
+    const clang::FileID main = sources_.getMainFileID();
+    addFile(pathOf(main), sources_.getBufferData(main)).isMain = true;
+    for (const std::string& name : unit_.openedNames()) {
+      const std::string path = unit_.pathOf(name);
+      if (!unit_.isUserFile(name) || filesByPath_.contains(path)) continue;
+      if (const clang::OptionalFileEntryRef entry = sources_.getFileManager().getOptionalFileRef(name))
+        if (const auto buffer = context_.getSourceManager().getMemoryBufferForFileOrNone(*entry))
+          addFile(path, buffer->getBuffer());
+    }
+  }
+
+  std::string pathOf(clang::FileID id) const {
+    return unit_.positionOf(sources_.getLocForStartOfFile(id)).file;
+  }
+
+  /// Null unless it is the user's.
   const SyntaxFile* fileOf(clang::FileID id) {
-    const SyntaxFile*& file = files_[id];
-    if (file) return file;
-    const std::string path = unit_.positionOf(sources_.getLocForStartOfFile(id)).file;
-    const auto known = std::ranges::find(tree_.files, path, &SyntaxFile::path);
-    file = known != tree_.files.end() ? &*known : &tree_.files.emplace_back(path, sources_.getBufferData(id));
-    return file;
+    const auto [known, isNew] = files_.try_emplace(id);
+    if (isNew) known->second = filesByPath_.lookup(pathOf(id));
+    return known->second;
+  }
+
+  std::pair<const SyntaxFile*, size_t> spellingOf(clang::SourceLocation location) {
+    if (location.isInvalid()) return {};
+    const auto [id, offset] = sources_.getDecomposedSpellingLoc(location);
+    return {fileOf(id), offset};
   }
 
   clang::CharSourceRange charactersOf(clang::SourceRange tokens) const {
@@ -123,6 +236,7 @@ private:
     if (!isExact) characters = charactersOf(sources_.getExpansionRange(tokens).getAsRange());
     if (characters.isInvalid() || !unit_.isUserCode(characters.getBegin())) return;
     node.file = fileOf(sources_.getFileID(characters.getBegin()));
+    if (!node.file) return;
     node.begin = sources_.getFileOffset(characters.getBegin());
     node.end = sources_.getFileOffset(characters.getEnd());
     node.isWritten = isExact;
@@ -153,7 +267,14 @@ private:
     node.name = declaration.getNameAsString();
     node.isTemplate = declaration.isTemplated();
     place(node, declaration.getSourceRange(), declaration.getLocation());
-    declarations_[keyOf(&declaration)] = &node;
+    if (!isInstance_) {
+      declarations_[keyOf(&declaration)] = patterns_[declaration.getLocation()] = &node;
+      return node;
+    }
+    if (kind == Syntax::Variable) instanceVariables_[keyOf(&declaration)] = &node;
+    SyntaxNode* pattern = kind == Syntax::Variable ? patterns_.lookup(declaration.getLocation())
+                                                   : declarations_.lookup(keyOf(&declaration));
+    if (pattern) pattern->instances.push_back(&node);
     return node;
   }
 
@@ -167,6 +288,11 @@ private:
   void addVariable(const clang::VarDecl& variable, SyntaxNode* parent) {
     SyntaxNode& node = addDeclaration(Syntax::Variable, variable, parent);
     setType(node, variable.getType());
+    node.isConstant = variable.getType().isConstQualified() && !variable.getType()->isArrayType();
+    node.isShared = variable.hasAttr<clang::CUDASharedAttr>();
+    // In a template it may pose as a `__device__` variable.
+    if (SyntaxNode* pattern = patterns_.lookup(variable.getLocation())) pattern->isShared |= node.isShared;
+    node.isStatic = node.isShared || !variable.hasLocalStorage();
     add(isa<clang::ParmVarDecl>(variable) ? nullptr : variable.getInit(), node);
     if (!variable.getTypeSourceInfo()) return;
     clang::TypeLoc type = variable.getTypeSourceInfo()->getTypeLoc();
@@ -180,6 +306,11 @@ private:
     SyntaxNode& node = addNode(&parent);
     while (const clang::Stmt* inner = statement ? unwrapped(*statement) : nullptr) {
       node.isRead |= takesValue(*statement);
+      node.isCopied |= loadsValue(*statement);
+      if (const auto* conversion = dyn_cast<clang::CXXConstructExpr>(statement)) {
+        node.isCopied = calleeOf(conversion->getConstructor()) == Callee::Standard;
+        node.isConverted = !node.isCopied;
+      }
       statement = inner;
     }
     if (!statement || isa<clang::CXXDefaultArgExpr>(statement)) return;
@@ -195,6 +326,7 @@ private:
 
   void describeValue(SyntaxNode& node, const clang::Expr& expression) const {
     setType(node, expression.getType());
+    node.isCopied |= expression.isPRValue() && !expression.isTypeDependent();
     clang::Expr::EvalResult result;
     if (node.isInteger() && !expression.isValueDependent() && expression.EvaluateAsInt(result, context_))
       node.value = result.Val.getInt().tryExtValue();
@@ -220,6 +352,7 @@ private:
     } else {
       node.name = jumpOf(statement);
       if (!node.name.empty()) node.kind = Syntax::Jump;
+      if (isa<clang::DoStmt>(statement)) node.name = "do";
       return false;
     }
     return true;
@@ -239,6 +372,10 @@ private:
     } else if (const auto* unary = dyn_cast<clang::UnaryOperator>(&expression)) {
       node.name = clang::UnaryOperator::getOpcodeStr(unary->getOpcode());
       fill(node, Syntax::Unary, {unary->getSubExpr()});
+    } else if (const auto* construction = dyn_cast<clang::CXXConstructExpr>(&expression)) {
+      node.callee = calleeOf(construction->getConstructor());
+      references_.emplace_back(&node, keyOf(construction->getConstructor()));
+      return false;
     } else if (refer(node, expression)) {
       node.kind = Syntax::Name;
     } else {
@@ -251,6 +388,7 @@ private:
     if (const auto* reference = dyn_cast<clang::DeclRefExpr>(&name)) {
       node.name = reference->getDecl()->getNameAsString();
       references_.emplace_back(&node, keyOf(reference->getDecl()));
+      referencesWithNodes_.insert(reference);
     } else if (const auto* overloads = dyn_cast<clang::UnresolvedLookupExpr>(&name)) {
       node.name = overloads->getName().getAsString();
       for (const clang::NamedDecl* candidate : overloads->decls())
@@ -264,7 +402,7 @@ private:
     const clang::Expr* object = opaque && opaque->getSourceExpr() ? opaque->getSourceExpr() : &base;
     const auto* reference = dyn_cast<clang::DeclRefExpr>(object->IgnoreParenImpCasts());
     const std::string owner = reference ? reference->getDecl()->getNameAsString() : "";
-    if (llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"}, owner) &&
+    if (llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"}, owner) && member.size() == 1 &&
         !unit_.isUserCode(reference->getDecl()->getLocation())) {
       node.kind = Syntax::Builtin;
       node.name = owner + "." + member;
@@ -274,10 +412,31 @@ private:
     }
   }
 
+  Callee calleeOf(const clang::FunctionDecl* function) const {
+    if (!function) return Callee::Unknown;
+    const auto* method = dyn_cast<clang::CXXMethodDecl>(function);
+    if (method && method->isVirtual()) return Callee::Unknown;
+    if (method && method->isTrivial()) return Callee::Standard;
+    if (method && method->getParent()->isLambda()) return Callee::Lambda;
+    if (function->getBuiltinID() == 0 && unit_.isUserCode(function->getLocation())) return Callee::User;
+    const clang::DeclContext* space = function->getDeclContext()->getEnclosingNamespaceContext();
+    return space->isTranslationUnit() || space->isStdNamespace() ? Callee::Standard : Callee::Library;
+  }
+
   void fillCall(SyntaxNode& node, const clang::CallExpr& call) {
     const auto* launch = dyn_cast<clang::CUDAKernelCallExpr>(&call);
     node.kind = launch ? Syntax::Launch : Syntax::Call;
     const bool isNamed = refer(node, *call.getCallee()->IgnoreParenImpCasts());
+    const clang::FunctionDecl* function = call.getDirectCallee();
+    node.callee = calleeOf(function);
+    node.callsMethod = isa_and_nonnull<clang::CXXMethodDecl>(function);
+    if (function && !isNamed) references_.emplace_back(&node, keyOf(function));
+    if (const auto* overloads =
+            dyn_cast<clang::UnresolvedLookupExpr>(call.getCallee()->IgnoreParenImpCasts()))
+      for (const clang::NamedDecl* candidate : overloads->decls()) {
+        const Callee each = calleeOf(candidate->getUnderlyingDecl()->getAsFunction());
+        if (node.callee == Callee::Unknown || each == Callee::User) node.callee = each;
+      }
     if (launch) add(launch->getConfig(), node);
     for (const clang::Expr* argument : call.arguments())
       add(argument, node);
@@ -291,6 +450,12 @@ private:
   llvm::DenseMap<clang::FileID, const SyntaxFile*> files_;
   llvm::DenseMap<const clang::Decl*, SyntaxNode*> declarations_;
   std::vector<std::pair<SyntaxNode*, const clang::Decl*>> references_;
+  llvm::DenseSet<const clang::DeclRefExpr*> referencesWithNodes_;
+  llvm::StringMap<const SyntaxFile*> filesByPath_;
+  /// New nodes go beside the tree.
+  bool isInstance_ = false;
+  llvm::DenseMap<clang::SourceLocation, SyntaxNode*> patterns_;
+  llvm::DenseMap<const clang::Decl*, SyntaxNode*> instanceVariables_;
 };
 
 } // namespace
