@@ -171,10 +171,10 @@ const SyntaxNode* statementBeforeBarrier(const SyntaxNode& first, const SyntaxNo
 }
 
 /// In a helper, every call that leads there must be uniform too.
-void auditCallers(const SyntaxNode& function, const CheckContext& context, Audit& audit, Nodes& seen) {
+void auditCallers(const SyntaxNode& function, Audit& audit, Nodes& seen) {
   if (llvm::is_contained(seen, &function)) return;
   seen.push_back(&function);
-  if (!audit.seesWhole(function) || !kernelsOf(function, context).empty()) return;
+  if (!audit.seesWhole(function) || function.isKernel) return;
   const auto isUniformCall = [](const SyntaxNode& call) {
     const auto mayBeSkipped = [](const SyntaxNode& each) {
       return each.is(Syntax::Conditional) || each.is(Syntax::Binary, "&&") || each.is(Syntax::Binary, "||") ||
@@ -184,7 +184,7 @@ void auditCallers(const SyntaxNode& function, const CheckContext& context, Audit
   };
   if (audit.understandsUses(function, isUniformCall))
     for (const SyntaxNode* call : function.uses)
-      auditCallers(rootOf(*call), context, audit, seen);
+      auditCallers(rootOf(*call), audit, seen);
 }
 
 FixOffer insertBarrier(const Site& first, const Site& second, const CheckContext& context) {
@@ -196,7 +196,7 @@ FixOffer insertBarrier(const Site& first, const Site& second, const CheckContext
   Audit audit(context);
   audit.require(isReachedByAll(*place), "not every thread of the block may get to " + placeOf(*place));
   Nodes seen;
-  auditCallers(rootOf(*place), context, audit, seen);
+  auditCallers(rootOf(*place), audit, seen);
   Patch patch;
   patch.surround(*place, "", "__syncthreads();");
   return audit.offer(patch, "insert a barrier");

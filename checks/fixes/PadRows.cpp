@@ -123,8 +123,9 @@ private:
         variable.file ? variable.file->tree->nodeAt(variable.file->positionAt(variable.anchor)) : nullptr;
     if (!written || !written->is(Syntax::Variable) || !isInScope(*written, use)) return false;
     const auto isOwnStep = [&](const SyntaxNode* each) {
-      return !mayModify(*each) || (written->parent && each->parent->parent == written->parent->parent &&
-                                   each->parent->parent->is(Syntax::For));
+      const SyntaxNode* loop = each->parent->parent;
+      return !mayModify(*each) ||
+             (loop && loop->is(Syntax::For) && written->parent == &(*loop)[0] && each->parent == &(*loop)[2]);
     };
     return llvm::all_of(written->uses, isOwnStep);
   }
@@ -199,7 +200,7 @@ FixOffer padRows(const CheckContext& context, const MeasuredAccess& measured, ui
                      "the rows of '" + array.name + "' belong to a type that other code may rely on"))
     return audit.refusal();
 
-  const Nodes functions = kernelsHolding(*variable, context, audit);
+  const Nodes functions = kernelsHolding(*variable, audit);
   for (const SyntaxNode* instance : variable->instances.empty() ? Nodes{variable} : variable->instances) {
     std::vector<IntervalFinder> finders = findersFor(*instance, functions, context);
     if (finders.empty())

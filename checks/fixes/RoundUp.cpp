@@ -34,7 +34,7 @@ bool followsCount(const SyntaxNode& value, const SyntaxNode& count, Audit& audit
            user.name.starts_with("cudaMem");
   // The host's loop over the blocks' results.
   if (user.is(Syntax::Binary, "<"))
-    return user.parent->is(Syntax::For) && &user[1] == &value && !spells(rootOf(user), "__global__");
+    return user.parent->is(Syntax::For) && &user[1] == &value && !rootOf(user).isKernel;
   const bool isInBytes =
       user.is(Syntax::Binary, "*") && (user[0].is(Syntax::Size) || user[1].is(Syntax::Size));
   const bool passesOn = isInBytes || user.is(Syntax::Parentheses) || user.is(Syntax::Cast) ||

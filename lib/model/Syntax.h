@@ -103,6 +103,7 @@ struct SyntaxNode {
   /// It goes to a constructor that the source does not spell, and that is not the library's.
   bool isConverted = false;
   bool isTemplate = false;
+  bool isKernel = false;
   /// A variable that is const.
   bool isConstant = false;
   /// A variable that outlives its block: one that is static, shared or at namespace scope.

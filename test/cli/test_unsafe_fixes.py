@@ -128,6 +128,7 @@ CASES = {
     "low-parallelism": (
         [
             program("for (int j = 0; j < n; ++j) out[j] = sqrtf(in[j]);", SERIAL),
+            program("for (int j = 0; j < n; ++j) { assert(in); out[j] = 1; }", SERIAL, "#include <cassert>"),
             program(
                 "for (int j = 0; j < n; ++j) out[j] = square(in[j]);",
                 SERIAL,

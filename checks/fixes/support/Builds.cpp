@@ -28,6 +28,7 @@ bool standsForValue(const NameDefinition& definition, const SyntaxTree& tree) {
 
 Variation variationOf(const SyntaxFile& file, size_t begin, size_t end) {
   for (const BuildBranch& branch : file.branches) {
+    if (branch.begin >= end) break;
     const bool isInside =
         (begin <= branch.begin && branch.begin < end) || (begin <= branch.end && branch.end < end);
     if (isInside && !branch.isInert)

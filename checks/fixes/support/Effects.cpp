@@ -17,7 +17,7 @@ bool isEffectlessCall(const SyntaxNode& call, unsigned depth) {
   const auto takesValue = [](const SyntaxNode* argument) {
     return argument->typeKind != TypeKind::Pointer && !mayModify(*argument);
   };
-  if (call.value) return true;
+  if (call.value || call.name == "__assert_fail") return true;
   if (call.callee == Callee::Standard)
     return !involvesOtherThreads(call) && !call.name.starts_with("clock") &&
            llvm::all_of(call.children, takesValue);
@@ -133,7 +133,7 @@ bool updatesLocalOf(const SyntaxNode& node, const SyntaxNode& scope) {
 
 Nodes outwardEffectsOf(const SyntaxNode& function) {
   return findAll(function, [&](const SyntaxNode& node) {
-    return !isEffectless(node) && !updatesLocalOf(node, function) && !node.is(Syntax::Call, "__assert_fail");
+    return !isEffectless(node) && !updatesLocalOf(node, function);
   });
 }
 

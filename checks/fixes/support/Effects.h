@@ -23,7 +23,7 @@ enum class Atomics : uint8_t { Refused, Allowed };
 /// followed, into helpers too.
 bool keepsAddressPrivate(const SyntaxNode& element, Atomics atomics);
 
-/// Whether some build of the code, or of what it calls, has a node that passes.
+/// Whether the code or what it calls, in any instantiation, has a node that passes.
 bool reaches(const SyntaxNode& code, NodeTest test);
 
 } // namespace cudalint

@@ -216,7 +216,7 @@ Interval IntervalFinder::ofVariable(const SyntaxNode& name, Comparisons facts) {
 Interval IntervalFinder::ofParameter(const SyntaxNode& parameter) {
   const SyntaxNode& function = *parameter.parent;
   const size_t index = llvm::find(function.children, &parameter) - function.children.begin();
-  if (!spells(function, "__global__")) {
+  if (!function.isKernel) {
     Interval all = function.uses.empty() ? Interval() : Interval{kInfinity, -kInfinity};
     for (const SyntaxNode* call : function.uses) {
       if (!call->is(Syntax::Call) || call->name.starts_with("operator") || index >= call->children.size())

@@ -50,7 +50,7 @@ std::vector<const Kernel*> kernelsOf(const SyntaxNode& function, const CheckCont
   if (!function.file) return kernels;
   const Position place = function.file->positionAt(function.anchor);
   for (const Kernel& kernel : context.unit().kernels)
-    if (kernel.range.begin == place) kernels.push_back(&kernel);
+    if (kernel.range.begin.line == place.line && kernel.range.begin == place) kernels.push_back(&kernel);
   return kernels;
 }
 

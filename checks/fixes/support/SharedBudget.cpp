@@ -68,11 +68,13 @@ void auditOtherBuilds(const SyntaxNode& function, const CheckContext& context, A
       const size_t offset = file.offsetOf(token);
       const SyntaxNode* node = tree.nodeAt(file.positionAt(offset));
       const SyntaxNode* owner = node ? &rootOf(*node) : nullptr;
-      const bool isOptional = NameDefinition{&file, offset}.isOptionalAt(*function.file, function.begin);
-      if (owner == &function ? isOptional : !owner || kernelsOf(*owner, context).empty())
-        if (isOptional ||
-            !reaches(function, [&](const SyntaxNode& each) { return each.declaration == owner; }))
-          audit.doubt("another build may also use the shared memory at " + file.placeName(offset));
+      if (owner && owner != &function && owner->isKernel) continue;
+      const auto namesOwner = [&](const SyntaxNode& each) {
+        return owner && (&each == owner || each.declaration == owner);
+      };
+      if (NameDefinition{&file, offset}.isOptionalAt(*function.file, function.begin) ||
+          !reaches(function, namesOwner))
+        return audit.doubt("another build may also use the shared memory at " + file.placeName(offset));
     }
 }
 
@@ -118,13 +120,13 @@ bool hasWideSharedAccess(const Kernel& kernel, const Run& run) {
 
 } // namespace
 
-Nodes kernelsHolding(const SyntaxNode& variable, const CheckContext& context, Audit& audit) {
+Nodes kernelsHolding(const SyntaxNode& variable, Audit& audit) {
   llvm::SetVector<const SyntaxNode*> holders;
   holders.insert(&rootOf(variable));
   Nodes kernels;
   for (size_t next = 0; next < holders.size(); ++next) {
     const SyntaxNode& holder = *holders[next];
-    if (!kernelsOf(holder, context).empty()) {
+    if (holder.isKernel) {
       kernels.push_back(&holder);
       continue;
     }
@@ -138,7 +140,9 @@ Nodes kernelsHolding(const SyntaxNode& variable, const CheckContext& context, Au
 
 void auditRoomToGrow(const SyntaxNode& function, llvm::function_ref<uint64_t(const Kernel&)> growthIn,
                      const CheckContext& context, Audit& audit) {
-  for (const Kernel* kernel : kernelsOf(function, context)) {
+  const std::vector<const Kernel*> kernels = kernelsOf(function, context);
+  audit.require(!kernels.empty(), "'" + function.name + "' was not examined");
+  for (const Kernel* kernel : kernels) {
     const uint64_t growth = growthIn(*kernel);
     const uint64_t bytes = kernel->staticSharedBytes + llvm::alignTo(growth, kWidestAccess);
     const std::string tooLarge = "'" + kernel->name + "' has no room for more shared memory";

@@ -5,7 +5,7 @@
 namespace cudalint {
 
 /// The kernels whose blocks hold a shared variable. The audit fails if other builds may have more.
-Nodes kernelsHolding(const SyntaxNode& variable, const CheckContext& context, Audit& audit);
+Nodes kernelsHolding(const SyntaxNode& variable, Audit& audit);
 
 /// Audits that the kernel still compiles and launches, in each instantiation and build, when its static
 /// shared memory grows by `growthIn` bytes.

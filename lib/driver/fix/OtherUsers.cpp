@@ -68,8 +68,10 @@ const std::string& OtherUsers::textOf(StringRef file) {
 }
 
 bool OtherUsers::spells(StringRef file, StringRef name) {
+  if (const auto known = words_.find(file); known != words_.end()) return known->second.contains(name);
   const std::string& text = textOf(file);
-  return StringRef(text).contains(name) && llvm::is_contained(tokensOf(text), name);
+  return StringRef(text).contains(name) &&
+         words_.try_emplace(file, llvm::from_range, tokensOf(text)).first->second.contains(name);
 }
 
 /// Only a header is likely to be included from another directory.

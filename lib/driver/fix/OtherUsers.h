@@ -33,6 +33,7 @@ private:
   bool isComplete_ = true;
   std::unique_ptr<Workspace> workspace_;
   llvm::StringMap<std::string> texts_;
+  llvm::StringMap<llvm::StringSet<>> words_;
   std::map<std::pair<std::string, bool>, std::vector<std::string>> surroundings_;
 };
 

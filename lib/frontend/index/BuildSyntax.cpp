@@ -280,6 +280,7 @@ private:
 
   void addFunction(const clang::FunctionDecl& function) {
     SyntaxNode& node = addDeclaration(Syntax::Function, function, nullptr);
+    node.isKernel = function.hasAttr<clang::CUDAGlobalAttr>();
     for (const clang::ParmVarDecl* parameter : function.parameters())
       addVariable(*parameter, &node);
     add(function.getBody(), node);
