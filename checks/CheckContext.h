@@ -48,7 +48,7 @@ public:
       : check_(check), unit_(unit), findings_(findings) {}
 
   const Unit& unit() const { return unit_; }
-  const gpu::Limits& limits() const { return gpu::limitsFor(unit_.architecture); }
+  const gpu::Limits& limits() const { return gpu::limitsFor(unit_.gpus, unit_.architecture); }
 
   void forEachRun(llvm::function_ref<void(const Kernel&, const Run&)> visit) const;
   /// Those that were reached, and that the user wrote.

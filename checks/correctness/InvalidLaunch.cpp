@@ -65,13 +65,16 @@ std::optional<Refusal> refusalOfSharedMemory(const Kernel& kernel, const Run& ru
 
 void checkDeclarations(CheckContext& context) {
   const gpu::Limits& limits = context.limits();
+  const unsigned staticBytes = context.unit().isArchitectureSpecific
+                                   ? gpu::limitsFor(context.unit().architecture).sharedBytesPerBlockOptIn
+                                   : limits.sharedBytesPerBlock;
   for (const Kernel& kernel : context.unit().kernels)
-    if (kernel.staticSharedBytes > limits.sharedBytesPerBlock && kernel.assumedArguments.empty())
+    if (kernel.staticSharedBytes > staticBytes && kernel.assumedArguments.empty())
       context.reportFault(kernel.range,
                           llvm::formatv("'{0}' declares {1} of shared memory, and the limit is {2}; use "
                                         "smaller tiles or dynamic shared memory",
                                         kernel.name, byteSize(kernel.staticSharedBytes),
-                                        byteSize(limits.sharedBytesPerBlock)),
+                                        byteSize(staticBytes)),
                           "", &kernel);
   uint64_t constantBytes = 0;
   for (const Variable& variable : context.unit().source.variables) {

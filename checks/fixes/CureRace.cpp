@@ -79,7 +79,7 @@ FixOffer makeAtomic(const SyntaxNode& target, const CheckContext& context) {
   const SyntaxNode& update = statementOf(target);
   const std::string addend = addendOf(update);
   if (addend.empty() || &bare(update[0]) != &bare(target) ||
-      !hasAtomicAdd(target, context.unit().architecture))
+      !hasAtomicAdd(target, context.unit().oldestArchitecture))
     return std::nullopt;
   if (!gathersContributions(update)) return std::nullopt;
   // Threads that all run the same loop would add its total once each.

@@ -113,7 +113,7 @@ llvm::Expected<ResourceTable> measureResources(llvm::StringRef nvcc, const Compi
                                        "-w",
                                        "--expt-relaxed-constexpr",
                                        "--extended-lambda",
-                                       "-arch=sm_" + std::to_string(setup.architecture),
+                                       "-arch=" + setup.architecture.str(),
                                        input.standard,
                                        "-Xcompiler=@" + stem + ".rsp",
                                        "-o",

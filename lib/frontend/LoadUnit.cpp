@@ -1,14 +1,21 @@
 #include "frontend/LoadUnit.h"
 
-#include "frontend/host/EvaluateHost.h"
+#include "frontend/ReadHost.h"
+#include "frontend/configure/ArchitectureBranches.h"
+#include "frontend/configure/HiddenKernels.h"
+#include "frontend/configure/NeededArchitecture.h"
 #include "frontend/host/Layout.h"
 #include "frontend/index/BuildSyntax.h"
 #include "frontend/index/IndexSource.h"
+#include "frontend/lower/StatedBlock.h"
 #include "frontend/normalize/Normalizer.h"
 
 #include <clang/AST/DeclCXX.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
 
 namespace cudalint {
@@ -48,7 +55,9 @@ void addKernel(const EmittedKernel& emitted, Normalizer& normalizer, LoadedUnit&
                                                            .assumedArguments = emitted.assumedArguments});
   LoweredKernel& lowered = loaded.lowered.emplace_back();
   if (!emitted.function) return;
-  llvm::Expected<LoweredKernel> normalized = normalizer.normalize(*emitted.function);
+  const std::optional<StatedBlock> stated = statedBlockOf(*emitted.declaration);
+  llvm::Expected<LoweredKernel> normalized =
+      normalizer.normalize(*emitted.function, stated ? std::optional(stated->block) : std::nullopt);
   if (!normalized) {
     kernel.reason = llvm::toString(normalized.takeError());
     kernel.cure = "split the kernel, or the helpers that it calls many times over";
@@ -59,41 +68,164 @@ void addKernel(const EmittedKernel& emitted, Normalizer& normalizer, LoadedUnit&
   kernel.status = KernelStatus::Analyzed;
 }
 
-std::string remarkOnErrors(const CompileSetup& setup, ParsedUnit& unit, size_t errors) {
+void addDroppedLaunches(llvm::ArrayRef<DroppedLaunch> launches, LoadedUnit& loaded) {
+  for (const DroppedLaunch& launch : launches)
+    for (const auto [kernel, lowered] : llvm::zip(loaded.unit.kernels, loaded.lowered))
+      if (llvm::StringRef(kernel.name).split('<').first == launch.kernel)
+        lowered.gaps.push_back(
+            {.reason = llvm::formatv("a compile error hides its launch at {0}:{1}",
+                                     llvm::sys::path::filename(launch.position.file), launch.position.line),
+             .position = launch.position});
+}
+
+std::string remarkOnErrors(ParsedUnit& unit, size_t errors, llvm::ArrayRef<DroppedLaunch> dropped) {
+  std::string effect = "no kernel depends on";
+  if (!dropped.empty())
+    effect =
+        llvm::formatv("{0} the launch of '{1}' at {2}:{3}{4}", errors == 1 ? "hides" : "hide",
+                      dropped.front().kernel, dropped.front().position.file, dropped.front().position.line,
+                      dropped.size() > 1 ? " and " + std::to_string(dropped.size() - 1) + " more" : "");
   const CompileError& first = unit.errors().front();
   const Position place = unit.positionOf(first.location);
-  return llvm::formatv("{0}: {1} compile error{2} that no kernel depends on; the first is at {3}:{4}: {5}",
-                       setup.file, errors, errors == 1 ? "" : "s", place.file, place.line, first.message);
+  return llvm::formatv("{0}: {1} compile error{2} that {3}; the first is at {4}:{5}: {6}", unit.setup().file,
+                       errors, errors == 1 ? "" : "s", effect, place.file, place.line, first.message);
 }
+
+/// Parses again until the macros and the architecture are settled: each of them once, and the architecture
+/// once more if the choice turns out badly.
+class Loader {
+public:
+  Loader(const CompileSetup& setup, llvm::function_ref<void(LoadedUnit&)> use, const ParseAids& aids)
+      : use_(use), aids_(aids), next_(setup), isArchitectureSettled_(!setup.targets.architectures.empty()) {}
+
+  llvm::Error run() {
+    while (next_) {
+      const CompileSetup setup = *std::exchange(next_, std::nullopt);
+      llvm::Error inner = llvm::Error::success();
+      llvm::Error outer = parseUnit(
+          setup, [&](ParsedUnit& parsed) { inner = llvm::joinErrors(std::move(inner), load(parsed)); },
+          aids_);
+      if (llvm::Error error = llvm::joinErrors(std::move(outer), std::move(inner))) return error;
+    }
+    return llvm::Error::success();
+  }
+
+private:
+  /// What to go back to if the architecture that was chosen for the sake of branches costs more than it
+  /// shows.
+  struct Retreat {
+    Architecture architecture;
+    llvm::StringSet<> examinable;
+    /// The kernels that have, there, a working alternative to the branches.
+    llvm::StringSet<> withAlternatives;
+  };
+
+  llvm::Error load(ParsedUnit& parsed) {
+    LoadedUnit loaded{.sourceFiles = parsed.userFiles(), .compileErrors = parsed.errors().size()};
+    llvm::LLVMContext context;
+    const KernelCode code = emitKernels(parsed, context);
+    BranchTrials trials(parsed);
+    if (triesMacros(trials, code)) return llvm::Error::success();
+    ArchitectureBranches branches(trials, code);
+    if (triesArchitecture(parsed.setup(), code, branches)) return llvm::Error::success();
+
+    Normalizer normalizer([&](llvm::StringRef path) { return parsed.isUserFile(path); });
+    for (const auto [index, emitted] : llvm::enumerate(code.kernels)) {
+      addKernel(emitted, normalizer, loaded);
+      llvm::append_range(loaded.lowered.back().gaps, branches.gapsOf(index));
+    }
+    if (retreats(parsed.setup(), loaded)) return llvm::Error::success();
+    for (const EmittedKernel& hidden : hiddenKernelsOf(trials, code.kernels))
+      addKernel(hidden, normalizer, loaded);
+
+    llvm::Expected<HostReading> host = readHost(trials, code.kernels, aids_);
+    if (!host) return host.takeError();
+    loaded.unit.host = std::move(host->model);
+    addDroppedLaunches(host->droppedLaunches, loaded);
+    loaded.unseenFunctions = code.unseenFunctions;
+    loaded.unit.source = indexSource(parsed);
+    loaded.unit.source.syntax = lazySyntaxOf(parsed);
+    describeTarget(parsed.setup(), loaded.unit);
+
+    loaded.remarks = remarks_;
+    const bool hasSkipped =
+        llvm::any_of(code.kernels, [](const EmittedKernel& kernel) { return !kernel.function; });
+    if (loaded.compileErrors != 0 && !hasSkipped)
+      loaded.remarks.push_back(remarkOnErrors(parsed, loaded.compileErrors, host->droppedLaunches));
+    use_(loaded);
+    return llvm::Error::success();
+  }
+
+  bool triesMacros(BranchTrials& trials, const KernelCode& code) {
+    if (std::exchange(areMacrosSettled_, true)) return false;
+    const std::vector<std::string> macros = macrosShowingKernels(trials, code.kernels);
+    if (macros.empty()) return false;
+    next_ = trials.unit().setup();
+    for (const std::string& macro : macros)
+      next_->flags.push_back("-D" + macro);
+    remarks_.push_back(llvm::formatv("{0}: examined with -D{1}, without which it has no kernel", next_->file,
+                                     llvm::join(macros, " -D")));
+    return true;
+  }
+
+  bool triesArchitecture(const CompileSetup& setup, const KernelCode& code, ArchitectureBranches& branches) {
+    if (std::exchange(isArchitectureSettled_, true)) return false;
+    needed_ = std::max(setup.architecture, architectureNeededBy(code));
+    const Architecture best = branches.bestFrom(needed_);
+    if (best == setup.architecture) return false;
+    next_ = setup;
+    next_->architecture = best;
+    if (best == needed_) return true;
+    retreat_ = Retreat{needed_};
+    for (const auto [index, kernel] : llvm::enumerate(code.kernels)) {
+      if (kernel.function != nullptr) retreat_->examinable.insert(withoutPlaces(kernel.name));
+      if (branches.ranAlternative(index)) retreat_->withAlternatives.insert(withoutPlaces(kernel.name));
+    }
+    return true;
+  }
+
+  bool retreats(const CompileSetup& setup, const LoadedUnit& loaded) {
+    const std::optional<Retreat> retreat = std::exchange(retreat_, std::nullopt);
+    if (!retreat) return false;
+    for (const auto [kernel, lowered] : llvm::zip(loaded.unit.kernels, loaded.lowered)) {
+      const bool hidesRaces = llvm::any_of(lowered.gaps, [](const Gap& gap) { return gap.maySynchronize; });
+      if ((kernel.status == KernelStatus::Skipped && retreat->examinable.contains(kernel.name)) ||
+          (hidesRaces && retreat->withAlternatives.contains(kernel.name))) {
+        next_ = setup;
+        next_->architecture = retreat->architecture;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void describeTarget(const CompileSetup& setup, Unit& unit) const {
+    const Architecture& parsed = setup.architecture;
+    const std::vector<Architecture>& compiled = setup.targets.architectures;
+    unit.architecture = parsed.number;
+    unit.isArchitectureSpecific = parsed.features == Architecture::Features::Specific;
+    unit.oldestArchitecture = (compiled.empty() ? std::min(parsed, needed_) : compiled.front()).number;
+    unit.gpus = setup.targets.gpus;
+    // The source itself has asked for it, beyond what the build names.
+    if (compiled.empty() ? parsed == needed_ : parsed > compiled.back()) unit.gpus = {parsed.number};
+    unit.runtimeVersion = setup.toolkit ? setup.toolkit->version : 0;
+  }
+
+  llvm::function_ref<void(LoadedUnit&)> use_;
+  const ParseAids& aids_;
+  std::optional<CompileSetup> next_;
+  bool areMacrosSettled_ = false;
+  bool isArchitectureSettled_;
+  Architecture needed_;
+  std::optional<Retreat> retreat_;
+  std::vector<std::string> remarks_;
+};
 
 } // namespace
 
 llvm::Error loadUnit(const CompileSetup& setup, llvm::function_ref<void(LoadedUnit&)> use,
                      const ParseAids& aids) {
-  const auto load = [&](ParsedUnit& parsed) {
-    LoadedUnit loaded;
-    loaded.unit.architecture = setup.architecture;
-    loaded.unit.runtimeVersion = setup.toolkit ? setup.toolkit->version : 0;
-    const size_t errors = parsed.errors().size();
-    loaded.compileErrors = errors;
-    loaded.sourceFiles = parsed.userFiles();
-
-    llvm::LLVMContext context;
-    const KernelCode code = emitKernels(parsed, context);
-    loaded.unseenFunctions = code.unseenFunctions;
-    loaded.unit.host = evaluateHost(parsed, code.kernels);
-    loaded.unit.source = indexSource(parsed);
-    loaded.unit.source.syntax = lazySyntaxOf(parsed);
-    Normalizer normalizer([&](llvm::StringRef path) { return parsed.isUserFile(path); });
-    for (const EmittedKernel& emitted : code.kernels)
-      addKernel(emitted, normalizer, loaded);
-
-    const bool hasSkipped =
-        llvm::any_of(code.kernels, [](const EmittedKernel& kernel) { return !kernel.function; });
-    if (errors != 0 && !hasSkipped) loaded.remarks.push_back(remarkOnErrors(setup, parsed, errors));
-    use(loaded);
-  };
-  return parseUnit(setup, load, aids);
+  return Loader(setup, use, aids).run();
 }
 
 } // namespace cudalint

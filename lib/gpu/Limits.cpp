@@ -1,6 +1,7 @@
 #include "gpu/Limits.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace cudalint::gpu {
 namespace {
@@ -19,6 +20,9 @@ struct Row {
 };
 
 constexpr std::array kRows{
+    Row{50, 2048, 32, 64, "GTX 750 Ti", 5, 15},
+    Row{52, 2048, 32, 96, "GTX 980", 16, 21},
+    Row{53, 2048, 32, 64, "Jetson TX1", 2, 20},
     Row{60, 2048, 32, 64, "P100", 56, 14},
     Row{61, 2048, 32, 96, "GTX 1080 Ti", 28, 23},
     Row{62, 2048, 32, 64, "Jetson TX2", 2, 11},
@@ -34,6 +38,7 @@ constexpr std::array kRows{
     Row{100, 2048, 32, 228, "B200", 148, 10},
     Row{101, 1536, 24, 228, "Jetson Thor", 20, 29}, // CUDA 13 calls it sm_110.
     Row{103, 2048, 32, 228, "B300", 148, 10},
+    Row{107, 1024, 16, 228, "B300", 148, 10}, // The card and the shared memory are those of its family.
     Row{110, 1536, 24, 228, "Jetson Thor", 20, 29},
     Row{120, 1536, 24, 100, "RTX 5090", 170, 58},
     Row{121, 1536, 24, 100, "GB10", 48, 110},
@@ -55,7 +60,7 @@ constexpr Limits limitsOf(const Row& row) {
                                         ? limits.sharedBytesPerSm - limits.reservedSharedBytes
                                         : limits.sharedBytesPerBlock;
   if (row.architecture == 60) limits.schedulersPerSm = 2;
-  if (row.architecture == 62) limits.registersPerBlock = 32 * kKiB;
+  if (row.architecture == 53 || row.architecture == 62) limits.registersPerBlock = 32 * kKiB;
   return limits;
 }
 
@@ -72,6 +77,15 @@ std::span<const Limits> allLimits() { return kLimits; }
 const Limits& limitsFor(unsigned architecture) {
   const auto* newer = std::ranges::upper_bound(kLimits, architecture, {}, &Limits::architecture);
   return newer == kLimits.begin() ? *newer : *(newer - 1);
+}
+
+const Limits& limitsFor(std::span<const unsigned> gpus, unsigned compiledFor) {
+  const auto roomOf = [](unsigned architecture) {
+    const Limits& limits = limitsFor(architecture);
+    return std::tuple(limits.sharedBytesPerBlockOptIn, limits.threadsPerSm, architecture);
+  };
+  return limitsFor(gpus.empty() ? std::ranges::max(kDefaultArchitecture, compiledFor, {}, roomOf)
+                                : std::ranges::min(gpus, {}, roomOf));
 }
 
 } // namespace cudalint::gpu

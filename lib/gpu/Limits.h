@@ -45,4 +45,8 @@ std::span<const Limits> allLimits();
 /// The limits of that architecture, or of the nearest older one that is known (the oldest, below that).
 const Limits& limitsFor(unsigned architecture);
 
+/// The limits of the smallest of `gpus`. With none, those of `compiledFor` or of the default, whichever
+/// refuses less.
+const Limits& limitsFor(std::span<const unsigned> gpus, unsigned compiledFor);
+
 } // namespace cudalint::gpu

@@ -22,7 +22,8 @@ enum class Primitive : uint8_t {
   Keep,
   /// (i1): the source promises that it holds.
   Assume,
-  /// (id, threads or 0 for all, i1 waits, i1 vote) -> how many voted true.
+  /// (id, threads or 0 for all, i1 waits, i1 vote, constant i1 aligned) -> how many voted true. Unless it is
+  /// aligned, threads may meet from different instructions with the same id.
   Barrier,
   GridBarrier,
   /// (mask).

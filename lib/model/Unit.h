@@ -18,8 +18,14 @@ struct CopyOverrun : Fault {
 
 /// The model of one translation unit.
 struct Unit {
-  /// 80 for sm_80.
+  /// What the device code was read for: 80 for sm_80.
   unsigned architecture = 0;
+  /// As sm_90a is, which lifts the limit on static shared memory.
+  bool isArchitectureSpecific = false;
+  /// The oldest that the code is compiled for, whose features are all that a fix may use.
+  unsigned oldestArchitecture = 0;
+  /// Those of the GPUs that it has to run on. Empty if neither the build nor the source settles that.
+  std::vector<unsigned> gpus;
   /// As in CUDART_VERSION; zero without a toolkit.
   unsigned runtimeVersion = 0;
   SourceIndex source;

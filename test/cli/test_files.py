@@ -1,5 +1,6 @@
 """Which files are linted, however they are named and saved."""
 
+import json
 import os
 
 from cli.programs import CLEAN, RACE_LINE, RACY
@@ -92,6 +93,29 @@ class SavedAsTest(ProjectTest):
             with self.subTest(name):
                 self.assertEqual(self.lint(self.write("a.cu", contents)), clean)
         self.assertEqual(self.lint("--stdin-filename=a.cu", stdin=variants["UTF-16"]), clean)
+
+    def test_no_break_spaces_are_spaces(self):
+        self.write("a.cu", RACY.replace("  ", "\xa0\u3000"))
+        self.assertEqual(races(self.lint_json()), [("a.cu", RACE_LINE)])
+
+    def test_reports_stay_valid_when_they_quote_bytes_that_are_not_utf_8(self):
+        source = RACY.replace("y[i] =", "y[/* 向量 */ i] =")
+        self.write("a.cu", (source + '__global__ void k() { static_assert(0, "错误"); }\n').encode("gbk"))
+        for name in ("json", "sarif", "gitlab"):
+            with self.subTest(name):
+                self.assertIn("data-race", json.dumps(json.loads(self.lint(f"--format={name}").out)))
+        for name in ("text", "concise", "github"):
+            with self.subTest(name):
+                self.assertIn("data-race", self.lint(f"--format={name}").out)
+        self.lint("--html=page.html")
+        self.assertIn("data-race", (self.root / "page.html").read_text(encoding="utf-8"))
+
+    def test_what_cannot_be_read_is_named_with_its_cause(self):
+        for encoding in ("utf-32", "utf-16-le"):
+            with self.subTest(encoding):
+                outcome = self.lint(self.write("a.cu", RACY.encode(encoding)))
+                self.assertEqual(outcome.status, 2)
+                self.assertRegex(outcome.err, r"a\.cu: .*UTF-32 or in UTF-16 without a byte order mark")
 
     def test_odd_paths(self):
         names = ["-dash.cu", "a b/c d.cu", "it's [1]*,$x.cu", "ядро/内核.cu"]

@@ -89,7 +89,7 @@ constexpr Option kOptions[] = {
      [](CommandLine& line, StringRef) { return set(line.allowsUnsafeFixes, true); }},
     {"--arch", "sm_XX", "Target GPU. Default: the newest in the compile command, else sm_80.",
      [](CommandLine& line, StringRef gpu) {
-       return setParsed(line.request.plan.architecture, parseArchitecture(gpu), kExpectedArchitecture);
+       return setParsed(line.request.plan.architecture, Architecture::named(gpu), kExpectedArchitecture);
      }},
     {"--block", "X[,Y[,Z]]", "Block size of kernels whose launch is not in the source.",
      [](CommandLine& line, StringRef size) { return setParsed(line.request.block, parseSize(size), kExpectedSize); }},

@@ -215,10 +215,11 @@ void Machine::checkBarrier() {
     for (const Wait& wait : warp.waits)
       if (!first || wait.segment < first->segment) std::tie(firstWarp, first) = std::pair{&warp, &wait};
   const unsigned lane = firstLane(first->lanes);
+  const auto isAligned = [&](const Wait& wait) { return meetingOf(wait.segment).variant != 0; };
   for (const Warp& warp : block_->warps) {
     checkExited(first->segment, *firstWarp, lane, warp, warp.exitedSinceBarrier, 0);
     for (const Wait& wait : warp.waits)
-      if (wait.segment != first->segment)
+      if (wait.segment != first->segment && (isAligned(wait) || isAligned(*first)))
         reportMissed(first->segment, {.kind = MissedMeeting::Kind::WaitsElsewhere,
                                       .present = threadOf(*firstWarp, lane),
                                       .absent = threadOf(warp, firstLane(wait.lanes)),

@@ -152,9 +152,10 @@ class Loader {
 public:
   llvm::Expected<std::vector<Config>> run(std::string file) && {
     while (!file.empty()) {
-      // As in source, the no-break spaces of text copied from a web page count as spaces.
       llvm::Expected<std::string> text = readSource(file);
       if (!text) return text.takeError();
+      // As to Clang, the no-break spaces of text copied from a web page are spaces.
+      *text = llvm::join(llvm::split(*text, "\xc2\xa0"), " ");
       configs_.insert(configs_.begin(), Config{file});
       try {
         forEachEntry(documentOf(*text), "keys with values, such as 'select: all'", kKeys,
@@ -193,7 +194,7 @@ private:
     if (key == "compile-commands") config.database = pathOf(value);
     if (key == "baseline") config.baseline = pathOf(value);
     if (key == "arch") {
-      config.architecture = parseArchitecture(scalarOf(value, kExpectedArchitecture));
+      config.architecture = Architecture::named(scalarOf(value, kExpectedArchitecture));
       if (!config.architecture)
         reject(value, "expected " + kExpectedArchitecture + ", not '" + value.Scalar() + "'");
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/CheckSelection.h"
+#include "model/Architecture.h"
 #include "model/Dim3.h"
 
 namespace cudalint {
@@ -26,7 +27,7 @@ struct Config {
   CheckSelection checks;
   std::vector<std::string> exclude;
   std::vector<PerFileIgnore> perFileIgnores;
-  std::optional<unsigned> architecture;
+  std::optional<Architecture> architecture;
   std::vector<std::string> flags;
   std::string database;
   std::string baseline;

@@ -39,7 +39,7 @@ YAML::Node nodeOf(const Settings& settings) {
   }
   for (const std::string& flag : settings.plan.flags)
     node["flags"].push_back(flag);
-  if (settings.plan.architecture) node["arch"] = "sm_" + std::to_string(*settings.plan.architecture);
+  if (settings.plan.architecture) node["arch"] = settings.plan.architecture->str();
   if (!settings.plan.database.empty()) node["compile-commands"] = shortPath(settings.plan.database);
   if (!settings.baseline.empty()) node["baseline"] = shortPath(settings.baseline);
   for (const NamedLaunch& launch : settings.launches) {

@@ -21,15 +21,6 @@ std::optional<Dim3> parseSize(llvm::StringRef text) {
   return size;
 }
 
-std::optional<unsigned> parseArchitecture(llvm::StringRef text) {
-  constexpr unsigned kOldest = 20;
-  constexpr unsigned kNewest = 999;
-  if (!text.consume_front("sm_")) text.consume_front("compute_");
-  if (!text.consume_back("a")) text.consume_back("f");
-  const std::optional<unsigned> number = parsePositive(text);
-  return number >= kOldest && number <= kNewest ? number : std::nullopt;
-}
-
 std::vector<std::string> parseList(llvm::StringRef text) {
   llvm::SmallVector<llvm::StringRef> parts;
   llvm::SplitString(text, parts, ",\n");

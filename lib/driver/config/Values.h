@@ -15,8 +15,6 @@ inline constexpr llvm::StringLiteral kExpectedArchitecture = "a GPU such as sm_8
 
 std::optional<unsigned> parsePositive(llvm::StringRef text);
 std::optional<Dim3> parseSize(llvm::StringRef text);
-/// 80 for `sm_80`.
-std::optional<unsigned> parseArchitecture(llvm::StringRef text);
 /// The items between commas or line ends, trimmed, less the empty ones.
 std::vector<std::string> parseList(llvm::StringRef text);
 

@@ -1,5 +1,3 @@
-// Decoding keeps lines, and within a line it keeps ASCII. So a column is found by matching the decoded line
-// against the saved one, from whichever end gets there without meeting a character that decoding changed.
 #include "driver/fix/SavedFile.h"
 
 #include "driver/Discovery.h"
@@ -9,6 +7,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/EndianStream.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/xxhash.h>
@@ -21,77 +21,61 @@ bool holds(const std::string& path, llvm::StringRef bytes) {
   return buffer && (*buffer)->getBuffer() == bytes;
 }
 
+bool isUtf16(llvm::StringRef bytes) { return llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}); }
+
 } // namespace
 
-SavedFile::SavedFile(std::string bytes) : bytes_(std::move(bytes)) {
+SavedFile::SavedFile(std::string bytes) : bytes_(std::move(bytes)), narrow_(narrowText(bytes_)) {
   std::string text = decodeSource(bytes_);
   for (const llvm::StringRef line : llvm::split(text, '\n'))
     decodedLines_.push_back(line.str());
   repairSource(text);
   sourceHash_ = llvm::xxh3_64bits(text);
-  readUnits();
   findLines();
 }
 
-void SavedFile::readUnits() {
-  const std::optional<WideEncoding> wide = wideEncodingOf(bytes_);
-  if (!wide) {
-    units_ = bytes_;
-    isUtf8_ = llvm::json::isUTF8(bytes_);
-    return;
-  }
-  unitBytes_ = wide->unitBytes;
-  isBigEndian_ = wide->order == llvm::endianness::big;
-  for (size_t at = 0; at + unitBytes_ <= bytes_.size(); at += unitBytes_) {
-    const llvm::StringRef unit = llvm::StringRef(bytes_).substr(at, unitBytes_);
-    const char low = isBigEndian_ ? unit.back() : unit.front();
-    units_ += llvm::isASCII(low) && unit == encoded({&low, 1}) ? low : '\xff';
-  }
-}
-
 void SavedFile::findLines() {
-  const llvm::StringRef units = units_;
-  const llvm::StringRef mark = unitBytes_ == 1 ? "\xef\xbb\xbf" : "\xff";
-  size_t begin = units.starts_with(mark) ? mark.size() : 0;
-  for (size_t end = 0; (end = units.find_first_of("\r\n", begin)) != llvm::StringRef::npos;) {
+  const llvm::StringRef text = narrow_;
+  size_t begin = 0;
+  for (size_t end = 0; (end = text.find_first_of("\r\n", begin)) != llvm::StringRef::npos;) {
     lines_.push_back({begin, end});
-    const llvm::StringRef rest = units.substr(end);
+    const llvm::StringRef rest = text.substr(end);
     begin = end + (rest.starts_with("\r\r\n") ? 3 : rest.starts_with("\r\n") ? 2 : 1);
   }
-  lines_.push_back({begin, units.size()});
+  lines_.push_back({begin, text.size()});
 }
 
-std::optional<size_t> SavedFile::unitAt(unsigned line, unsigned column) const {
-  if (line == 0 || column == 0 || line > std::min(lines_.size(), decodedLines_.size())) return std::nullopt;
-  const auto [begin, end] = lines_[line - 1];
-  const llvm::StringRef saved = llvm::StringRef(units_).slice(begin, end);
-  const llvm::StringRef decoded = decodedLines_[line - 1];
-  if (saved.starts_with(decoded.take_front(column - 1))) return begin + column - 1;
-  const llvm::StringRef rest = decoded.substr(column - 1);
-  return saved.ends_with(rest) ? std::optional(end - rest.size()) : std::nullopt;
+std::optional<size_t> SavedFile::offsetOf(unsigned line, unsigned column) const {
+  if (line == 0 || column == 0 || line > lines_.size()) return std::nullopt;
+  const size_t at = lines_[line - 1].begin + column - 1;
+  if (at > lines_[line - 1].end) return std::nullopt;
+  // From the end, which leaves a byte order mark out of account.
+  const llvm::StringRef rest = llvm::StringRef(narrow_).substr(at);
+  return bytes_.size() - (isUtf16(bytes_) ? encoded(rest).size() : rest.size());
 }
 
 std::string SavedFile::lineEndNear(unsigned line) const {
   if (lines_.size() < 2) return "\n";
   const size_t index = std::min<size_t>(line, lines_.size() - 1) - 1;
-  return units_.substr(lines_[index].end, lines_[index + 1].begin - lines_[index].end);
+  return narrow_.substr(lines_[index].end, lines_[index + 1].begin - lines_[index].end);
 }
 
-/// In a wide encoding, `text` is ASCII.
 std::string SavedFile::encoded(llvm::StringRef text) const {
-  std::string result(text.size() * unitBytes_, '\0');
-  for (const auto [index, character] : llvm::enumerate(text))
-    result[index * unitBytes_ + (isBigEndian_ ? unitBytes_ - 1 : 0)] = character;
+  llvm::SmallVector<llvm::UTF16> units;
+  if (!isUtf16(bytes_) || !llvm::convertUTF8ToUTF16String(text, units)) return text.str();
+  std::string result;
+  llvm::raw_string_ostream stream(result);
+  llvm::support::endian::write_array<llvm::UTF16>(
+      stream, units, bytes_.starts_with('\xfe') ? llvm::endianness::big : llvm::endianness::little);
   return result;
 }
 
 std::optional<SavedEdit> SavedFile::locate(const Edit& edit) const {
   const Range& range = edit.range;
-  const std::optional<size_t> begin = unitAt(range.begin.line, range.begin.column);
-  const std::optional<size_t> end = unitAt(range.endLine, range.endColumn);
-  if (edit.sourceHash != sourceHash_ || !begin || !end || !(isUtf8_ || llvm::isASCII(edit.text)))
-    return std::nullopt;
-  return SavedEdit{*begin * unitBytes_, (*end - *begin) * unitBytes_,
+  const std::optional<size_t> begin = offsetOf(range.begin.line, range.begin.column);
+  const std::optional<size_t> end = offsetOf(range.endLine, range.endColumn);
+  if (edit.sourceHash != sourceHash_ || !begin || !end || !llvm::json::isUTF8(edit.text)) return std::nullopt;
+  return SavedEdit{*begin, *end - *begin,
                    llvm::join(llvm::to_vector(llvm::split(edit.text, '\n')), lineEndNear(range.begin.line))};
 }
 
@@ -104,7 +88,7 @@ std::string SavedFile::apply(std::vector<SavedEdit> edits) const {
 }
 
 std::string comparableText(llvm::StringRef bytes) {
-  return wideEncodingOf(bytes) ? decodeText(bytes) : bytes.str();
+  return isUtf16(bytes) ? decodeSource(bytes) : bytes.str();
 }
 
 llvm::Error replaceFile(const std::string& path, llvm::StringRef before, llvm::StringRef after) {

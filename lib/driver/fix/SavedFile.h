@@ -19,7 +19,8 @@ public:
   /// Comparable with an edit's `sourceHash`.
   uint64_t sourceHash() const { return sourceHash_; }
 
-  /// Nothing if the edit is for another version of the file, or if its encoding leaves the place in doubt.
+  /// Nothing if the edit is for another version of the file, or if its text is not Unicode, which
+  /// reports and editors could not be told.
   std::optional<SavedEdit> locate(const Edit& edit) const;
   /// The bytes after edits that do not overlap.
   std::string apply(std::vector<SavedEdit> edits) const;
@@ -30,24 +31,20 @@ private:
     size_t end = 0;
   };
 
-  void readUnits();
   void findLines();
-  std::optional<size_t> unitAt(unsigned line, unsigned column) const;
+  std::optional<size_t> offsetOf(unsigned line, unsigned column) const;
   std::string lineEndNear(unsigned line) const;
   std::string encoded(llvm::StringRef text) const;
 
   std::string bytes_;
+  /// With its line ends as they are saved. `lines_` has offsets into this.
+  std::string narrow_;
   uint64_t sourceHash_ = 0;
   std::vector<std::string> decodedLines_;
-  /// One character for each code unit of `bytes_`; a wide unit outside ASCII is 0xff.
-  std::string units_;
   std::vector<Line> lines_;
-  unsigned unitBytes_ = 1;
-  bool isBigEndian_ = false;
-  bool isUtf8_ = false;
 };
 
-/// The bytes themselves; but decoded if they are UTF-16 or UTF-32, whose lines a diff cannot show.
+/// The bytes themselves; but decoded if they are UTF-16, whose lines a diff cannot show.
 std::string comparableText(llvm::StringRef bytes);
 
 /// Puts `after` in the file's place in one step, keeping its mode and owner. `path` has no links in it. Fails

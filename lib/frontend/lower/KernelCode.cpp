@@ -2,7 +2,9 @@
 
 #include "frontend/lower/AssumedInstantiation.h"
 #include "frontend/lower/Dependencies.h"
+#include "frontend/lower/EarlyEnds.h"
 #include "frontend/lower/Emission.h"
+#include "frontend/lower/Obstacles.h"
 #include "frontend/lower/Survey.h"
 #include "frontend/lower/UnseenCode.h"
 
@@ -37,28 +39,33 @@ std::string describeArguments(const clang::FunctionDecl& instance) {
   return text;
 }
 
-std::string cureFor(const CompileError& error, llvm::ArrayRef<MissingHeader> missing) {
-  constexpr std::size_t maxNamed = 3;
-  const llvm::StringRef message = error.message;
-  if (message.contains("target feature") || message.contains("cluster"))
-    return "name a GPU that has this feature with --arch";
-  if (!missing.empty()) {
-    const auto names = llvm::map_range(missing.take_front(maxNamed),
-                                       [](const MissingHeader& header) { return "'" + header.name + "'"; });
-    return llvm::formatv("{0}{1} could not be found; add the directory with '-- -I DIR'",
-                         llvm::join(names, ", "), missing.size() > maxNamed ? " and more" : "");
-  }
-  if (message.starts_with("use of undeclared identifier") || message.starts_with("unknown type name"))
-    return "if the build supplies the name, pass '-- -D NAME=VALUE' or '-- -include HEADER', or its database "
-           "with -p";
-  return "fix the error, or pass the build's flags after '--' or its database with -p";
-}
-
 class KernelLister {
 public:
   explicit KernelLister(ParsedUnit& unit) : unit_(unit), survey_(surveyUserCode(unit)), dependencies_(unit) {}
 
-  KernelCode run(llvm::LLVMContext& context) {
+  std::vector<EmittedKernel> list() {
+    findEntries();
+    return takeKernels();
+  }
+
+  KernelCode emit(llvm::LLVMContext& context) {
+    findEntries();
+    KernelCode code{.module = emitAll(context), .kernels = takeKernels()};
+    std::vector<const clang::Decl*> reached;
+    for (const EmittedKernel& kernel : code.kernels)
+      llvm::append_range(reached, kernel.uses);
+    code.unseenFunctions = unseenFunctionsOf(unit_, reached);
+    return code;
+  }
+
+private:
+  struct Entry {
+    EmittedKernel kernel;
+    clang::SourceLocation location;
+    Reach reach;
+  };
+
+  void findEntries() {
     std::vector<const clang::FunctionDecl*> idle;
     for (const clang::FunctionDecl* definition : survey_.kernels)
       if (!addDefinition(*definition)) idle.push_back(definition);
@@ -71,22 +78,16 @@ public:
     llvm::stable_sort(entries_, [&](const Entry& left, const Entry& right) {
       return sources.isBeforeInTranslationUnit(left.location, right.location);
     });
-    KernelCode code{.module = emitAll(context)};
-    std::vector<const clang::Decl*> reached;
-    for (Entry& entry : entries_) {
-      code.kernels.push_back(std::move(entry.kernel));
-      llvm::append_range(reached, entry.reach.declarations);
-    }
-    code.unseenFunctions = unseenFunctionsOf(unit_, reached);
-    return code;
   }
 
-private:
-  struct Entry {
-    EmittedKernel kernel;
-    clang::SourceLocation location;
-    Reach reach;
-  };
+  std::vector<EmittedKernel> takeKernels() {
+    std::vector<EmittedKernel> kernels;
+    for (Entry& entry : entries_) {
+      entry.kernel.uses = std::move(entry.reach.declarations);
+      kernels.push_back(std::move(entry.kernel));
+    }
+    return kernels;
+  }
 
   /// False for a template that has no instantiation.
   bool addDefinition(const clang::FunctionDecl& definition) {
@@ -179,7 +180,7 @@ private:
   }
 
   void obstruct(Entry& entry, const CompileError& error) const {
-    entry.kernel.obstacle = error.message;
+    entry.kernel.obstacle = causeOf(error, unit_.missingHeaders());
     entry.kernel.cure = cureFor(error, unit_.missingHeaders());
     entry.kernel.obstaclePosition =
         unit_.positionOf(error.location.isValid() ? error.location : entry.location);
@@ -188,9 +189,13 @@ private:
   void traceEntries() {
     // What was traced before may have gained a definition since.
     Dependencies current(unit_);
+    const auto endingEarly = functionsThatEndEarly(unit_);
     for (Entry* entry : soundEntries()) {
       entry->reach = current.reachOf(*entry->kernel.declaration);
-      if (entry->reach.error) obstruct(*entry, *entry->reach.error);
+      if (entry->reach.error)
+        obstruct(*entry, *entry->reach.error);
+      else if (const auto rest = endingEarly.find(entry->location); rest != endingEarly.end())
+        obstruct(*entry, rest->second);
     }
   }
 
@@ -205,7 +210,7 @@ private:
     std::vector<const Reach*> reaches;
     for (const Entry* entry : entries)
       reaches.push_back(&entry->reach);
-    return emit(unit_, context, reaches);
+    return cudalint::emit(unit_, context, reaches);
   }
 
   /// One error in code generation loses the whole module, so then the kernels at fault are singled out.
@@ -234,7 +239,9 @@ private:
 } // namespace
 
 KernelCode emitKernels(ParsedUnit& unit, llvm::LLVMContext& context) {
-  return KernelLister(unit).run(context);
+  return KernelLister(unit).emit(context);
 }
+
+std::vector<EmittedKernel> listKernels(ParsedUnit& unit) { return KernelLister(unit).list(); }
 
 } // namespace cudalint

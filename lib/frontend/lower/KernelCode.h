@@ -32,6 +32,8 @@ struct EmittedKernel {
   Position obstaclePosition;
   /// For a template that the file never instantiates, the arguments chosen: "T = float, N = 32".
   std::string assumedArguments;
+  /// Itself, then the functions, variables and types that it uses, at any depth. Empty if an error is in one.
+  std::vector<const clang::Decl*> uses;
 };
 
 struct KernelCode {
@@ -45,5 +47,8 @@ struct KernelCode {
 
 /// Lists every kernel, and emits those that no compile error touches.
 KernelCode emitKernels(ParsedUnit& unit, llvm::LLVMContext& context);
+
+/// The same list, without any code.
+std::vector<EmittedKernel> listKernels(ParsedUnit& unit);
 
 } // namespace cudalint

@@ -5,6 +5,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -27,6 +28,13 @@ std::string qualifiedNameOf(const llvm::Function& function) {
 bool isGridBarrier(const llvm::Function& function) {
   return function.getName().contains("cooperative_groups") &&
          function.getName().contains("10grid_group4sync");
+}
+
+/// A block's `sync()` is documented as `__syncthreads()`, whichever barrier the toolkit writes for it.
+bool isGroupSync(const llvm::CallInst& barrier) {
+  for (const llvm::DILocation* place = barrier.getDebugLoc(); place != nullptr; place = place->getInlinedAt())
+    if (place->getFilename().contains("/cooperative_groups/details/")) return true;
+  return false;
 }
 
 bool isMatrixFunction(const llvm::Function& function) {
@@ -133,11 +141,12 @@ private:
       builder_.call(Primitive::Fence);
     } else if (name.consume_front("barrier.cta.")) {
       Value* threads = name.ends_with("count") ? argument(1) : nullptr;
+      const bool isAligned = name.contains("aligned") || isGroupSync(call_);
       if (name.consume_front("red."))
-        result_ = builder_.votingBarrier(name.split('.').first, argument(0), threads,
+        result_ = builder_.votingBarrier(name.split('.').first, argument(0), threads, isAligned,
                                          argument(call_.arg_size() - 1));
       else
-        builder_.barrier(argument(0), threads, name.starts_with("sync"));
+        builder_.barrier(argument(0), threads, name.starts_with("sync"), isAligned);
     } else if (name.consume_front("mbarrier.")) {
       result_ = builder_.memoryBarrier(name, argument(0), call_.arg_size() > 1 ? argument(1) : nullptr);
       if (!result_) noteUnmodelled("mbarrier." + name.str());

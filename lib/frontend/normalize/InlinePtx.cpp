@@ -175,11 +175,17 @@ private:
     if (operandCount() < 3) return true;
     auto* bytes = llvm::dyn_cast<llvm::ConstantInt>(word(2));
     if (!bytes || !llvm::isPowerOf2_64(bytes->getZExtValue())) return false;
-    const bool hasSourceSize =
-        operandCount() > (statement_->has("L2") && statement_->opcode.ends_with("hint") ? 4 : 3);
     builder_.asyncCopy(address(0), registers_.address(operand(1), false), bytes->getZExtValue(),
-                       hasSourceSize ? word(3) : nullptr);
+                       sourceBytesOfCopy(bytes));
     return true;
+  }
+
+  /// The fourth operand is a size, a predicate that says to ignore the source, or a cache policy.
+  Value* sourceBytesOfCopy(Value* bytes) {
+    if (operandCount() <= (StringRef(statement_->opcode).contains("cache_hint") ? 4 : 3)) return nullptr;
+    const Value* held = registers_.held(operand(3).ltrim('!'));
+    if (!held || !held->getType()->isIntegerTy(1)) return word(3);
+    return builder_.CreateSelect(flag(3), builder_.getInt32(0), bytes);
   }
 
   llvm::Type* transferType(size_t members) {
@@ -273,14 +279,16 @@ private:
 
   void barrier() {
     if (statement_->has("cluster")) return noteUnmodelled();
+    const bool isAligned = statement_->mnemonic() == "bar" || statement_->has("aligned");
     if (statement_->has("warp")) {
       builder_.call(Primitive::WarpBarrier, word(0));
     } else if (statement_->has("red")) {
       registers_.write(operand(0), builder_.votingBarrier(statement_->oneOf({"popc", "and", "or"}), word(1),
-                                                          operandCount() > 3 ? word(2) : nullptr,
+                                                          operandCount() > 3 ? word(2) : nullptr, isAligned,
                                                           flag(operandCount() - 1)));
     } else {
-      builder_.barrier(word(0), operandCount() > 1 ? word(1) : nullptr, !statement_->has("arrive"));
+      builder_.barrier(word(0), operandCount() > 1 ? word(1) : nullptr, !statement_->has("arrive"),
+                       isAligned);
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include "frontend/normalize/Calls.h"
 #include "frontend/normalize/Memory.h"
+#include "frontend/normalize/PrimitiveBuilder.h"
 #include "frontend/normalize/Tidying.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -20,6 +21,15 @@ unsigned maxThreadsOf(const llvm::Function& kernel) {
   unsigned threads = 0;
   const llvm::StringRef bounds = kernel.getFnAttribute("nvvm.maxntid").getValueAsString();
   return bounds.split(',').first.getAsInteger(10, threads) ? 0 : threads;
+}
+
+void assumeBlock(llvm::Function& kernel, const Dim3& block) {
+  kernel.addFnAttr("nvvm.maxntid", std::to_string(block.count()));
+  PrimitiveBuilder builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  for (unsigned axis = 0; axis < kAxes; ++axis) {
+    llvm::Value* size = builder.specialRegister(std::string("ntid.") + axisName(axis));
+    builder.call(Primitive::Assume, builder.CreateICmpEQ(size, builder.getInt32(block[axis])));
+  }
 }
 
 } // namespace
@@ -166,7 +176,9 @@ Normalizer::Normalizer(std::function<bool(llvm::StringRef)> isUserFile)
 
 Normalizer::~Normalizer() = default;
 
-llvm::Expected<LoweredKernel> Normalizer::normalize(llvm::Function& kernel) {
+llvm::Expected<LoweredKernel> Normalizer::normalize(llvm::Function& kernel,
+                                                    const std::optional<Dim3>& block) {
+  if (block) assumeBlock(kernel, *block);
   return implementation_->normalize(kernel);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/Dim3.h"
 #include "model/LoweredKernel.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -20,8 +21,9 @@ public:
   explicit Normalizer(std::function<bool(llvm::StringRef)> isUserFile);
   ~Normalizer();
 
-  /// Works in place. Slots are named after their parameter alone.
-  llvm::Expected<LoweredKernel> normalize(llvm::Function& kernel);
+  /// Works in place. Slots are named after their parameter alone. `block` is the only one that the kernel can
+  /// run with, if it states one.
+  llvm::Expected<LoweredKernel> normalize(llvm::Function& kernel, const std::optional<Dim3>& block = {});
 
 private:
   class Implementation;

@@ -1,7 +1,9 @@
 #include "frontend/normalize/PrimitiveBuilder.h"
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Support/xxhash.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -87,14 +89,16 @@ Value* PrimitiveBuilder::approximate(llvm::StringRef operation, llvm::Type* resu
   return call(Primitive::Approximate, result, arguments);
 }
 
-Value* PrimitiveBuilder::barrier(Value* id, Value* threads, bool waits, Value* vote) {
-  return call(Primitive::Barrier, getInt32Ty(),
-              {id, threads ? threads : getInt32(0), getInt1(waits), vote ? vote : getFalse()});
+Value* PrimitiveBuilder::barrier(Value* id, Value* threads, bool waits, bool isAligned, Value* vote) {
+  return call(
+      Primitive::Barrier, getInt32Ty(),
+      {id, threads ? threads : getInt32(0), getInt1(waits), vote ? vote : getFalse(), getInt1(isAligned)});
 }
 
-Value* PrimitiveBuilder::votingBarrier(llvm::StringRef kind, Value* id, Value* threads, Value* vote) {
-  if (kind == "and") return CreateIsNull(barrier(id, threads, true, CreateNot(vote)));
-  Value* count = barrier(id, threads, true, vote);
+Value* PrimitiveBuilder::votingBarrier(llvm::StringRef kind, Value* id, Value* threads, bool isAligned,
+                                       Value* vote) {
+  if (kind == "and") return CreateIsNull(barrier(id, threads, true, isAligned, CreateNot(vote)));
+  Value* count = barrier(id, threads, true, isAligned, vote);
   return kind == "or" ? CreateIsNotNull(count) : count;
 }
 
@@ -169,8 +173,18 @@ Value* PrimitiveBuilder::memoryBarrier(llvm::StringRef operation, Value* pointer
 void PrimitiveBuilder::asyncCopy(Value* to, Value* from, unsigned bytes, Value* sourceBytes) {
   llvm::Type* type = chunkType(bytes);
   Value* reads = sourceBytes ? CreateIsNotNull(sourceBytes) : getTrue();
+  const bool isAllOrNothing =
+      !sourceBytes ||
+      llvm::computeKnownBits(sourceBytes, GetInsertBlock()->getDataLayout()).countMinTrailingZeros() >=
+          llvm::Log2_32(bytes);
   const auto loaded = when(reads, llvm::Constant::getNullValue(type), [&]() -> llvm::SmallVector<Value*> {
-    return {CreateAlignedLoad(type, from, llvm::Align(bytes))};
+    if (isAllOrNothing) return {CreateAlignedLoad(type, from, llvm::Align(bytes))};
+    // No load has a width that varies, so the two ends stand for the bytes between them.
+    Value* last = CreatePtrAdd(from, CreateZExt(CreateSub(sourceBytes, getInt32(1)), getInt64Ty()));
+    const llvm::SmallVector<Value*> ends{CreateLoad(getInt8Ty(), from), CreateLoad(getInt8Ty(), last)};
+    for (Value* end : ends)
+      tag(end, kBulkTag);
+    return {call(Primitive::Unknown, type, ends)};
   });
   CreateAlignedStore(loaded[0], to, llvm::Align(bytes));
 }

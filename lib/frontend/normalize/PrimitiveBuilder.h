@@ -25,9 +25,11 @@ public:
                            llvm::ArrayRef<llvm::Value*> inputs);
 
   /// `threads` is null for the whole block. Yields how many threads voted true.
-  llvm::Value* barrier(llvm::Value* id, llvm::Value* threads, bool waits, llvm::Value* vote = nullptr);
+  llvm::Value* barrier(llvm::Value* id, llvm::Value* threads, bool waits, bool isAligned,
+                       llvm::Value* vote = nullptr);
   /// `kind` is popc, and or or.
-  llvm::Value* votingBarrier(llvm::StringRef kind, llvm::Value* id, llvm::Value* threads, llvm::Value* vote);
+  llvm::Value* votingBarrier(llvm::StringRef kind, llvm::Value* id, llvm::Value* threads, bool isAligned,
+                             llvm::Value* vote);
   /// `mode` is idx, up, down or bfly. Yields the value and whether its source lane was in range.
   std::pair<llvm::Value*, llvm::Value*> shuffle(llvm::StringRef mode, llvm::Value* mask, llvm::Value* value,
                                                 llvm::Value* source, llvm::Value* clamp);
@@ -39,7 +41,7 @@ public:
   llvm::Value* reduce(llvm::StringRef operation, llvm::Value* mask, llvm::Value* value);
   /// `operation` is what follows `mbarrier.` in PTX. Null if it is not modelled.
   llvm::Value* memoryBarrier(llvm::StringRef operation, llvm::Value* pointer, llvm::Value* argument);
-  /// Reads nothing where `sourceBytes` is zero.
+  /// Reads only `sourceBytes`, unless that is null.
   void asyncCopy(llvm::Value* to, llvm::Value* from, unsigned bytes, llvm::Value* sourceBytes);
 
   /// Runs `body` only where `condition` holds. Yields its results there, and `otherwise` elsewhere.

@@ -111,7 +111,11 @@ bool areCurrent(llvm::ArrayRef<FileStamp> stamps, const CompileSetup& setup) {
 }
 
 std::string keyOf(const CompileSetup& setup) {
-  std::string key = toBytes(setup.flags, setup.architecture, setup.toolkit, clang::getClangFullVersion());
+  std::string key =
+      toBytes(setup.flags, setup.architecture.str(), setup.toolkit, setup.targets.gpus, setup.optionMacros,
+              setup.respellings, setup.isHostPass, clang::getClangFullVersion());
+  for (const Architecture& compiled : setup.targets.architectures)
+    key += compiled.str();
   for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     key += toBytes(llvm::StringRef(std::getenv(variable)).str());
   return key;

@@ -11,6 +11,8 @@
 namespace cudalint {
 namespace {
 
+constexpr unsigned kFirstWithAtomicBuiltins = 12080;
+
 std::string cleanPath(llvm::StringRef name) {
   llvm::SmallString<256> path(name);
   if (llvm::sys::fs::make_absolute(path)) return name.str();
@@ -55,7 +57,11 @@ std::optional<llvm::StringRef> libraryFolder(llvm::StringRef path) {
 
 FileTracker::FileTracker(clang::Preprocessor& preprocessor, const CompileSetup& setup)
     : preprocessor_(preprocessor), mainPath_(cleanPath(setup.file)),
-      foreignPrefixes_{embeddedRoot.str(), "/usr/include/"} {
+      foreignPrefixes_{embeddedRoot.str(), "/usr/include/"}, nvccMacros_(setup.optionMacros) {
+  llvm::append_values(nvccMacros_, "__NVCC__=1", "__CUDACC_EXTENDED_LAMBDA__=1",
+                      "__CUDACC_RELAXED_CONSTEXPR__=1", "__NVCC_DIAG_PRAGMA_SUPPORT__=1");
+  if (setup.toolkit && setup.toolkit->version >= kFirstWithAtomicBuiltins)
+    nvccMacros_.emplace_back("__CUDACC_DEVICE_ATOMIC_BUILTINS__=1");
   claimLateDirectories(preprocessor.getHeaderSearchInfo(), setup.flags);
   if (setup.toolkit)
     for (const std::string& directory : setup.toolkit->includeDirectories)
@@ -122,20 +128,21 @@ void FileTracker::enter(clang::FileID file, clang::SrcMgr::CharacteristicKind ki
 
 void FileTracker::showNvccMacros(bool shown, clang::SourceLocation location) {
   if (std::exchange(nvccMacrosShown_, shown) == shown) return;
-  for (const char* name : {"__NVCC__", "__CUDACC_EXTENDED_LAMBDA__", "__CUDACC_RELAXED_CONSTEXPR__"}) {
+  for (const llvm::StringRef definition : nvccMacros_) {
+    const auto [name, number] = definition.split('=');
     clang::IdentifierInfo* identifier = preprocessor_.getIdentifierInfo(name);
     if (!shown) {
       auto* removal = new (preprocessor_.getPreprocessorAllocator()) clang::UndefMacroDirective(location);
       preprocessor_.appendMacroDirective(identifier, removal);
       continue;
     }
-    clang::Token one;
-    one.startToken();
-    one.setKind(clang::tok::numeric_constant);
-    preprocessor_.CreateString("1", one);
-    clang::MacroInfo* macro = preprocessor_.AllocateMacroInfo(one.getLocation());
-    macro->setTokens(one, preprocessor_.getPreprocessorAllocator());
-    macro->setDefinitionEndLoc(one.getLocation());
+    clang::Token value;
+    value.startToken();
+    value.setKind(clang::tok::numeric_constant);
+    preprocessor_.CreateString(number, value);
+    clang::MacroInfo* macro = preprocessor_.AllocateMacroInfo(value.getLocation());
+    macro->setTokens(value, preprocessor_.getPreprocessorAllocator());
+    macro->setDefinitionEndLoc(value.getLocation());
     preprocessor_.appendDefMacroDirective(identifier, macro);
   }
 }

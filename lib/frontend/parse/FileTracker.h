@@ -55,6 +55,8 @@ private:
   llvm::StringSet<> openedNames_;
   mutable llvm::StringMap<std::string> paths_;
   std::vector<MissingHeader> missingHeaders_;
+  /// Each as `NAME=NUMBER`.
+  std::vector<std::string> nvccMacros_;
   bool nvccMacrosShown_ = false;
 };
 

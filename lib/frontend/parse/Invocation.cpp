@@ -9,11 +9,13 @@
 #include <clang/Frontend/TextDiagnosticBuffer.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Path.h>
 
 #include <cerrno>
+#include <set>
 
 namespace cudalint {
 namespace {
@@ -21,7 +23,6 @@ namespace {
 using Arguments = std::vector<std::string>;
 
 constexpr llvm::StringLiteral precompiledName = "preamble.pch";
-constexpr unsigned defaultArchitecture = 80;
 /// The release that the built-in declarations follow.
 constexpr unsigned builtinVersion = 12080;
 
@@ -42,7 +43,7 @@ llvm::Expected<std::string> findResourceDirectory() {
 
 /// The newest architecture that Clang knows, up to the wanted one, with all of its features.
 std::string clangArchitecture(unsigned wanted) {
-  for (unsigned number = wanted == 0 ? defaultArchitecture : wanted; number >= 50; --number)
+  for (unsigned number = wanted; number >= 50; --number)
     for (const char* suffix : {"a", ""}) {
       std::string name = llvm::formatv("sm_{0}{1}", number, suffix);
       if (clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(name))) return name;
@@ -52,7 +53,7 @@ std::string clangArchitecture(unsigned wanted) {
 
 void addDeviceSide(Arguments& arguments, const CompileSetup& setup) {
   llvm::append_values(arguments, "-x", "cuda", "--cuda-device-only", "-nocudainc", "-nocudalib",
-                      "--cuda-gpu-arch=" + clangArchitecture(setup.architecture),
+                      "--cuda-gpu-arch=" + clangArchitecture(setup.architecture.number),
                       // Keeps the driver from looking for a toolkit of its own.
                       ("--cuda-path=" + embeddedRoot).str(),
                       // Launches from device code.
@@ -60,6 +61,20 @@ void addDeviceSide(Arguments& arguments, const CompileSetup& setup) {
                       // Selects __cudaPushCallConfiguration for `<<<>>>`, and enables every builtin.
                       "-Xclang", "-target-sdk-version=12.9", "--cuda-feature=+ptx88", "-Xclang",
                       "-fcuda-allow-variadic-functions");
+}
+
+/// Clang's own are those of the architecture that it was given, which may be another.
+void addArchitectureMacros(Arguments& arguments, const CompileSetup& setup) {
+  for (const llvm::StringRef macro :
+       Architecture::named(clangArchitecture(setup.architecture.number)).value_or(Architecture()).macros())
+    arguments.push_back(("-U" + macro.split('=').first).str());
+  for (const std::string& macro : setup.architecture.macros())
+    arguments.push_back("-D" + macro);
+  std::set<unsigned> numbers{setup.architecture.number};
+  for (const Architecture& compiled : setup.targets.architectures)
+    numbers.insert(compiled.number);
+  const auto values = llvm::map_range(numbers, [](unsigned number) { return std::to_string(number * 10); });
+  llvm::append_values(arguments, "-U__CUDA_ARCH_LIST__", "-D__CUDA_ARCH_LIST__=" + llvm::join(values, ","));
 }
 
 void addNvccMacros(Arguments& arguments, unsigned version) {
@@ -91,10 +106,12 @@ Arguments makeArguments(const CompileSetup& setup, const std::string& resourceDi
                          "-fsyntax-only",       "-std=c++17",          "-fgnu-keywords", "-Wno-everything",
                          "-fno-spell-checking", "-ferror-limit=0"};
   addDeviceSide(arguments, setup);
+  addArchitectureMacros(arguments, setup);
   addNvccMacros(arguments, setup.toolkit ? setup.toolkit->version : builtinVersion);
   llvm::append_values(arguments, "-include", embedded("compat/cudalint_thread_indices.h"), "-include",
                       embedded(setup.toolkit ? "compat/cudalint_toolkit.h" : "builtin/cudalint_prelude.h"),
                       "-include", embedded("compat/cudalint_dialect.h"));
+  if (setup.isHostPass) llvm::append_values(arguments, "-include", embedded("compat/cudalint_host_pass.h"));
   for (const std::string& flag : setup.flags)
     if (!isOldStandard(flag) && !namesToolkit(flag, setup)) arguments.push_back(flag);
   // Asserts state facts.

@@ -7,6 +7,10 @@ namespace cudalint {
 namespace tok = clang::tok;
 
 void KernelScanner::see(const clang::Token& token) {
+  // A stray semicolon before the body.
+  if (prototype_ && token.is(tok::l_brace)) kernels_.push_back(*prototype_);
+  prototype_.reset();
+
   const bool inAttribute = attributeTokens_ == 3;
   if (token.is(tok::kw___attribute))
     attributeTokens_ = 1;
@@ -18,6 +22,7 @@ void KernelScanner::see(const clang::Token& token) {
     word_.reset();
     parentheses_ = 2;
     angles_ = 0;
+    hasStrayTokens_ = hasTail_ = false;
   } else if (current_) {
     seeInHeader(token);
   }
@@ -31,11 +36,21 @@ void KernelScanner::finish(const clang::Token& last) {
 
 void KernelScanner::seeInHeader(const clang::Token& token) {
   const bool outermost = parentheses_ <= 0 && angles_ <= 0;
+  if (outermost && !current_->name.empty()) {
+    hasStrayTokens_ |=
+        !token.isOneOf(tok::semi, tok::identifier, tok::l_paren, tok::comma, tok::equal, tok::kw_delete,
+                       tok::kw_noexcept, tok::kw_throw, tok::kw_asm, tok::kw___attribute);
+    hasTail_ |= token.isOneOf(tok::arrow, tok::kw_requires);
+  }
   switch (token.getKind()) {
   case tok::semi:
   case tok::eof:
     // Anything but a prototype is taken for a definition with a syntax error.
-    if (parentheses_ > 0 || word_) finish(token);
+    if (parentheses_ != 0 || ((word_ || hasStrayTokens_) && !hasTail_))
+      finish(token);
+    else if (!current_->name.empty())
+      prototype_ = WrittenKernel{
+          current_->name, current_->nameLocation, {current_->header.getBegin(), token.getLocation()}};
     current_.reset();
     break;
   case tok::l_brace:

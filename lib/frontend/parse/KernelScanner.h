@@ -20,6 +20,12 @@ private:
   std::vector<WrittenKernel> kernels_;
   /// The declaration being read, if it is a kernel's.
   std::optional<WrittenKernel> current_;
+  /// One that has just ended as a prototype does.
+  std::optional<WrittenKernel> prototype_;
+  /// Something that no prototype has came after its parameters.
+  bool hasStrayTokens_ = false;
+  /// A return type or a constraint did, which may hold any token.
+  bool hasTail_ = false;
   /// The latest word outside all brackets: the name, if a parenthesis follows.
   std::optional<clang::Token> word_;
   /// How many tokens of `__attribute__((` have just gone by.

@@ -138,6 +138,7 @@ void Parse::see(const clang::Token& token) {
     errors_.push_back(std::move(*error));
   if (token.is(clang::tok::identifier)) names_.push_back({token.getIdentifierInfo(), token.getLocation()});
   scanner_.see(token);
+  launches_.see(token);
   supplier_.see(token);
   if (rejectedShared_ != nullptr) std::exchange(rejectedShared_, nullptr)->setInvalidDecl(false);
 }

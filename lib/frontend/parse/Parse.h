@@ -4,6 +4,7 @@
 #include "frontend/parse/InheritedSpaces.h"
 #include "frontend/parse/Invocation.h"
 #include "frontend/parse/KernelScanner.h"
+#include "frontend/parse/LaunchScanner.h"
 #include "frontend/parse/ParseLimits.h"
 
 #include <clang/Frontend/CompilerInstance.h>
@@ -21,6 +22,7 @@ public:
   /// file.
   std::unique_ptr<clang::ASTConsumer> start(std::function<void()> finished);
 
+  const CompileSetup& setup() const override { return setup_; }
   clang::CompilerInstance& compiler() override { return compiler_; }
   clang::ASTContext& context() override { return compiler_.getASTContext(); }
   std::vector<clang::Decl*> topLevelDeclarations() override;
@@ -28,6 +30,7 @@ public:
   const std::vector<MissingHeader>& missingHeaders() const override { return files_->missingHeaders(); }
   const std::vector<WrittenKernel>& writtenKernels() const override { return scanner_.kernels(); }
   const std::vector<WrittenName>& writtenNames() const override { return names_; }
+  const std::vector<WrittenLaunch>& writtenLaunches() const override { return launches_.launches(); }
   bool isUserCode(clang::SourceLocation location) const override { return files_->isUserCode(location); }
   bool isUserFile(llvm::StringRef path) const override { return files_->isUserFile(path); }
   std::vector<std::string> userFiles() const override { return files_->userFiles(); }
@@ -52,6 +55,7 @@ private:
   std::vector<WrittenName> names_;
   ParseLimits limits_{*this};
   KernelScanner scanner_;
+  LaunchScanner launches_;
   SpaceSupplier supplier_;
   InheritedSpaces omittedSpaces_;
   clang::VarDecl* rejectedShared_ = nullptr;

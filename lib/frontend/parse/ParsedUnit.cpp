@@ -68,7 +68,7 @@ llvm::Error parseUnit(const CompileSetup& setup, llvm::function_ref<void(ParsedU
         return;
       }
       if (attempt < maxAttempts) {
-        next = amendSetup(current, unit.errors());
+        next = amendSetup(unit);
         const std::size_t known = spaces.size();
         spaces.insert(unit.omittedSpaces().begin(), unit.omittedSpaces().end());
         if (!next && spaces.size() != known) next = current;

@@ -41,6 +41,14 @@ struct WrittenName {
   clang::SourceLocation location;
 };
 
+/// A `<<<`, or a call of the runtime's functions that launch, among the preprocessed tokens.
+struct WrittenLaunch {
+  /// Of the `<<<`, or of the function's name.
+  clang::SourceLocation location;
+  /// The identifiers of its statement that may be the kernel's name, the likeliest first.
+  std::vector<WrittenName> names;
+};
+
 struct MissingHeader {
   /// As written between the quotes or angle brackets.
   std::string name;
@@ -53,6 +61,8 @@ class ParsedUnit {
 public:
   virtual ~ParsedUnit() = default;
 
+  /// With whatever an earlier attempt showed to be needed.
+  virtual const CompileSetup& setup() const = 0;
   virtual clang::CompilerInstance& compiler() = 0;
   virtual clang::ASTContext& context() = 0;
   /// Of a preamble, only the user's: reading them all back would take longer than the parse.
@@ -62,6 +72,7 @@ public:
   virtual const std::vector<MissingHeader>& missingHeaders() const = 0;
   virtual const std::vector<WrittenKernel>& writtenKernels() const = 0;
   virtual const std::vector<WrittenName>& writtenNames() const = 0;
+  virtual const std::vector<WrittenLaunch>& writtenLaunches() const = 0;
 
   /// False for system, toolkit and built-in headers, and for a project's copy of CUB, Thrust or CUTLASS.
   virtual bool isUserCode(clang::SourceLocation location) const = 0;

@@ -1,6 +1,9 @@
 #include "frontend/parse/SecondAttempt.h"
 
+#include <clang/Basic/IdentifierTable.h>
 #include <llvm/Support/Regex.h>
+
+#include <set>
 
 namespace cudalint {
 namespace {
@@ -24,7 +27,7 @@ constexpr Amendment amendments[] = {
      "-D__CUDALINT_TEXTURE_REFERENCES"},
 };
 
-constexpr unsigned firstWithClusters = 90;
+constexpr Architecture firstWithClusters{90};
 constexpr const char* clusterSymptom =
     "'(cluster_dims|this_cluster|cluster_group|__cluster[A-Za-z_]+|cp_async_bulk[a-z_0-9]*|memcpy_async_tx|"
     "barrier_arrive_tx|cudaGridDependencySynchronize|cudaTriggerProgrammaticLaunchCompletion)'";
@@ -34,9 +37,30 @@ bool shows(llvm::ArrayRef<CompileError> errors, const char* pattern) {
   return llvm::any_of(errors, [&](const CompileError& error) { return symptom.match(error.message); });
 }
 
+constexpr llvm::StringLiteral msvcFlag = "-D__CUDALINT_MSVC";
+
+/// Portable programs declare these names themselves, so one counts only on a line that has an error.
+bool needsMsvcKeywords(const ParsedUnit& unit) {
+  const auto lineOf = [&](clang::SourceLocation location) {
+    const Position place = unit.positionOf(location);
+    return std::pair(place.file, place.line);
+  };
+  std::set<std::pair<std::string, unsigned>> faultyLines;
+  for (const CompileError& error : unit.errors())
+    faultyLines.insert(lineOf(error.location));
+  return llvm::any_of(unit.writtenNames(), [&](const WrittenName& name) {
+    return llvm::is_contained({"__int8", "__int16", "__int32", "__int64", "__forceinline", "_inline",
+                               "_cdecl", "_stdcall", "__pragma", "_countof"},
+                              name.identifier->getName()) &&
+           faultyLines.contains(lineOf(name.location));
+  });
+}
+
 } // namespace
 
-std::optional<CompileSetup> amendSetup(const CompileSetup& setup, llvm::ArrayRef<CompileError> errors) {
+std::optional<CompileSetup> amendSetup(const ParsedUnit& unit) {
+  const CompileSetup& setup = unit.setup();
+  const llvm::ArrayRef<CompileError> errors = unit.errors();
   if (errors.empty()) return std::nullopt;
   CompileSetup amended = setup;
   for (const Amendment& amendment : amendments) {
@@ -45,6 +69,8 @@ std::optional<CompileSetup> amendSetup(const CompileSetup& setup, llvm::ArrayRef
         shows(errors, amendment.symptom))
       amended.flags.emplace_back(amendment.flag);
   }
+  if (!llvm::is_contained(setup.flags, msvcFlag) && needsMsvcKeywords(unit))
+    amended.flags.emplace_back(msvcFlag);
   if (setup.architecture < firstWithClusters && shows(errors, clusterSymptom))
     amended.architecture = firstWithClusters;
   if (amended.flags == setup.flags && amended.architecture == setup.architecture) return std::nullopt;

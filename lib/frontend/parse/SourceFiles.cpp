@@ -8,6 +8,7 @@
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
 
 namespace cudalint {
 namespace {
@@ -17,7 +18,9 @@ namespace vfs = llvm::vfs;
 class ReplacedFile final : public vfs::File {
 public:
   ReplacedFile(const vfs::Status& original, std::string text)
-      : status_(vfs::Status::copyWithNewSize(original, text.size())), text_(std::move(text)) {}
+      : status_(vfs::Status::copyWithNewSize(original, text.size())), text_(std::move(text)) {
+    status_.ExposesExternalVFSPath = original.ExposesExternalVFSPath;
+  }
 
   llvm::ErrorOr<vfs::Status> status() override { return status_; }
   llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name, int64_t, bool,
@@ -83,6 +86,43 @@ private:
   std::vector<std::string> cleanPrefixes_;
 };
 
+/// Opens a header by the name that it has, where the one that was written leads nowhere.
+class RespellingFileSystem final : public vfs::ProxyFileSystem {
+public:
+  RespellingFileSystem(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files, std::vector<Respelling> respellings)
+      : ProxyFileSystem(std::move(files)), respellings_(std::move(respellings)) {}
+
+  llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
+    const std::optional<std::string> actual = actualPathOf(path.str());
+    auto status = actual ? ProxyFileSystem::status(*actual) : ProxyFileSystem::status(path);
+    // Makes Clang report the name in the status.
+    if (status && actual) status->ExposesExternalVFSPath = true;
+    return status;
+  }
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    const std::optional<std::string> actual = actualPathOf(path.str());
+    if (!actual) return ProxyFileSystem::openFileForRead(path);
+    const auto found = status(path);
+    const auto bytes = getUnderlyingFS().getBufferForFile(*actual);
+    if (!found || !bytes) return found ? bytes.getError() : found.getError();
+    return fileHolding((*bytes)->getBuffer().str(), *found);
+  }
+
+private:
+  /// Clang also looks up the directories on the way to a header.
+  std::optional<std::string> actualPathOf(llvm::StringRef path) {
+    for (const Respelling& respelling : respellings_)
+      for (llvm::StringRef part = respelling.written; !part.empty();
+           part = llvm::sys::path::parent_path(part))
+        if (path.ends_with(("/" + part).str()) && !ProxyFileSystem::status(path))
+          return path.drop_back(part.size()).str() + respelling.actual.substr(0, part.size());
+    return std::nullopt;
+  }
+
+  std::vector<Respelling> respellings_;
+};
+
 void addFile(vfs::InMemoryFileSystem& files, const llvm::Twine& path, llvm::StringRef text) {
   files.addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text, path));
 }
@@ -141,7 +181,9 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> makeSourceFiles(const CompileSetup& se
   auto overlay = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
       log != nullptr ? logAccesses(makeDisk(setup), cleanPrefixes, *log) : makeDisk(setup));
   overlay->pushOverlay(std::move(memory));
-  return llvm::makeIntrusiveRefCnt<RepairingFileSystem>(std::move(overlay), std::move(cleanPrefixes));
+  return llvm::makeIntrusiveRefCnt<RespellingFileSystem>(
+      llvm::makeIntrusiveRefCnt<RepairingFileSystem>(std::move(overlay), std::move(cleanPrefixes)),
+      setup.respellings);
 }
 
 } // namespace cudalint

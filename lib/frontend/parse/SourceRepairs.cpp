@@ -5,6 +5,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <optional>
 #include <span>
 
 namespace cudalint {
@@ -142,6 +143,33 @@ private:
     for (std::size_t i = first; i < end; ++i)
       if (is(i, tok::string_literal)) repairPercents(characters(i, i + 1));
     repairOperandCommas(end);
+    if (const std::optional<unsigned> operands = countOperands(end))
+      for (std::size_t i = first; i < end; ++i)
+        if (is(i, tok::string_literal)) renameAbsentOperands(characters(i, i + 1), *operands);
+  }
+
+  /// Nothing if a macro or a directive may hide some.
+  std::optional<unsigned> countOperands(std::size_t i) const {
+    unsigned operands = 0;
+    for (int depth = 1; depth > 0; ++i) {
+      if (is(i, tok::eof) || is(i, tok::hash) || (depth == 1 && is(i, tok::raw_identifier)))
+        return std::nullopt;
+      // One that is read and written counts twice.
+      if (depth == 1 && is(i, tok::string_literal) && is(i + 1, tok::l_paren))
+        operands += spelling(i).contains('+') ? 2 : 1;
+      if (is(i, tok::l_paren)) ++depth;
+      if (is(i, tok::r_paren)) --depth;
+    }
+    return operands;
+  }
+
+  /// nvcc checks an operand's number only in code that it emits. Such a one becomes an unknown register.
+  static void renameAbsentOperands(std::span<char> literal, unsigned operands) {
+    const llvm::StringRef text(literal.data(), literal.size());
+    for (std::size_t i = text.find('%'); i != llvm::StringRef::npos; i = text.find('%', i + 2)) {
+      unsigned number = 0;
+      if (!text.substr(i + 1).consumeInteger(10, number) && number >= operands) literal[i] = '_';
+    }
   }
 
   /// nvcc does not insist on the comma in `"r"(a), "l"(b)`.

@@ -4,6 +4,7 @@
 
 #include "frontend/setup/Paths.h"
 #include "frontend/setup/SourceText.h"
+#include "frontend/setup/TargetFlags.h"
 #include "frontend/setup/ToolkitSearch.h"
 
 #include <clang/Basic/LangStandard.h>
@@ -27,6 +28,10 @@ enum class Meaning : uint8_t {
   ForcedInclude,
   Standard,
   Architecture,
+  Code,
+  GeneratedCode,
+  RelocatableCode,
+  DefaultStream,
   ToolkitRoot,
   OptionsFile,
   HostFlags,
@@ -58,11 +63,25 @@ constexpr std::array kOptions = std::to_array<Option>({
     {"-U --undefine-macro", Meaning::Undefine, "-U"},
     {"-include --include --pre-include -imacros", Meaning::ForcedInclude, "-include"},
     {"-std --std", Meaning::Standard},
-    {"-arch --gpu-architecture -code --gpu-code -gencode --generate-code --cuda-gpu-arch --offload-arch",
-     Meaning::Architecture},
+    {"-arch --gpu-architecture", Meaning::Architecture},
+    {"-code --gpu-code", Meaning::Code},
+    {"-gencode --generate-code --cuda-gpu-arch --offload-arch", Meaning::GeneratedCode},
+    {"-rdc --relocatable-device-code", Meaning::RelocatableCode},
+    {"-default-stream --default-stream -fgpu-default-stream", Meaning::DefaultStream},
     {"--cuda-path", Meaning::ToolkitRoot},
     {"-optf --options-file", Meaning::OptionsFile, "@"},
     {"-Xcompiler --compiler-options", Meaning::HostFlags, "-Wp,"},
+});
+
+constexpr llvm::StringLiteral kRelocatableMacro = "__CUDACC_RDC__=1";
+constexpr llvm::StringLiteral kPerThreadMacro = "CUDA_API_PER_THREAD_DEFAULT_STREAM=1";
+
+/// Options without a value, and the macros that they define.
+constexpr std::array kSwitches = std::to_array<std::pair<llvm::StringRef, llvm::StringRef>>({
+    {"-dc --device-c -fgpu-rdc", kRelocatableMacro},
+    {"-G --device-debug", "__CUDACC_DEBUG__=1"},
+    {"-ewp --extensible-whole-program", "__CUDACC_EWP__=1"},
+    {"-fopenmp -fopenmp=libomp -fopenmp=libgomp -openmp", "_OPENMP=201511"},
 });
 
 constexpr unsigned kMaxNesting = 8;
@@ -117,6 +136,20 @@ bool isWithheld(llvm::StringRef name) {
          name == "__CUDACC__" || name.starts_with("__CUDACC_VER_");
 }
 
+/// The source is read as on Linux, where the headers that these macros lead to are missing.
+bool namesWindows(llvm::StringRef name) {
+  return llvm::is_contained({"WIN32", "_WIN32", "WIN64", "_WIN64", "_WINDOWS"}, name);
+}
+
+void respellMsvcOption(std::string& word) {
+  static constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> kSpellings[] = {
+      {"/D", "-D"},        {"/U", "-U"},          {"/I", "-I"},       {"/external:I", "-isystem"},
+      {"/FI", "-include"}, {"-FI", "-include"},   {"/std:", "-std="}, {"-external:I", "-isystem"},
+      {"-std:", "-std="},  {"/openmp", "-openmp"}};
+  for (const auto& [msvc, gcc] : kSpellings)
+    if (word.starts_with(msvc)) word.replace(0, msvc.size(), gcc);
+}
+
 class Translator {
 public:
   explicit Translator(const CompileCommand& command) : command_(command) {}
@@ -125,6 +158,7 @@ public:
     if (command_.isNvcc() && llvm::sys::path::has_parent_path(command_.compiler))
       flags_.toolkitRoot = toolkitRootOf(resolve(command_.compiler));
     read(command_.arguments, 0);
+    flags_.targets = targets_.targets();
     return std::move(flags_);
   }
 
@@ -134,8 +168,19 @@ private:
     std::vector<std::string> unwrapped = arguments.vec();
     llvm::erase_if(unwrapped,
                    [](llvm::StringRef word) { return word == "-Xclang" || word == "-Xpreprocessor"; });
+    if (command_.isFromWindows) llvm::for_each(unwrapped, respellMsvcOption);
     for (Words words = unwrapped; !words.empty();)
-      if (!readOption(words, nesting)) words = words.drop_front();
+      if (!readOption(words, nesting)) readSwitch(words.consume_front());
+  }
+
+  void readSwitch(llvm::StringRef word) {
+    for (const auto& [spellings, macro] : kSwitches)
+      if (llvm::is_contained(llvm::split(spellings, ' '), word)) setOptionMacro(macro, true);
+  }
+
+  void setOptionMacro(llvm::StringRef macro, bool isDefined) {
+    llvm::erase(flags_.optionMacros, macro);
+    if (isDefined) flags_.optionMacros.push_back(macro.str());
   }
 
   bool readOption(Words& words, unsigned nesting) {
@@ -169,7 +214,11 @@ private:
     case Meaning::Undefine: return addMacro("-U", value);
     case Meaning::ForcedInclude: return addForcedInclude(value);
     case Meaning::Standard: return setStandard(value);
-    case Meaning::Architecture: return addArchitectures(value);
+    case Meaning::Architecture: return targets_.setArchitecture(value);
+    case Meaning::Code: return targets_.addCode(value);
+    case Meaning::GeneratedCode: return targets_.addGenerated(value);
+    case Meaning::RelocatableCode: return setOptionMacro(kRelocatableMacro, value == "true");
+    case Meaning::DefaultStream: return setOptionMacro(kPerThreadMacro, value == "per-thread");
     case Meaning::ToolkitRoot: flags_.toolkitRoot = resolve(value); return;
     case Meaning::OptionsFile: return readOptionsFile(resolve(value), nesting);
     case Meaning::HostFlags: return readHostFlags(value, nesting);
@@ -189,7 +238,9 @@ private:
   }
 
   void addMacro(llvm::StringRef flag, llvm::StringRef definition) {
-    if (!isWithheld(macroName(definition))) flags_.macros.push_back((flag + definition).str());
+    const llvm::StringRef name = macroName(definition);
+    if (!isWithheld(name) && !(command_.isFromWindows && namesWindows(name)))
+      flags_.macros.push_back((flag + definition).str());
   }
 
   void addForcedInclude(llvm::StringRef name) {
@@ -203,36 +254,25 @@ private:
     if (known && known->getLanguage() == clang::Language::CXX) flags_.standard = standard.str();
   }
 
-  /// Values such as `native` and `all-major` name no architecture, and leave the default.
-  void addArchitectures(llvm::StringRef value) {
-    llvm::SmallVector<llvm::StringRef> names;
-    llvm::SplitString(value, names, "=,[]\"'\\ ");
-    for (llvm::StringRef name : names) {
-      unsigned number = 0;
-      if ((name.consume_front("sm_") || name.consume_front("compute_") || name.consume_front("lto_")) &&
-          !name.consumeInteger(10, number))
-        flags_.architecture = std::max(flags_.architecture.value_or(0), number);
-    }
-  }
-
   void readOptionsFile(const std::string& path, unsigned nesting) {
     if (nesting >= kMaxNesting || llvm::is_contained(optionsFiles_, path)) return;
     optionsFiles_.push_back(path);
     llvm::Expected<std::string> text = readText(path);
     if (text)
-      read(splitShellWords(*text), nesting + 1);
+      read(splitOptions(*text, command_.isFromWindows), nesting + 1);
     else
       flags_.remarks.push_back(llvm::toString(text.takeError()) + "; going on without the flags in it");
   }
 
   void readHostFlags(llvm::StringRef value, unsigned nesting) {
-    if (nesting < kMaxNesting) read(splitShellWords(value), nesting + 1);
+    if (nesting < kMaxNesting) read(splitOptions(value, command_.isFromWindows), nesting + 1);
   }
 
-  std::string resolve(llvm::StringRef path) const { return resolvePath(command_.directory, path.trim('"')); }
+  std::string resolve(llvm::StringRef path) const { return command_.resolve(path.trim('"')); }
 
   const CompileCommand& command_;
   BuildFlags flags_;
+  TargetFlags targets_;
   std::vector<std::string> optionsFiles_;
 };
 
@@ -255,9 +295,11 @@ void BuildFlags::append(const BuildFlags& later) {
   llvm::append_range(macros, later.macros);
   llvm::append_range(forcedIncludes, later.forcedIncludes);
   llvm::append_range(ownHeaders, later.ownHeaders);
+  llvm::append_range(optionMacros, later.optionMacros);
+  llvm::append_range(respellings, later.respellings);
   llvm::append_range(remarks, later.remarks);
   if (!later.standard.empty()) standard = later.standard;
-  if (later.architecture) architecture = later.architecture;
+  if (!later.targets.architectures.empty()) targets = later.targets;
   if (!later.toolkitRoot.empty()) toolkitRoot = later.toolkitRoot;
 }
 

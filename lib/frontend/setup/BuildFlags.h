@@ -1,9 +1,9 @@
 #pragma once
 
 #include "frontend/setup/CompileCommand.h"
+#include "frontend/setup/CompileSetup.h"
 
 #include <cstdint>
-#include <optional>
 
 namespace cudalint {
 
@@ -28,7 +28,10 @@ struct BuildFlags {
   std::vector<std::string> ownHeaders;
   /// Such as `c++20`; empty for the default.
   std::string standard;
-  std::optional<unsigned> architecture;
+  /// As in CompileSetup.
+  Targets targets;
+  std::vector<std::string> optionMacros;
+  std::vector<Respelling> respellings;
   /// Where the command's own toolkit may be.
   std::string toolkitRoot;
   std::vector<std::string> remarks;

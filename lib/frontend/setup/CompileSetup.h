@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/Architecture.h"
+
 #include <map>
 #include <optional>
 #include <string>
@@ -16,6 +18,19 @@ struct Toolkit {
   unsigned version = 0;
 };
 
+/// What a build compiles its device code for. Both are sorted, and empty if the build does not say.
+struct Targets {
+  std::vector<Architecture> architectures;
+  /// What it makes machine code for: `-arch=compute_75 -code=sm_90` has 90 here.
+  std::vector<unsigned> gpus;
+};
+
+/// A header's name in a letter case that only Windows finds, and the name that it has.
+struct Respelling {
+  std::string written;
+  std::string actual;
+};
+
 /// All that is needed to parse one translation unit.
 struct CompileSetup {
   /// Absolute.
@@ -25,8 +40,8 @@ struct CompileSetup {
   /// In Clang's spelling, with absolute paths, each one word: -I, -iquote, -isystem, -idirafter, -D, -U,
   /// -include, -std= and --no-system-header-prefix= alone.
   std::vector<std::string> flags;
-  /// 80 for sm_80.
-  unsigned architecture = 0;
+  /// The one that the source is read for.
+  Architecture architecture;
   /// Absent: use the built-in declarations.
   std::optional<Toolkit> toolkit;
   /// Bytes to read in place of a file's own, by canonical path.
@@ -34,6 +49,12 @@ struct CompileSetup {
   /// Those of the file's `#include` lines that lead to kernels, or to a header that it is parsed for,
   /// by the names in them. Only speed depends on it.
   std::vector<std::string> editedHeaders;
+  Targets targets;
+  /// What nvcc defines because of its options, each as `NAME=NUMBER`. Only the user's files see these.
+  std::vector<std::string> optionMacros;
+  std::vector<Respelling> respellings;
+  /// Read the source as nvcc's host pass does, without `__CUDA_ARCH__`.
+  bool isHostPass = false;
 };
 
 } // namespace cudalint

@@ -59,7 +59,7 @@ llvm::Error syntaxError(llvm::StringRef file, llvm::StringRef text, llvm::Error 
   return llvm::createStringError(file + ":" + lineAndColumn + ": not valid JSON: " + slip.value_or(cause));
 }
 
-llvm::Expected<std::vector<std::string>> wordsOf(const json::Object& entry) {
+llvm::Expected<std::vector<std::string>> wordsOf(const json::Object& entry, bool isFromWindows) {
   if (const json::Value* arguments = entry.get("arguments")) {
     std::vector<std::string> words;
     json::Path::Root root;
@@ -67,7 +67,8 @@ llvm::Expected<std::vector<std::string>> wordsOf(const json::Object& entry) {
       return llvm::createStringError("has \"arguments\" that are not a list of strings");
     return words;
   }
-  if (const auto command = entry.getString("command")) return splitShellWords(*command);
+  if (const auto command = entry.getString("command"))
+    return isFromWindows ? splitWindowsCommand(*command) : splitShellWords(*command);
   return llvm::createStringError("has neither a \"command\" string nor an \"arguments\" list");
 }
 
@@ -78,47 +79,40 @@ llvm::Expected<Database::Entry> entryOf(const json::Value& value, llvm::StringRe
   if (!file || file->empty()) return llvm::createStringError("has no \"file\" string");
   const auto directory = object->getString("directory");
   if (!directory) return llvm::createStringError("has no \"directory\" string");
-  auto words = wordsOf(*object);
+  const bool isFromWindows = isWindowsPath(*directory) || isWindowsPath(*file);
+  auto words = wordsOf(*object, isFromWindows);
   if (!words) return words.takeError();
 
-  const std::string start = resolvePath(databaseDirectory, *directory);
-  Database::Entry entry{resolvePath(start, *file), "", CompileCommand::within(*words, start, *file)};
+  const auto here = [&](llvm::StringRef path) { return isFromWindows ? fromWindowsPath(path) : path.str(); };
+  const std::string start = resolvePath(databaseDirectory, here(*directory));
+  Database::Entry entry{resolvePath(start, here(*file)), "", CompileCommand::within(*words, start, *file)};
+  entry.command.isFromWindows = isFromWindows;
   if (entry.command.compiler.empty()) return llvm::createStringError("has an empty command");
-  entry.isCuda = path::extension(*file) == ".cu" || entry.command.selectsCuda();
+  entry.isCuda = path::extension(*file) == ".cu" || entry.command.selectsCuda(*file);
   return entry;
 }
 
-/// A project that was configured in a container, or has been moved since.
-struct Move {
-  std::string from;
-  std::string to;
-
-  static std::optional<Move> of(llvm::StringRef file, llvm::StringRef databaseDirectory) {
-    for (size_t at = file.find('/', 1); at != llvm::StringRef::npos; at = file.find('/', at + 1))
-      for (llvm::StringRef root : {path::parent_path(databaseDirectory), databaseDirectory})
-        if (fs::is_regular_file(root + file.substr(at))) return Move{file.take_front(at).str(), root.str()};
-    return std::nullopt;
-  }
-
-  /// The word is a path, or a flag that ends in one.
-  void apply(std::string& word) const {
-    const size_t at = word.find('/');
-    if (at != std::string::npos && isWithin(llvm::StringRef(word).substr(at), from))
-      word.replace(at, from.size(), to);
-  }
-};
+/// Visual Studio keeps its database in out/build/CONFIGURATION.
+std::optional<Move> moveOf(llvm::StringRef file, llvm::StringRef databaseDirectory) {
+  const llvm::StringRef parent = path::parent_path(databaseDirectory);
+  const llvm::StringRef grandparent = path::parent_path(parent);
+  for (size_t at = file.find('/', 1); at != llvm::StringRef::npos; at = file.find('/', at + 1))
+    for (llvm::StringRef root : {parent, databaseDirectory, grandparent, path::parent_path(grandparent)})
+      if (root.size() > 1 && fs::is_regular_file(root + file.substr(at)))
+        return Move{file.take_front(at).str(), root.str()};
+  return std::nullopt;
+}
 
 void followMove(std::vector<Database::Entry>& entries, llvm::StringRef databaseDirectory) {
   if (llvm::any_of(entries, [](const Database::Entry& entry) { return fs::exists(entry.file); })) return;
   std::optional<Move> move;
   for (auto entry = entries.begin(); !move && entry != entries.end(); ++entry)
-    move = Move::of(entry->file, databaseDirectory);
+    move = moveOf(entry->file, databaseDirectory);
   if (!move) return;
   for (Database::Entry& entry : entries) {
-    move->apply(entry.file);
-    move->apply(entry.command.directory);
-    for (std::string& argument : entry.command.arguments)
-      move->apply(argument);
+    entry.file = move->apply(entry.file);
+    entry.command.directory = move->apply(entry.command.directory);
+    entry.command.move = move;
   }
 }
 

@@ -10,19 +10,51 @@ namespace cudalint {
 using Kind = SearchDirectory::Kind;
 
 llvm::StringRef HeaderSearch::find(const IncludeDirective& include, llvm::StringRef directory) {
+  // On Windows a header beside its includer is the one meant, whatever others the project has.
+  std::optional<std::string> actual;
+  if (!include.isAngled && files_.fileAt(directory, include.name).empty() &&
+      lookUp({include.name, false}).source == Source::Nowhere)
+    actual = files_.spellingAt(directory, include.name);
+  if (!actual) {
+    if (const Match match = findAsSpelled(include, directory); match.source != Source::Nowhere)
+      return match.file;
+    actual = actualSpellingOf(include.name, directory);
+  }
+  if (!actual) return {};
+  const auto isSame = [&](const Respelling& known) { return known.written == include.name; };
+  if (llvm::none_of(added_.respellings, isSame)) added_.respellings.push_back({include.name, *actual});
+  return findAsSpelled({*actual, include.isAngled}, directory).file;
+}
+
+HeaderSearch::Match HeaderSearch::findAsSpelled(const IncludeDirective& include, llvm::StringRef directory) {
   if (!include.isAngled)
-    if (const llvm::StringRef beside = files_.fileAt(directory, include.name); !beside.empty()) return beside;
+    if (const llvm::StringRef beside = files_.fileAt(directory, include.name); !beside.empty())
+      return {Source::Given, beside};
   const Request request{include.name, include.isAngled};
   if (const auto known = settled_.find(request); known != settled_.end()) return known->second;
 
-  if (isOpenToGuess(request, lookUp(request))) {
-    const llvm::StringRef from = isWithin(directory, files_.rootOf(home_)) ? directory : home_;
-    if (const auto nearest = files_.searchDirectoryFor(include.name, from)) addDirectory(*nearest, request);
-  }
+  if (isOpenToGuess(request, lookUp(request)))
+    if (const auto nearest = files_.searchDirectoryFor(include.name, startOfSearch(directory)))
+      addDirectory(*nearest, request);
   const Match match = lookUp(request);
   if (match.source == Source::Added && match.isAfterSystem) added_.ownHeaders.push_back(include.name);
-  if (match.source != Source::Nowhere) settled_.emplace(request, match.file);
-  return match.file;
+  if (match.source != Source::Nowhere) settled_.emplace(request, match);
+  return match;
+}
+
+llvm::StringRef HeaderSearch::startOfSearch(llvm::StringRef directory) {
+  return isWithin(directory, files_.rootOf(home_)) ? directory : home_;
+}
+
+std::optional<std::string> HeaderSearch::actualSpellingOf(llvm::StringRef name, llvm::StringRef directory) {
+  if (SystemHeaders::hasStandIn(name)) return std::nullopt;
+  std::optional<std::string> actual;
+  for (const SearchDirectory& given : given_.directories)
+    if (!actual) actual = files_.spellingAt(given.path, name);
+  if (!actual) actual = files_.spellingNear(startOfSearch(directory), name);
+  if (!actual && (system_.has(name.lower()) || SystemHeaders::hasStandIn(name.lower())))
+    actual = name.lower();
+  return actual == name ? std::nullopt : actual;
 }
 
 HeaderSearch::Match HeaderSearch::lookUp(const Request& request) {
@@ -66,7 +98,9 @@ bool HeaderSearch::tryDirectory(const SearchDirectory& directory, bool goesFirst
   llvm::erase(added_.directories, directory);
   added_.directories.insert(goesFirst ? added_.directories.begin() : added_.directories.end(), directory);
 
-  const auto stillHolds = [&](const auto& settled) { return lookUp(settled.first).file == settled.second; };
+  const auto stillHolds = [&](const auto& settled) {
+    return lookUp(settled.first).file == settled.second.file;
+  };
   if (lookUp(request).file == files_.fileAt(directory.path, request.first) &&
       llvm::all_of(settled_, stillHolds))
     return true;

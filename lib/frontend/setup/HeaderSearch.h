@@ -32,6 +32,9 @@ private:
   /// A header's name, and whether it is in angle brackets.
   using Request = std::pair<std::string, bool>;
 
+  Match findAsSpelled(const IncludeDirective& include, llvm::StringRef directory);
+  std::optional<std::string> actualSpellingOf(llvm::StringRef name, llvm::StringRef directory);
+  llvm::StringRef startOfSearch(llvm::StringRef directory);
   Match lookUp(const Request& request);
   Match lookIn(SearchDirectory::Kind kind, llvm::StringRef name);
   bool isOpenToGuess(const Request& request, const Match& match);
@@ -43,7 +46,7 @@ private:
   SystemHeaders& system_;
   ProjectFiles& files_;
   BuildFlags added_;
-  std::map<Request, llvm::StringRef> settled_;
+  std::map<Request, Match> settled_;
 };
 
 } // namespace cudalint

@@ -137,6 +137,24 @@ llvm::StringRef ProjectFiles::fileAt(llvm::StringRef directory, llvm::StringRef 
   return known->second;
 }
 
+std::optional<std::string> ProjectFiles::spellingAt(llvm::StringRef directory, llvm::StringRef name) {
+  if (path::is_absolute(name)) return std::nullopt;
+  llvm::SmallString<128> spelling;
+  for (llvm::StringRef component : llvm::split(name, '/')) {
+    for (const DirectoryEntry& entry : entriesOf(resolvePath(directory, spelling)))
+      if (component.equals_insensitive(entry.name)) component = entry.name;
+    path::append(spelling, component);
+  }
+  return fileAt(directory, spelling).empty() ? std::nullopt : std::optional(spelling.str().str());
+}
+
+std::optional<std::string> ProjectFiles::spellingNear(llvm::StringRef from, llvm::StringRef name) {
+  for (llvm::StringRef level : upToRoot(from))
+    for (llvm::StringRef holder : treeBelow(level).holders.lookup(name.split('/').first.lower()))
+      if (std::optional<std::string> spelling = spellingAt(holder, name)) return spelling;
+  return std::nullopt;
+}
+
 const ProjectFiles::Tree& ProjectFiles::treeBelow(llvm::StringRef top) {
   const auto [known, isNew] = trees_.try_emplace(top);
   Tree& tree = known->second;
@@ -151,7 +169,7 @@ const ProjectFiles::Tree& ProjectFiles::treeBelow(llvm::StringRef top) {
     tree.directories.push_back(directory);
     seen += listed.second.size();
     for (const DirectoryEntry& entry : listed.second) {
-      tree.holders[entry.name].push_back(directory);
+      tree.holders[llvm::StringRef(entry.name).lower()].push_back(directory);
       if (!entry.isDirectory && entry.name.ends_with(".cu"))
         tree.cudaSources.push_back(resolvePath(directory, entry.name));
       if (entry.isDirectory && (isShared && next == 0 ? entry.name == "include" : holdsSources(entry.name)))
@@ -169,7 +187,7 @@ std::optional<llvm::StringRef> ProjectFiles::nearestHolderOf(llvm::StringRef nam
   std::optional<Match> best;
   for (const auto [stepsUp, level] : llvm::enumerate(upToRoot(from))) {
     if (best && best->distance <= stepsUp) break;
-    for (llvm::StringRef holder : treeBelow(level).holders.lookup(name.split('/').first)) {
+    for (llvm::StringRef holder : treeBelow(level).holders.lookup(name.split('/').first.lower())) {
       const Match match = Match::of(holder, from);
       if ((!best || match < *best) && !fileAt(holder, name).empty()) best = match;
     }

@@ -23,6 +23,10 @@ public:
   const std::vector<DirectoryEntry>& entriesOf(llvm::StringRef directory);
   /// The file that `name` leads to from `directory`; empty if there is none.
   llvm::StringRef fileAt(llvm::StringRef directory, llvm::StringRef name);
+  /// `name` in the letter case in which it leads to a file from `directory`.
+  std::optional<std::string> spellingAt(llvm::StringRef directory, llvm::StringRef name);
+  /// The same, from any directory of the project around `from`.
+  std::optional<std::string> spellingNear(llvm::StringRef from, llvm::StringRef name);
 
   /// The directory of the project, nearest to `from`, from which `#include` finds `name`.
   std::optional<std::string> searchDirectoryFor(llvm::StringRef name, llvm::StringRef from);
@@ -31,7 +35,7 @@ public:
 
 private:
   struct Tree {
-    /// For each name, the directories that have an entry of that name.
+    /// For each name in lower case, the directories that have an entry of that name.
     llvm::StringMap<std::vector<llvm::StringRef>> holders;
     std::vector<std::string> cudaSources;
     std::vector<llvm::StringRef> directories;

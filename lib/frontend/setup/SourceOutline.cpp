@@ -6,6 +6,7 @@
 #include <clang/Lex/DependencyDirectivesScanner.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 #include <algorithm>
 
@@ -121,7 +122,8 @@ private:
     const llvm::StringRef name = operands.front();
     if (name.size() > 2 && (name.front() == '<' || name.front() == '"'))
       outline_.includes.push_back(
-          {name.drop_front().drop_back().str(), name.front() == '<', isActive == Truth::Maybe});
+          {llvm::sys::path::convert_to_slash(name.drop_front().drop_back(), llvm::sys::path::Style::windows),
+           name.front() == '<', isActive == Truth::Maybe});
   }
 
   llvm::StringRef text_;

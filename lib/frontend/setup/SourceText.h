@@ -1,11 +1,9 @@
-// Reads text as people really save it. Every position that cudalint reports refers to the decoded text.
+// Turns saved bytes into text. Every position that cudalint reports refers to the decoded text.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
-#include <llvm/ADT/bit.h>
 #include <llvm/Support/Error.h>
 
-#include <optional>
 #include <string>
 
 namespace cudalint {
@@ -14,28 +12,19 @@ inline constexpr uint64_t kMostSourceBytes = 64 << 20;
 /// For other text, such as a database.
 inline constexpr uint64_t kMostTextBytes = 1 << 30;
 
-struct WideEncoding {
-  unsigned unitBytes;
-  llvm::endianness order;
-};
+/// UTF-16 with a byte order mark as UTF-8, and all else as it is; but without a mark.
+std::string narrowText(llvm::StringRef bytes);
 
-/// Present for UTF-16 and UTF-32.
-std::optional<WideEncoding> wideEncodingOf(llvm::StringRef bytes);
-
-/// UTF-8 with LF line ends and the same lines as `bytes`, which may be UTF-8, UTF-16, UTF-32, GBK, Shift-JIS
-/// or Latin-1. A byte order mark and a trailing Ctrl-Z are dropped.
-std::string decodeText(llvm::StringRef bytes);
-
-/// As decodeText; besides, a no-break space that is outside comments and literals becomes a space.
+/// The narrow text, with the same lines, each of which ends in LF.
 std::string decodeSource(llvm::StringRef bytes);
 
-/// Whether `bytes` are text in none of the encodings above.
-bool isBinary(llvm::StringRef bytes);
+/// The same, or an error that names the file and why its bytes are no text that can be read.
+llvm::Expected<std::string> decodeFile(llvm::StringRef path, llvm::StringRef bytes);
 
 /// Fails, naming the file, unless it is a regular one of at most that size.
 llvm::Expected<std::string> readBytes(llvm::StringRef path, uint64_t mostBytes);
 
-/// These decode a file. They also fail if it is binary.
+/// These read and decode a file.
 llvm::Expected<std::string> readText(llvm::StringRef path);
 llvm::Expected<std::string> readSource(llvm::StringRef path);
 

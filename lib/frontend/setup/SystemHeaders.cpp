@@ -52,6 +52,13 @@ bool SystemHeaders::has(llvm::StringRef name) {
   return isStandard(name) || anyHolds(installedDirectories_, name);
 }
 
+bool SystemHeaders::hasStandIn(llvm::StringRef name) {
+  return llvm::any_of(embeddedHeaders(), [&](const EmbeddedHeader& header) {
+    llvm::StringRef path = header.path;
+    return path.consume_front("fallback/") && path == name;
+  });
+}
+
 bool SystemHeaders::areHiddenBy(llvm::StringRef directory) {
   const auto [known, isNew] = hiding_.try_emplace(directory);
   if (isNew) known->second = areHiddenBelow(directory.str(), "");

@@ -16,6 +16,8 @@ public:
   bool isStandard(llvm::StringRef name);
   /// Whether it is standard or merely installed. Projects reuse names of the latter kind, such as `error.h`.
   bool has(llvm::StringRef name);
+  /// Whether a built-in header takes its place where it is missing.
+  static bool hasStandIn(llvm::StringRef name);
   /// Whether searching `directory` first would hide one of these headers.
   bool areHiddenBy(llvm::StringRef directory);
 

@@ -13,9 +13,6 @@
 namespace cudalint {
 namespace {
 
-/// Clang's own default hides WMMA and barriers.
-constexpr unsigned kDefaultArchitecture = 80;
-
 struct Input {
   std::string path;
   std::string canonical;
@@ -64,11 +61,10 @@ private:
     llvm::Expected<std::string> text = readSource(input.path);
     if (file.contents) {
       const std::optional<std::string> saved = llvm::expectedToOptional(std::move(text));
-      if (isBinary(*file.contents))
-        return llvm::createStringError(file.path + ": is a binary file, not text");
-      const std::string current = decodeSource(*file.contents);
-      input.isUnsaved = current != saved;
-      workspace_.outlines().set(input.canonical, current);
+      llvm::Expected<std::string> current = decodeFile(file.path, *file.contents);
+      if (!current) return current.takeError();
+      input.isUnsaved = *current != saved;
+      workspace_.outlines().set(input.canonical, *current);
     } else {
       if (!text) return text.takeError();
       workspace_.outlines().set(input.canonical, *text);
@@ -152,8 +148,14 @@ private:
     for (const std::string& remark :
          llvm::concat<const std::string>(flags.remarks, compilation.toolkit.remarks))
       if (!llvm::is_contained(plan_.remarks, remark)) plan_.remarks.push_back(remark);
-    return {compilation.file, std::nullopt, flags.clangFlags(),
-            flags.architecture.value_or(kDefaultArchitecture), compilation.toolkit.toolkit};
+    const std::vector<Architecture>& compiled = flags.targets.architectures;
+    return {.file = compilation.file,
+            .flags = flags.clangFlags(),
+            .architecture = compiled.empty() ? Architecture() : compiled.back(),
+            .toolkit = compilation.toolkit.toolkit,
+            .targets = flags.targets,
+            .optionMacros = flags.optionMacros,
+            .respellings = flags.respellings};
   }
 
   Workspace& workspace_;

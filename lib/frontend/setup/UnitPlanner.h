@@ -15,8 +15,8 @@ struct PlanOptions {
   std::string database;
   /// What follows `--`, in nvcc's or Clang's spelling. They are added to the database's flags.
   std::vector<std::string> flags;
-  /// --arch: 80 for sm_80.
-  std::optional<unsigned> architecture;
+  /// --arch.
+  std::optional<Architecture> architecture;
   /// --cuda-path: a directory or `none`. Empty: look for a toolkit.
   std::string cudaPath;
   /// From configs: they come after the database's flags and before `flags`.

@@ -9,7 +9,7 @@ llvm::Expected<std::unique_ptr<Workspace>> Workspace::open(const PlanOptions& op
   for (const CompileCommand& command : options.configFlags)
     flags.append(BuildFlags::of(command));
   flags.append(BuildFlags::of({absolutePath("."), "", options.flags}));
-  if (options.architecture) flags.architecture = options.architecture;
+  if (options.architecture) flags.targets = {{*options.architecture}, {options.architecture->number}};
 
   std::optional<Database> database;
   if (!options.database.empty())

@@ -179,10 +179,10 @@ TEST_F(Lint, HandsTheOptionsToTheUnit) {
   create({"a.cu"});
   request.block = Dim3{32, 8};
   request.grid = Dim3{7};
-  request.plan.architecture = 90;
+  request.plan.architecture = Architecture{90};
   const LintResult result = run({[](const CompileSetup& setup, const UnitOptions& options) {
     return LintResult{.remarks = {options.launches.back().block->str(), options.launches.back().grid->str(),
-                                  std::to_string(setup.architecture)}};
+                                  std::to_string(setup.architecture.number)}};
   }});
   EXPECT_THAT(result.remarks, ElementsAre("(32,8,1)", "(7,1,1)", "90"));
 }

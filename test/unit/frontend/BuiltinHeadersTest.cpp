@@ -25,7 +25,7 @@ Outcome compileWithoutToolkit(std::string source, std::vector<std::string> flags
   const CompileSetup setup{.file = "/project/main.cu",
                            .contents = std::move(source),
                            .flags = std::move(flags),
-                           .architecture = architecture};
+                           .architecture = {architecture}};
   Outcome outcome;
   llvm::Error failure = parseUnit(setup, [&](ParsedUnit& unit) {
     llvm::LLVMContext context;

@@ -80,7 +80,7 @@ TEST_F(ParsedSource, SkipsExactlyTheKernelsThatErrorsTouch) {
   EXPECT_THAT(emitted(), ElementsAre("clean", "generic<int>"));
   EXPECT_THAT(skipped(), ElementsAre("parameter", "alias", "constant", "enumerator", "field", "layout",
                                      "destructor", "callee", "syntax", "header", "generic<float>"));
-  EXPECT_EQ(kernel("alias").obstacle, "unknown type name 'Unknown'");
+  EXPECT_EQ(kernel("alias").obstacle, "'absent.h' could not be found (unknown type name 'Unknown')");
   EXPECT_EQ(kernel("alias").obstaclePosition, (Position{setup.file, 3, 13}));
   EXPECT_THAT(kernel("alias").cure, testing::AllOf(HasSubstr("absent.h"), HasSubstr("-I")));
 }

@@ -57,7 +57,7 @@ protected:
   }
 
   llvm::SmallString<128> root;
-  CompileSetup setup{.architecture = 80};
+  CompileSetup setup;
   llvm::LLVMContext context;
   KernelCode code;
   std::vector<std::string> errors;

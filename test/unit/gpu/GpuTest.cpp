@@ -7,6 +7,7 @@
 #include <random>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #if __has_include(<cuda_occupancy.h>)
 #include <cuda_occupancy.h>
@@ -130,9 +131,20 @@ TEST(ConstantMemory, CountsDistinctAddresses) {
 TEST(Limits, FallBackToTheNearestOlderArchitecture) {
   for (const Limits& limits : allLimits())
     EXPECT_EQ(&limitsFor(limits.architecture), &limits);
-  EXPECT_EQ(limitsFor(35).architecture, 60U);
+  EXPECT_EQ(limitsFor(35).architecture, 50U);
   EXPECT_EQ(limitsFor(99).architecture, 90U);
   EXPECT_EQ(limitsFor(200).architecture, allLimits().back().architecture);
+}
+
+TEST(Limits, OfSeveralGpusAreTheSmallests) {
+  EXPECT_EQ(limitsFor(std::array{80U, 86U, 90U}, 90).architecture, 86U);
+  EXPECT_EQ(limitsFor({}, 120).architecture, kDefaultArchitecture);
+  EXPECT_EQ(limitsFor({}, 90).architecture, 90U);
+}
+
+TEST(Limits, Sm107HoldsHalfAsMuchAsItsFamily) {
+  EXPECT_EQ(limitsFor(107).threadsPerSm, 1024U);
+  EXPECT_EQ(limitsFor(107).blocksPerSm, 16U);
 }
 
 TEST(Limits, SharedMemoryThatABlockMayOptInTo) {
@@ -182,10 +194,13 @@ std::optional<unsigned> blocksByToolkit(const BlockDemand& block, const Limits& 
   kernel.maxDynamicSharedSizeBytes = limits.sharedBytesPerBlockOptIn;
 
   const cudaOccDeviceState state;
-  cudaOccResult result;
+  cudaOccResult result{};
   const cudaOccError error = cudaOccMaxActiveBlocksPerMultiprocessor(&result, &device, &kernel, &state,
                                                                      block.threads, block.sharedBytes);
-  if (error == CUDA_OCC_ERROR_UNKNOWN_DEVICE) return std::nullopt;
+  // A toolkit from before sm_107 takes it for sm_100.
+  const bool isMistaken =
+      limits.architecture == 107 && std::cmp_not_equal(result.blockLimitBlocks, limits.blocksPerSm);
+  if (error == CUDA_OCC_ERROR_UNKNOWN_DEVICE || isMistaken) return std::nullopt;
   EXPECT_EQ(error, CUDA_OCC_SUCCESS);
   return result.activeBlocksPerMultiprocessor;
 }

@@ -74,15 +74,42 @@ TEST_F(DatabaseTest, UnwrapsHostCompilerFlags) {
 }
 
 TEST_F(DatabaseTest, TakesTheNewestArchitecture) {
-  EXPECT_EQ(setupFor("nvcc -arch=sm_70").architecture, 70U);
-  EXPECT_EQ(
-      setupFor("nvcc -gencode arch=compute_90a,code=sm_90a -gencode=arch=compute_75,code=sm_75").architecture,
-      90U);
-  EXPECT_EQ(setupFor("nvcc \"--generate-code=arch=compute_75,code=[compute_75,lto_86]\"").architecture, 86U);
-  EXPECT_EQ(setupFor("clang++ --cuda-gpu-arch=sm_89 --offload-arch=sm_120").architecture, 120U);
-  EXPECT_EQ(setupFor("nvcc -arch=native -Xptxas -arch=sm_50").architecture, 80U);
-  options.architecture = 61;
-  EXPECT_EQ(setupFor("nvcc -arch=sm_70").architecture, 61U);
+  EXPECT_EQ(setupFor("nvcc -arch=sm_70").architecture.number, 70U);
+  EXPECT_EQ(setupFor("nvcc -gencode arch=compute_90a,code=sm_90a -gencode=arch=compute_75,code=sm_75")
+                .architecture.number,
+            90U);
+  EXPECT_EQ(setupFor("nvcc \"--generate-code=arch=compute_75,code=[compute_75,lto_86]\"").architecture.number,
+            75U);
+  EXPECT_EQ(setupFor("clang++ --cuda-gpu-arch=sm_89 --offload-arch=sm_120").architecture.number, 120U);
+  EXPECT_EQ(setupFor("nvcc -arch=native -Xptxas -arch=sm_50").architecture.number, 80U);
+  options.architecture = Architecture{61};
+  EXPECT_EQ(setupFor("nvcc -arch=sm_70").architecture.number, 61U);
+}
+
+TEST_F(DatabaseTest, TellsWhatIsCompiledFromWhatItRunsOn) {
+  const CompileSetup split = setupFor("nvcc -arch=compute_75 -code=sm_90,sm_86");
+  EXPECT_EQ(split.architecture.str(), "sm_75");
+  EXPECT_THAT(split.targets.gpus, ElementsAre(86, 90));
+  EXPECT_EQ(setupFor("nvcc -arch=sm_100 -arch=sm_90a").architecture.str(), "sm_90a");
+  EXPECT_TRUE(setupFor("nvcc -arch=all-major").targets.architectures.empty());
+}
+
+TEST_F(DatabaseTest, ReadsTheFlagsInNvccsVariables) {
+  EXPECT_EQ(translate("env NVCC_APPEND_FLAGS='-DC -DD' NVCC_PREPEND_FLAGS=-DA nvcc -DB"), "-DA -DB -DC -DD");
+}
+
+TEST_F(DatabaseTest, AnApostropheInANameIsNoQuote) {
+  EXPECT_EQ(translate("nvcc -I/o'brien/a -DA -I'/b c' -I/o'brien/d -DB=' -DC"),
+            "-DA -DB=' -DC -I/o'brien/a -I/b c -I/o'brien/d");
+}
+
+TEST_F(DatabaseTest, KokkossWrapperCompilesCxxAsCuda) {
+  writeDatabase({{"a.cpp", "/k/bin/nvcc_wrapper -DA=1,B"},
+                 {"b.cpp", "kokkos_launch_compiler /k/bin/nvcc_wrapper g++ g++"},
+                 {"c.cpp", "nvcc_wrapper --host-only"}});
+  EXPECT_EQ(shorten(llvm::join(llvm::cantFail(cudaFilesInDatabase(root + "/build")), " ")),
+            "$/a.cpp $/b.cpp");
+  EXPECT_EQ(flagsOf("a.cpp"), "-DA=1,B");
 }
 
 TEST_F(DatabaseTest, FindsTheCompilerAmongOtherCommands) {
@@ -122,7 +149,7 @@ TEST_F(DatabaseTest, UserFlagsComeLastInEitherSpelling) {
   const CompileSetup setup = setupFor("nvcc -DA=0 -arch=sm_100");
   EXPECT_THAT(setup.flags, ElementsAre("-DA=0", "-DA=1", "-DB=2", "-DSHAPE=1,2", "-DT=int,float",
                                        "-I" + absolutePath("inc")));
-  EXPECT_EQ(setup.architecture, 90U);
+  EXPECT_EQ(setup.architecture.number, 90U);
 }
 
 TEST_F(DatabaseTest, PrefersTheDatabaseThatHasTheFile) {
@@ -208,7 +235,7 @@ TEST_P(CMakeDatabase, IsReadAsGenerated) {
             0);
   const CompileSetup setup = setupOf("src/a.cu");
   EXPECT_EQ(flagsOf(setup), R"(-DNAME="a b" -DTILE=32 -DHOST -I$/my include -isystem$/src -std=c++17)");
-  EXPECT_EQ(setup.architecture, 86U);
+  EXPECT_EQ(setup.architecture.number, 86U);
 }
 
 INSTANTIATE_TEST_SUITE_P(Generators, CMakeDatabase, testing::Values("Ninja", "Unix Makefiles"));

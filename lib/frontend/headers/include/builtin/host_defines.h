@@ -18,11 +18,7 @@
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
 #define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
-#else
-#define __cluster_dims__(...)
-#endif
 #define __maxnreg__(count)
 #define __assume(condition) __builtin_assume(condition)
 #define __inline_hint__

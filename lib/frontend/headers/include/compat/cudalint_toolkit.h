@@ -13,6 +13,11 @@
 #include <__clang_cuda_runtime_wrapper.h>
 #undef asyncEngineCount
 
+// Cooperative groups offer clusters to other compilers than nvcc only on request.
+#if __CUDA_ARCH__ >= 900
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+#endif
+
 // A keyword in Clang. As CUDA 12's macro it would break `__attribute__((__noinline__))`.
 #undef __noinline__
 #ifndef __maxnreg__

@@ -83,7 +83,7 @@ public:
   }
 };
 
-#if __CUDA_ARCH__ >= 900
+#if __CUDA_ARCH__ >= 900 || !defined(__CUDA_ARCH__)
 class cluster_group {
 public:
   static CUDALINT_DEVICE void barrier_arrive() { __nvvm_barrier_cluster_arrive(); }

@@ -1,0 +1,47 @@
+#include "frontend/ReadHost.h"
+
+#include "frontend/configure/HostPass.h"
+#include "frontend/host/EvaluateHost.h"
+#include "frontend/lower/StatedBlock.h"
+
+namespace cudalint {
+namespace {
+
+HostReading readIn(ParsedUnit& unit, llvm::ArrayRef<EmittedKernel> kernels) {
+  HostReading reading{evaluateHost(unit, kernels), droppedLaunchesOf(unit, kernels)};
+  applyStatedBlocks(kernels, reading.model);
+  return reading;
+}
+
+/// The device's kernels in their order, with the declarations that they have in the host pass.
+std::vector<EmittedKernel> counterpartsOf(llvm::ArrayRef<EmittedKernel> kernels, ParsedUnit& hostPass) {
+  // By name alone, since each pass may have its own definition.
+  std::map<std::string, std::deque<const clang::FunctionDecl*>> declarations;
+  for (const EmittedKernel& kernel : listKernels(hostPass))
+    declarations[kernel.name].push_back(kernel.declaration);
+  std::vector<EmittedKernel> counterparts = kernels;
+  for (EmittedKernel& kernel : counterparts) {
+    std::deque<const clang::FunctionDecl*>& overloads = declarations[kernel.name];
+    kernel.declaration = overloads.empty() ? nullptr : overloads.front();
+    if (!overloads.empty()) overloads.pop_front();
+    kernel.uses.clear();
+  }
+  return counterparts;
+}
+
+} // namespace
+
+llvm::Expected<HostReading> readHost(BranchTrials& trials, llvm::ArrayRef<EmittedKernel> kernels,
+                                     const ParseAids& aids) {
+  if (!hostPassDiffers(trials)) return readIn(trials.unit(), kernels);
+  CompileSetup setup = trials.unit().setup();
+  setup.isHostPass = true;
+  HostReading reading;
+  const auto read = [&](ParsedUnit& hostPass) {
+    reading = readIn(hostPass, counterpartsOf(kernels, hostPass));
+  };
+  if (llvm::Error error = parseUnit(setup, read, aids)) return error;
+  return reading;
+}
+
+} // namespace cudalint
