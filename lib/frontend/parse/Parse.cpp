@@ -2,6 +2,7 @@
 
 #include "frontend/parse/HalfAssignment.h"
 #include "frontend/parse/SharedObjects.h"
+#include "frontend/parse/StaticMembers.h"
 #include "frontend/parse/SourceFiles.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -177,6 +178,7 @@ void Parse::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang:
 bool Parse::forgive(const clang::Diagnostic& diagnostic) {
   if (!compiler_.hasSema()) return false;
   const clang::Sema& sema = compiler_.getSema();
+  if (diagnostic.getID() == diag::err_constexpr_var_requires_const_init) return foldLikeNvcc(diagnostic);
   if (diagnostic.getID() != diag::err_shared_var_init) return leavesTreeIntact(diagnostic.getID(), sema);
   if (sema.inTemplateInstantiation()) return false;
   rejectedShared_ = findVariable(*sema.CurContext, diagnostic.getLocation());
