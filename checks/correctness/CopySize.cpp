@@ -16,20 +16,32 @@ bool isMultiple(const Term& whole, const Term& part, uint64_t factor) {
   });
 }
 
-/// Whether a kernel that gets the buffer also gets that number, as it would a count of elements.
-bool isPassedAsCount(const HostEvent& event, BufferId buffer, const HostTrace& trace, const Unit& unit) {
-  return !event.bytes.value() && llvm::any_of(trace.events, [&](const HostEvent& other) {
-    if (other.kind != EventKind::Launch) return false;
-    const Launch& launch = unit.host.launches[other.launch];
-    return llvm::is_contained(
-               llvm::map_range(buffersUsedBy(launch, unit), [](const BufferUse& use) { return use.buffer; }),
-               buffer) &&
-           llvm::any_of(launch.arguments,
-                        [&](const ArgumentField& field) { return isMultiple(field.value, event.bytes, 1); });
-  });
+/// The distinct numbers that kernels get along with each buffer, by their hashes.
+using Companions = std::map<BufferId, std::map<uint64_t, Term>>;
+
+Companions companionsIn(const HostTrace& trace, const Unit& unit) {
+  constexpr size_t kMostPerBuffer = 64;
+  Companions companions;
+  for (const HostEvent& event : trace.events) {
+    if (event.kind != EventKind::Launch) continue;
+    const Launch& launch = unit.host.launches[event.launch];
+    for (const BufferUse& use : buffersUsedBy(launch, unit))
+      for (const ArgumentField& field : launch.arguments)
+        if (field.value && !field.value.value() && companions[use.buffer].size() < kMostPerBuffer)
+          companions[use.buffer].try_emplace(field.value.hash(), field.value);
+  }
+  return companions;
 }
 
-void checkCount(CheckContext& context, const HostTrace& trace, const HostEvent& event) {
+/// Whether a kernel that gets the buffer also gets that number, as it would a count of elements.
+bool isPassedAsCount(const Term& number, BufferId buffer, const Companions& companions) {
+  const auto found = companions.find(buffer);
+  return found != companions.end() &&
+         llvm::any_of(llvm::make_second_range(found->second),
+                      [&](const Term& each) { return isMultiple(each, number, 1); });
+}
+
+void checkCount(CheckContext& context, const Companions& companions, const HostEvent& event) {
   const Unit& unit = context.unit();
   if (event.sizeOfValue != 0 || event.elementBytes <= 1 || event.bytes.value() == event.elementBytes) return;
   const std::string message =
@@ -45,7 +57,8 @@ void checkCount(CheckContext& context, const HostTrace& trace, const HostEvent& 
     return;
   for (const std::optional<BufferId>& buffer : pointers) {
     const bool fitsCount = isMultiple(sizeOf(buffer), event.bytes, event.elementBytes);
-    const bool looksLikeCount = buffer && !sizeOf(buffer) && isPassedAsCount(event, *buffer, trace, unit);
+    const bool looksLikeCount =
+        buffer && !sizeOf(buffer) && isPassedAsCount(event.bytes, *buffer, companions);
     if (!fitsCount && !looksLikeCount) continue;
     context
         .reportFault(
@@ -98,11 +111,12 @@ void checkSizeOfPointer(CheckContext& context, const HostEvent& event) {
 void run(CheckContext& context) {
   const Unit& unit = context.unit();
   for (const HostTrace& trace : unit.host.traces) {
+    const Companions companions = companionsIn(trace, unit);
     for (const HostEvent& event : trace.events) {
       if (!event.bytes) continue;
       checkSizeOfPointer(context, event);
       checkSizeOfNarrowerType(context, event);
-      checkCount(context, trace, event);
+      checkCount(context, companions, event);
     }
   }
   for (const CopyOverrun& overrun : unit.copyOverruns) {

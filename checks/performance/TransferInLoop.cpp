@@ -91,16 +91,19 @@ void checkRepeat(CheckContext& context, const HostEvent& first, const HostEvent&
 bool variesInLaterTurns(const HostEvent& first, const HostEvent& second, llvm::ArrayRef<HostEvent> later) {
   const BufferPointer HostEvent::* host =
       first.direction == CopyDirection::HostToDevice ? &HostEvent::source : &HostEvent::target;
-  return (first.*host).offset.sameAs((second.*host).offset) &&
-         llvm::any_of(later, [&](const HostEvent& event) {
-           if (llvm::none_of(event.loops,
-                             [&](const LoopTurn& loop) { return loop.loop == first.loops.back().loop; }))
-             return false;
-           if (event.kind == EventKind::Copy)
-             return event.range == first.range && !(event.*host).offset.sameAs((first.*host).offset) &&
-                    (event.*host).buffer == (first.*host).buffer;
-           return event.target.buffer == (first.*host).buffer;
-         });
+  if (!(first.*host).offset.sameAs((second.*host).offset)) return false;
+  for (const HostEvent& event : later) {
+    if (event.kind == EventKind::UnknownCall) continue;
+    if (!llvm::is_contained(llvm::map_range(event.loops, std::mem_fn(&LoopTurn::loop)),
+                            first.loops.back().loop))
+      break;
+    if (event.kind == EventKind::Copy
+            ? event.range == first.range && (event.*host).buffer == (first.*host).buffer &&
+                  !(event.*host).offset.sameAs((first.*host).offset)
+            : event.target.buffer == (first.*host).buffer)
+      return true;
+  }
+  return false;
 }
 
 void run(CheckContext& context) {

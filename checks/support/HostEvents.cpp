@@ -11,8 +11,9 @@ std::vector<BufferUse> buffersUsedBy(const Launch& launch, const Unit& unit) {
     if (field.pointer.buffer && (isRead || isWritten))
       uses.push_back({*field.pointer.buffer, isRead, isWritten});
   }
+  if (kernel.writtenVariables.empty()) return uses;
   for (const auto [id, buffer] : llvm::enumerate(unit.host.buffers))
-    if (!kernel.writtenVariables.empty() && buffer.isGlobalVariable && buffer.kind == BufferKind::Managed &&
+    if (buffer.isGlobalVariable && buffer.kind == BufferKind::Managed &&
         kernel.writtenVariables.contains(buffer.name))
       uses.push_back({static_cast<BufferId>(id), false, true});
   return uses;

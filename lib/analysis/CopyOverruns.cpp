@@ -6,6 +6,38 @@
 namespace cudalint {
 namespace {
 
+/// Meeting a copy's conditions takes a search, and deep nests of loops repeat one copy thousands of times.
+class SearchBudget {
+public:
+  /// A copy is suspect if it overruns for values that the conditions may or may not allow.
+  bool allowsSearch(const HostEvent& event, bool isSuspect) {
+    const Position caller = event.callers.empty() ? Position() : event.callers.front();
+    return searchesAt_[{event.range.begin, caller}]++ < kSearchesPerPlace &&
+           (isSuspect ? suspectSearches_++ < kSuspectSearches : otherSearches_++ < kOtherSearches);
+  }
+  bool allowsSolver() { return solverQueries_++ < kSolverQueries; }
+
+private:
+  static constexpr unsigned kSearchesPerPlace = 4;
+  static constexpr unsigned kSuspectSearches = 128;
+  static constexpr unsigned kOtherSearches = 32;
+  static constexpr unsigned kSolverQueries = 4;
+
+  std::map<std::pair<Position, Position>, unsigned> searchesAt_;
+  unsigned suspectSearches_ = 0;
+  unsigned otherSearches_ = 0;
+  unsigned solverQueries_ = 0;
+};
+
+std::optional<SymbolValues> satisfy(const HostEvent& event, FactSet& facts, const SymbolValues& wanted,
+                                    bool isSuspect, SearchBudget& budget) {
+  if (facts.holdFor(wanted)) return wanted;
+  if (!budget.allowsSearch(event, isSuspect)) return std::nullopt;
+  // With one more fact, the set does without the solver.
+  if (std::optional<SymbolValues> near = facts.with(Term::boolean(true)).satisfyNear(wanted)) return near;
+  return isSuspect && budget.allowsSolver() ? facts.satisfyNear(wanted) : std::nullopt;
+}
+
 void goToLastTurn(SymbolId turn, const FactSet& facts, SymbolValues& values) {
   for (int64_t step = 1 << 12; step > 0; step /= 2) {
     values[turn] += step;
@@ -14,7 +46,7 @@ void goToLastTurn(SymbolId turn, const FactSet& facts, SymbolValues& values) {
 }
 
 std::optional<CopyOverrun> overrunOf(const HostEvent& event, const BufferPointer& pointer,
-                                     const HostModel& host) {
+                                     const HostModel& host, SearchBudget& budget) {
   if (!pointer.buffer || !host.buffers[*pointer.buffer].bytes) return std::nullopt;
   const Term& size = host.buffers[*pointer.buffer].bytes;
   if (pointer.offset.value() == 0 && size.sameAs(event.bytes)) return std::nullopt;
@@ -29,6 +61,13 @@ std::optional<CopyOverrun> overrunOf(const HostEvent& event, const BufferPointer
   symbols.insert(sizing.begin(), sizing.end());
   if (llvm::any_of(symbols, isLoose)) return std::nullopt;
 
+  const auto overrunsAt = [&](const SymbolValues& values) {
+    TermEvaluator evaluate(values);
+    const int64_t room = evaluate.signedValue(size - pointer.offset);
+    return evaluate.signedValue(event.bytes) > room && !evaluate.hasOverflowed();
+  };
+  if (symbols.empty() && !overrunsAt({})) return std::nullopt;
+
   const SymbolSet shown = symbols;
   FactSet facts(event.facts, symbols);
   for (const int64_t each : {257, 4099}) {
@@ -37,17 +76,17 @@ std::optional<CopyOverrun> overrunOf(const HostEvent& event, const BufferPointer
       wanted[id] = each == 257 || host.symbols[id].origin == SymbolOrigin::Opaque
                        ? host.symbols[id].usual.value_or(each)
                        : each;
-    std::optional<SymbolValues> values = facts.satisfyNear(wanted);
+    std::optional<SymbolValues> values = satisfy(event, facts, wanted, overrunsAt(wanted), budget);
     if (!values) continue;
     for (const SymbolId id : moved)
       if (host.symbols[id].name == kTurnName) goToLastTurn(id, facts, *values);
+    if (!overrunsAt(*values)) continue;
     TermEvaluator evaluate(*values);
     CopyOverrun overrun{.buffer = *pointer.buffer,
                         .offset = evaluate.signedValue(pointer.offset),
                         .bytes = evaluate.signedValue(event.bytes),
                         .bufferBytes = evaluate.signedValue(size),
                         .values = describeValues(shown, *values, host.symbols)};
-    if (evaluate.hasOverflowed() || overrun.bytes <= overrun.bufferBytes - overrun.offset) continue;
     if (llvm::any_of(shown, [&](SymbolId id) { return host.symbols[id].origin == SymbolOrigin::Opaque; }))
       overrun.assumption = "it assumes values from code that could not be followed";
     return overrun;
@@ -59,11 +98,12 @@ std::optional<CopyOverrun> overrunOf(const HostEvent& event, const BufferPointer
 
 std::vector<CopyOverrun> findCopyOverruns(const HostModel& host) {
   std::vector<CopyOverrun> overruns;
+  SearchBudget budget;
   for (const auto [traceIndex, trace] : llvm::enumerate(host.traces)) {
     for (const auto [eventIndex, event] : llvm::enumerate(trace.events)) {
       if (!event.bytes) continue;
-      std::optional<CopyOverrun> overrun = overrunOf(event, event.target, host);
-      if (!overrun) overrun = overrunOf(event, event.source, host);
+      std::optional<CopyOverrun> overrun = overrunOf(event, event.target, host, budget);
+      if (!overrun) overrun = overrunOf(event, event.source, host, budget);
       if (!overrun) continue;
       overrun->trace = traceIndex;
       overrun->event = eventIndex;
