@@ -77,7 +77,7 @@ Launches and asynchronous copies return before they are done. Fires when the hos
 that one of them writes, with no synchronisation in between.
 
 Quiet after `cudaDeviceSynchronize`, after waiting for that stream or for an event, after a blocking copy, and after
-a call into code that is not in the file, which may have waited.
+a call into code that is not in the file, which may have waited. A copy from host to host always blocks.
 
 An unsafe fix inserts the call before the read.
 )",

@@ -3,7 +3,7 @@ add_subdirectory(headers)
 add_subdirectory(normalize)
 
 # These folders include Clang's AST, which is slow to compile, so they share a precompiled header.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp parse/*.cpp configure/*.cpp lower/*.cpp host/*.cpp index/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp parse/*.cpp configure/*.cpp lower/*.cpp host/*.cpp host/*/*.cpp index/*.cpp)
 add_library(cudalint_frontend STATIC ${sources} parse/ParsedUnit.h)
 target_link_libraries(cudalint_frontend PUBLIC cudalint_model cudalint_storage cudalint_setup cudalint_headers cudalint_normalize external_clang)
 target_precompile_headers(cudalint_frontend PRIVATE

@@ -142,6 +142,8 @@ private:
     if (!host) return host.takeError();
     loaded.unit.host = std::move(host->model);
     addDroppedLaunches(host->droppedLaunches, loaded);
+    for (LostLaunch& lost : host->lostLaunches)
+      loaded.lowered[lost.kernel].gaps.push_back(std::move(lost.gap));
     loaded.unseenFunctions = code.unseenFunctions;
     loaded.unit.source = indexSource(parsed);
     loaded.unit.source.syntax = lazySyntaxOf(parsed);

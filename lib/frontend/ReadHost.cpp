@@ -1,7 +1,6 @@
 #include "frontend/ReadHost.h"
 
 #include "frontend/configure/HostPass.h"
-#include "frontend/host/EvaluateHost.h"
 #include "frontend/lower/StatedBlock.h"
 
 namespace cudalint {

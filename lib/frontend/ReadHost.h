@@ -1,13 +1,12 @@
 #pragma once
 
 #include "frontend/configure/BranchTrials.h"
+#include "frontend/host/EvaluateHost.h"
 #include "frontend/lower/DroppedLaunches.h"
-#include "model/Host.h"
 
 namespace cudalint {
 
-struct HostReading {
-  HostModel model;
+struct HostReading : HostEvaluation {
   std::vector<DroppedLaunch> droppedLaunches;
 };
 

@@ -5,7 +5,6 @@
 #include <clang/AST/Attr.h>
 
 namespace cudalint {
-namespace {
 
 const clang::FunctionDecl* functionNamedBy(const clang::Stmt& statement) {
   if (const auto* reference = llvm::dyn_cast<clang::DeclRefExpr>(&statement))
@@ -17,11 +16,16 @@ const clang::FunctionDecl* functionNamedBy(const clang::Stmt& statement) {
   return nullptr;
 }
 
-} // namespace
-
 bool isRuntimeFunction(const clang::FunctionDecl& function, const ParsedUnit& unit) {
   return function.getIdentifier() && function.getName().starts_with("cuda") &&
          !unit.isUserCode(function.getFirstDecl()->getLocation());
+}
+
+bool isLaunch(const clang::CallExpr& call, const ParsedUnit& unit) {
+  const clang::FunctionDecl* callee = call.getDirectCallee();
+  return llvm::isa<clang::CUDAKernelCallExpr>(call) ||
+         (callee && isRuntimeFunction(*callee, unit) && callee->getName().starts_with("cudaLaunch") &&
+          callee->getName().contains("Kernel"));
 }
 
 CallGraph::CallGraph(ParsedUnit& unit) : unit_(unit) {
@@ -29,18 +33,20 @@ CallGraph::CallGraph(ParsedUnit& unit) : unit_(unit) {
     if (runsOnHost(*function) && !function->isDependentContext())
       nodes_[function] = scan(*function->getBody());
 
-  for (bool hasChanged = true; hasChanged;) {
-    hasChanged = false;
-    for (auto& [function, node] : nodes_) {
-      for (const clang::FunctionDecl* callee : node.callees) {
-        auto* called = nodes_.find(callee);
-        if (called == nodes_.end() || callee == function) continue;
-        called->second.isReferenced = true;
-        hasChanged |= called->second.usesGpu && !node.usesGpu;
-        node.usesGpu |= called->second.usesGpu;
-      }
+  llvm::DenseMap<const clang::FunctionDecl*, std::vector<const clang::FunctionDecl*>> callers;
+  std::vector<const clang::FunctionDecl*> pending;
+  for (const auto& [function, node] : nodes_) {
+    if (node.usesGpu) pending.push_back(function);
+    for (const clang::FunctionDecl* callee : node.callees) {
+      auto* called = nodes_.find(callee);
+      if (called == nodes_.end() || callee == function) continue;
+      called->second.isReferenced = true;
+      callers[callee].push_back(function);
     }
   }
+  for (size_t next = 0; next < pending.size(); ++next)
+    for (const clang::FunctionDecl* caller : callers[pending[next]])
+      if (!std::exchange(nodes_[caller].usesGpu, true)) pending.push_back(caller);
 }
 
 CallGraph::Node CallGraph::scan(const clang::Stmt& body) {
@@ -52,11 +58,10 @@ CallGraph::Node CallGraph::scan(const clang::Stmt& body) {
       const clang::FunctionDecl* callee = call->getDirectCallee();
       const bool isRuntime = callee && isRuntimeFunction(*callee, unit_);
       const llvm::StringRef name = isRuntime ? callee->getName() : "";
-      if (llvm::isa<clang::CUDAKernelCallExpr>(call) ||
-          (name.starts_with("cudaLaunch") && name.contains("Kernel")))
-        node.launches.push_back(call);
+      if (isLaunch(*call, unit_)) node.launches.push_back(call);
       node.usesGpu |= isRuntime || !node.launches.empty();
       setsAttributes_ |= name == "cudaFuncSetAttribute";
+      takesSymbolAddresses_ |= name == "cudaGetSymbolAddress";
     }
     if (const clang::FunctionDecl* named = functionNamedBy(statement); named && named->getDefinition())
       node.callees.push_back(named->getDefinition());

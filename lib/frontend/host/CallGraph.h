@@ -10,6 +10,12 @@ namespace cudalint {
 /// True for a function of CUDA's runtime API.
 bool isRuntimeFunction(const clang::FunctionDecl& function, const ParsedUnit& unit);
 
+/// True for `kernel<<<...>>>()`, and for the runtime's functions that do the same.
+bool isLaunch(const clang::CallExpr& call, const ParsedUnit& unit);
+
+/// The function that an expression names or a construction calls, if any.
+const clang::FunctionDecl* functionNamedBy(const clang::Stmt& statement);
+
 /// Which of the user's host functions refer to which, and which of them have to do with the GPU.
 class CallGraph {
 public:
@@ -29,6 +35,8 @@ public:
   bool usesGpu(const clang::Stmt& statement);
   /// Whether cudaFuncSetAttribute is called anywhere.
   bool setsAttributes() const { return setsAttributes_; }
+  /// Whether cudaGetSymbolAddress is.
+  bool takesSymbolAddresses() const { return takesSymbolAddresses_; }
 
 private:
   Node scan(const clang::Stmt& body);
@@ -37,6 +45,7 @@ private:
   llvm::MapVector<const clang::FunctionDecl*, Node> nodes_;
   llvm::DenseMap<const clang::Stmt*, bool> statementUsesGpu_;
   bool setsAttributes_ = false;
+  bool takesSymbolAddresses_ = false;
 };
 
 } // namespace cudalint

@@ -2,10 +2,32 @@
 
 #include "frontend/lower/KernelCode.h"
 #include "model/Host.h"
+#include "model/LoweredKernel.h"
 
 namespace cudalint {
 
+/// A launch in the source that can run, and that the model lacks for some or all of its callers.
+struct LostLaunch {
+  /// Index into the unit's kernels.
+  unsigned kernel = 0;
+  Gap gap;
+};
+
+struct HostEvaluation {
+  HostModel model;
+  std::vector<LostLaunch> lostLaunches;
+};
+
+/// Counts of steps: one for each statement and expression, or for a few copied values.
+struct HostBudget {
+  uint64_t perEntry = 400'000;
+  uint64_t perFile = 2'000'000;
+  /// What each further entry point still gets once the file's steps are spent.
+  uint64_t leastPerEntry = 5'000;
+};
+
 /// Follows the unit's host code from each function that nothing in it calls.
-HostModel evaluateHost(ParsedUnit& unit, llvm::ArrayRef<EmittedKernel> kernels);
+HostEvaluation evaluateHost(ParsedUnit& unit, llvm::ArrayRef<EmittedKernel> kernels,
+                            const HostBudget& budget = {});
 
 } // namespace cudalint

@@ -188,3 +188,10 @@ void writesFile(FILE* file) {
   fill<<<1, 32>>>(v);
   fwrite(v, 1, kBytes, file); // expect: error missing-sync
 }
+
+// A copy between two host buffers is done when the call returns.
+int readsAfterHostCopy() {
+  int *from = pinned(), *to = pinned();
+  cudaMemcpyAsync(to, from, kBytes, cudaMemcpyHostToHost);
+  return to[0]; // quiet: missing-sync
+}

@@ -1,4 +1,5 @@
-#include "frontend/host/Interpreter.h"
+#include "frontend/host/eval/Arithmetic.h"
+
 #include "frontend/host/Layout.h"
 
 namespace cudalint {
@@ -47,19 +48,17 @@ std::optional<TermOp> realOperation(clang::BinaryOperatorKind kind) {
 
 } // namespace
 
-Term Interpreter::truthOf(const Value& value) {
+Term HostArithmetic::truthOf(const Value& value) {
   if (value.isInteger() || value.kind == Value::Kind::Real) return value.term.isNonZero();
   if (value.kind == Value::Kind::Function) return Term::boolean(true);
   if (value.kind != Value::Kind::Pointer) return store_.newSymbol("condition", 1, SymbolOrigin::Opaque);
   if (!value.isAddress() || !store_[value.object].isExternal) return Term::boolean(value.isAddress());
-  const auto [known, isNew] = opaqueResults_.try_emplace(Value::pointer(value.object).hash());
-  if (isNew)
-    known->second =
-        Value::integer(store_.newSymbol(store_[value.object].buffer.name, 1, SymbolOrigin::Opaque));
-  return known->second.term;
+  Term& isNonNull = isNonNull_[value.object];
+  if (!isNonNull) isNonNull = store_.newSymbol(store_[value.object].buffer.name, 1, SymbolOrigin::Opaque);
+  return isNonNull;
 }
 
-Value Interpreter::convert(const Value& value, clang::QualType from, clang::QualType to) {
+Value HostArithmetic::convert(const Value& value, clang::QualType from, clang::QualType to) {
   if (to->isBooleanType()) return Value::integer(truthOf(value));
   if (to->isIntegralOrEnumerationType()) {
     const unsigned bits = context_.getIntWidth(to);
@@ -73,8 +72,8 @@ Value Interpreter::convert(const Value& value, clang::QualType from, clang::Qual
   return value;
 }
 
-Value Interpreter::combine(clang::BinaryOperatorKind kind, const Value& left, clang::QualType leftType,
-                           const Value& right, clang::QualType rightType) {
+Value HostArithmetic::combine(clang::BinaryOperatorKind kind, const Value& left, clang::QualType leftType,
+                              const Value& right, clang::QualType rightType) {
   const auto comparison = [&](TermOp less) {
     const Term result = compare(kind, less, left.term, right.term);
     return result ? Value::integer(result) : Value{};
@@ -109,59 +108,16 @@ Value Interpreter::combine(clang::BinaryOperatorKind kind, const Value& left, cl
   return comparison(isSigned(leftType) ? TermOp::SLess : TermOp::ULess);
 }
 
-Value Interpreter::evaluateUnary(const clang::UnaryOperator& operation) {
-  const clang::Expr& operand = *operation.getSubExpr();
-  const clang::QualType type = operand.getType();
-  Value value = evaluate(&operand);
-  const auto literal = [&](int64_t number) { return Value::integer(Term::constant(number, 32)); };
-  if (operation.isIncrementDecrementOp()) {
-    Value old = read(value, operand);
-    const clang::BinaryOperatorKind kind = operation.isIncrementOp() ? clang::BO_Add : clang::BO_Sub;
-    write(value, combine(kind, old, type, literal(1), context_.IntTy), operand);
-    return operation.isPrefix() ? value : old;
-  }
-  switch (operation.getOpcode()) {
-  case clang::UO_Minus: return combine(clang::BO_Sub, zeroOf(type), type, value, type);
-  case clang::UO_Not: return combine(clang::BO_Xor, value, type, literal(-1), context_.IntTy);
-  case clang::UO_LNot: return Value::integer(~truthOf(value));
-  default: return value;
-  }
-}
-
-Value Interpreter::evaluateBinary(const clang::BinaryOperator& operation) {
-  const clang::Expr& left = *operation.getLHS();
-  const clang::Expr& right = *operation.getRHS();
-  if (operation.isLogicalOp()) {
-    const bool isAnd = operation.getOpcode() == clang::BO_LAnd;
-    const Term first = test(&left);
-    Term second = Term::boolean(isAnd);
-    branch(
-        isAnd ? first : ~first,
-        [&] {
-          second = test(&right);
-          return Value{};
-        },
-        [] { return Value{}; });
-    return Value::integer(isAnd ? first & second : first | second);
-  }
-  if (!operation.isAssignmentOp()) {
-    const Value first = evaluate(&left);
-    Value second = evaluate(&right);
-    return operation.isCommaOp()
-               ? second
-               : combine(operation.getOpcode(), first, left.getType(), second, right.getType());
-  }
-
-  Value value = evaluate(&right);
-  Value address = evaluate(&left);
-  if (const auto* compound = llvm::dyn_cast<clang::CompoundAssignOperator>(&operation)) {
-    const clang::QualType working = compound->getComputationLHSType();
-    value = combine(clang::BinaryOperator::getOpForCompoundAssignment(operation.getOpcode()),
-                    convert(read(address, left), left.getType(), working), working, value, right.getType());
-    value = convert(value, compound->getComputationResultType(), left.getType());
-  }
-  write(address, value, left);
-  return address;
+Value HostArithmetic::zeroOf(clang::QualType type) const {
+  if (type->isIntegralOrEnumerationType())
+    return context_.getIntWidth(type) > 64 ? Value{}
+                                           : Value::integer(Term::constant(0, context_.getIntWidth(type)));
+  if (type->isRealFloatingType()) return Value::real(Term::real(0));
+  if (type->isScalarType() || type->isReferenceType()) return Value::pointer(kNullObject);
+  Value aggregate{.kind = Value::Kind::Aggregate};
+  for (const ScalarMember& scalar : scalarsOf(type, context_))
+    aggregate.members.push_back({scalar.offset, zeroOf(scalar.type)});
+  return aggregate;
 }
 
 } // namespace cudalint

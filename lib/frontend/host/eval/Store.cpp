@@ -1,12 +1,14 @@
-#include "frontend/host/Store.h"
+#include "frontend/host/eval/Store.h"
 
 #include "frontend/host/Layout.h"
+
+#include <llvm/ADT/StableHashing.h>
 
 namespace cudalint {
 namespace {
 
-/// Deeper terms are given up, which also bounds the recursion over them.
-constexpr unsigned kDeepestTerm = 400;
+/// In cells.
+constexpr unsigned kWorkPerMergedObject = 8;
 
 Term conjunctionOf(llvm::ArrayRef<Term> facts) {
   Term all = Term::boolean(true);
@@ -34,32 +36,11 @@ bool isComposite(clang::QualType type) { return type->isRecordType() || type->is
 
 const Contents& contentsOf(const State& state, ObjectId object) {
   static const Contents kUntouched;
-  const auto found = state.objects.find(object);
-  return found == state.objects.end() ? kUntouched : *found->second;
+  const Contents* found = state.objects.find(object);
+  return found ? *found : kUntouched;
 }
 
 } // namespace
-
-void State::assume(const Term& condition) {
-  if (condition.op() == TermOp::And) {
-    for (const Term& part : condition.operands())
-      assume(part);
-    return;
-  }
-  const Term negation = ~condition;
-  if (negation.op() == TermOp::Or) {
-    for (const Term& part : negation.operands())
-      assume(~part);
-    return;
-  }
-  const auto isKnown = [&](const Term& wanted) {
-    return wanted.value() == 1 || llvm::any_of(facts, [&](const Term& fact) { return fact.sameAs(wanted); });
-  };
-  if (isKnown(negation))
-    isLive = false;
-  else if (!isKnown(condition) && condition.depth() < kDeepestTerm)
-    facts.push_back(condition);
-}
 
 Store::Store(const clang::ASTContext& context, HostModel& model)
     : context_(context), model_(model), objects_(1) {}
@@ -89,15 +70,49 @@ Term Store::newSymbol(std::string name, unsigned bits, SymbolOrigin origin, std:
   return Term::symbol(model_.symbols.size() - 1, bits);
 }
 
-Value Store::externalPointer(const std::string& name) {
-  return create({.buffer = {.name = name}, .isHeap = true, .isExternal = true});
+Term Store::named(const Term& term, const std::string& name) {
+  if (const Term core = term.core(); core.op() == TermOp::Symbol) {
+    std::string& symbolName = model_.symbols[core.symbolId()].name;
+    if (symbolName.empty() ||
+        (symbolName.back() == ')' && variableNameOf(term, model_.symbols) == symbolName))
+      symbolName = name;
+  }
+  return term.named(name);
+}
+
+Value Store::externalPointer(const std::string& name, SymbolOrigin origin) {
+  return create({.buffer = {.name = name},
+                 .isHeap = true,
+                 .isExternal = true,
+                 .isParameter = origin != SymbolOrigin::Opaque});
+}
+
+void Store::expose(const State& state, const Value& value) {
+  for (llvm::SmallVector<const Value*> pending{&value}; !pending.empty();) {
+    const Value& part = *pending.pop_back_val();
+    for (const Value::Member& member : part.members)
+      pending.push_back(&member.value);
+    if (!part.isAddress() || std::exchange(objects_[part.object].isExposed, true)) continue;
+    for (const auto& [offset, cell] : contentsOf(state, part.object).cells)
+      pending.push_back(&cell);
+  }
+}
+
+uint64_t Store::versionOf(const State& state, ObjectId object) {
+  const Contents& contents = contentsOf(state, object);
+  work_ += contents.cells.size();
+  uint64_t version = contents.generation;
+  for (const auto& [offset, cell] : contents.cells)
+    version = llvm::stable_hash_combine(version, offset, cell.hash());
+  return version;
 }
 
 Value Store::unknown(clang::QualType type, const std::string& name, SymbolOrigin origin) {
   if (type.isNull() || type->isDependentType()) return {};
+  ++work_;
   if (type->isIntegralOrEnumerationType() && context_.getIntWidth(type) <= 64)
     return Value::integer(newSymbol(name, context_.getIntWidth(type), origin));
-  if (type->isPointerType() || type->isReferenceType()) return externalPointer(name);
+  if (type->isPointerType() || type->isReferenceType()) return externalPointer(name, origin);
   if (!isComposite(type)) return {};
   Value aggregate{.kind = Value::Kind::Aggregate};
   for (const ScalarMember& scalar : scalarsOf(type, context_))
@@ -107,6 +122,7 @@ Value Store::unknown(clang::QualType type, const std::string& name, SymbolOrigin
 
 Value Store::loadScalar(const State& state, const Value& address, clang::QualType type,
                         const std::string& name) {
+  ++work_;
   const Contents& contents = contentsOf(state, address.object);
   if (const std::optional<int64_t> offset = address.term.signedValue()) {
     if (const auto cell = contents.cells.find(*offset); cell != contents.cells.end())
@@ -117,6 +133,8 @@ Value Store::loadScalar(const State& state, const Value& address, clang::QualTyp
   const auto [first, isNew] =
       firstReads_.try_emplace({address.object, contents.generation, address.term.hash()});
   if (isNew || !fits(first->second, type, context_)) first->second = unknown(type, name);
+  if (first->second.isAddress())
+    objects_[first->second.object].isReadOnly = objects_[address.object].isReadOnly;
   return first->second;
 }
 
@@ -131,13 +149,16 @@ Value Store::load(const State& state, const Value& address, clang::QualType type
 }
 
 Contents& Store::edit(State& state, ObjectId object) {
-  std::shared_ptr<const Contents>& slot = state.objects[object];
-  if (slot.use_count() != 1) slot = slot ? std::make_shared<Contents>(*slot) : std::make_shared<Contents>();
-  // No other state shares it now, and it was not made const.
-  return const_cast<Contents&>(*slot);
+  std::shared_ptr<Contents>& slot = state.objects.slotOf(object);
+  if (slot.use_count() != 1) {
+    slot = slot ? std::make_shared<Contents>(*slot) : std::make_shared<Contents>();
+    work_ += slot->cells.size();
+  }
+  return *slot;
 }
 
 void Store::store(State& state, const Value& address, const Value& value, clang::QualType type) {
+  if (!address.isAddress() || !objects_[address.object].isPrivatePointer()) expose(state, value);
   if (!address.isAddress()) return;
   const std::optional<int64_t> offset = address.term.signedValue();
   if (!offset) return forget(state, address.object);
@@ -150,21 +171,21 @@ void Store::store(State& state, const Value& address, const Value& value, clang:
       contents.cells[*offset + member.offset] = member.value;
   } else {
     const bool isUsable =
-        value.kind != Value::Kind::Unknown && (!value.term || value.term.depth() < kDeepestTerm);
+        value.kind != Value::Kind::Unknown && (!value.term || value.term.depth() < kDeepestHostTerm);
     contents.cells[*offset] = isUsable ? value : unknown(type, objects_[address.object].buffer.name);
   }
 }
 
 void Store::forget(State& state, ObjectId object) {
   if (object != kNullObject)
-    state.objects[object] = std::make_shared<Contents>(Contents{.generation = ++generations_});
+    state.objects.slotOf(object) = std::make_shared<Contents>(Contents{.generation = ++generations_});
 }
 
 unsigned Store::forgetChanges(State& state, const State& earlier) {
   unsigned integers = 0;
-  for (auto& [id, contents] : state.objects) {
+  for (const ObjectId id : state.objects.changedFrom(earlier.objects)) {
     const Contents& before = contentsOf(earlier, id);
-    if (&before == contents.get()) continue;
+    ++work_;
     if (objects_[id].isHeap && !objects_[id].isExternal) {
       forget(state, id);
       continue;
@@ -175,6 +196,8 @@ unsigned Store::forgetChanges(State& state, const State& earlier) {
       // A value that was read in stays anything, however often it is read.
       if (value.isInteger() && value.term.core().op() == TermOp::Symbol) continue;
       integers += value.isInteger() ? 1 : 0;
+      expose(earlier, old->second);
+      expose(earlier, value);
       const std::string& name = objects_[id].buffer.name;
       if (value.isInteger())
         value = Value::integer(newSymbol(name, value.term.bits(), SymbolOrigin::Opaque));
@@ -207,6 +230,10 @@ Value Store::merge(const Term& condition, const Value& ifTrue, const Value& ifFa
     return value.kind == Value::Kind::Pointer && !value.isAddress();
   };
   if (isNull(ifTrue) || isNull(ifFalse)) return isNull(ifTrue) ? ifFalse : ifTrue;
+  if (ifTrue.object != ifFalse.object || ifTrue.kind != ifFalse.kind) {
+    expose({}, ifTrue);
+    expose({}, ifFalse);
+  }
   if (ifTrue.kind != ifFalse.kind || (ifTrue.term && ifTrue.term.bits() != ifFalse.term.bits())) return {};
   Value merged = ifTrue;
   switch (ifTrue.kind) {
@@ -219,7 +246,7 @@ Value Store::merge(const Term& condition, const Value& ifTrue, const Value& ifFa
   case Value::Kind::Pointer:
     if (ifTrue.object != ifFalse.object) return externalPointer(objects_[ifTrue.object].buffer.name);
     merged.term = Term::select(condition, ifTrue.term, ifFalse.term);
-    if (merged.term.depth() >= kDeepestTerm) return {};
+    if (merged.term.depth() >= kDeepestHostTerm) return {};
     break;
   case Value::Kind::Function:
     for (FunctionChoice& choice : merged.functions)
@@ -241,9 +268,10 @@ Value Store::merge(const Term& condition, const Value& ifTrue, const Value& ifFa
   return merged;
 }
 
-std::shared_ptr<const Contents> Store::mergeContents(const Term& condition, ObjectId object,
-                                                     const Contents& ifTrue, const Contents& ifFalse) {
+std::shared_ptr<Contents> Store::mergeContents(const Term& condition, ObjectId object, const Contents& ifTrue,
+                                               const Contents& ifFalse) {
   auto merged = std::make_shared<Contents>();
+  work_ += kWorkPerMergedObject + ifTrue.cells.size() + ifFalse.cells.size();
   merged->generation = ifTrue.generation == ifFalse.generation ? ifTrue.generation : ++generations_;
   // A variable that only one arm sets is presumably used only where that arm ran.
   const bool keepsOneSided = !objects_[object].isExternal && ifTrue.generation == ifFalse.generation;
@@ -266,7 +294,7 @@ std::shared_ptr<const Contents> Store::mergeContents(const Term& condition, Obje
 Term Store::merge(State& first, const State& second) {
   if (!first.isLive || !second.isLive) {
     const bool keepsFirst = first.isLive;
-    if (!keepsFirst) first = second;
+    if (!keepsFirst && (second.isLive || !first.abandonedFor)) first = second;
     return Term::boolean(keepsFirst);
   }
   const size_t common =
@@ -279,11 +307,13 @@ Term Store::merge(State& first, const State& second) {
                                        : conjunctionOf(onlyFirst);
 
   justDefaulted_.clear();
-  for (const auto& [id, contents] : second.objects) {
-    const auto own = first.objects.find(id);
-    if (own == first.objects.end() || own->second != contents)
-      first.objects[id] = mergeContents(condition, id, contentsOf(first, id), *contents);
+  for (const ObjectId id : second.objects.changedFrom(first.objects)) {
+    std::shared_ptr<Contents> merged =
+        mergeContents(condition, id, contentsOf(first, id), contentsOf(second, id));
+    first.objects.slotOf(id) = std::move(merged);
   }
+  std::erase_if(first.claims, [&](unsigned claim) { return !llvm::binary_search(second.claims, claim); });
+  work_ += onlyFirst.size() + onlySecond.size();
 
   first.facts.resize(common);
   const Term ownFacts = conjunctionOf(onlyFirst);

@@ -1,8 +1,4 @@
-// A short loop is run in full. Of any other, the first turns are run exactly, then one turn that stands for
-// the rest, and whatever the loop changes is forgotten.
-#include "frontend/host/Interpreter.h"
-
-#include <llvm/Support/SaveAndRestore.h>
+#include "frontend/host/eval/Evaluator.h"
 
 namespace cudalint {
 namespace {
@@ -13,6 +9,8 @@ constexpr unsigned kShortLoopTurns = 8;
 constexpr unsigned kUncountedTurns = 16;
 /// Enough for `while (p < n) p *= 2` to pass any 32-bit size.
 constexpr unsigned kDoublingTurns = 30;
+/// Exact turns stop here, or else a deep nest of loops would take all the steps that there are.
+constexpr uint64_t kStepsForExactTurns = 20'000;
 constexpr unsigned kLargestTurn = 1U << 20;
 
 bool contains(const clang::Stmt* statement, llvm::function_ref<bool(const clang::Stmt&)> predicate) {
@@ -42,7 +40,7 @@ const clang::Decl* variableIn(const clang::Expr* expression) {
 
 } // namespace
 
-std::optional<Interpreter::Counter> Interpreter::counterOf(const LoopParts& loop) {
+std::optional<LoopRunner::Counter> LoopRunner::counterOf(const LoopParts& loop) {
   const auto* comparison = llvm::dyn_cast_or_null<clang::BinaryOperator>(loop.condition);
   if (!comparison || !loop.increment ||
       !llvm::is_contained({clang::BO_LT, clang::BO_LE, clang::BO_NE}, comparison->getOpcode()))
@@ -54,13 +52,13 @@ std::optional<Interpreter::Counter> Interpreter::counterOf(const LoopParts& loop
   } else if (const auto* sum = dyn_cast<clang::BinaryOperator>(loop.increment);
              sum && sum->getOpcode() == clang::BO_AddAssign) {
     counter.variable = sum->getLHS();
-    step = evaluate(sum->getRHS());
+    step = parts.expressions.evaluate(sum->getRHS());
   }
   if (!counter.variable || !variableIn(counter.variable) ||
       variableIn(counter.variable) != variableIn(comparison->getLHS()))
     return std::nullopt;
-  const Value start = read(evaluate(counter.variable), *counter.variable);
-  const Value limit = evaluate(comparison->getRHS());
+  const Value start = memory.read(parts.expressions.evaluate(counter.variable), *counter.variable);
+  const Value limit = parts.expressions.evaluate(comparison->getRHS());
   if (!start.isInteger() || !step.isInteger() || !limit.isInteger()) return std::nullopt;
 
   const unsigned bits = start.term.bits();
@@ -72,85 +70,88 @@ std::optional<Interpreter::Counter> Interpreter::counterOf(const LoopParts& loop
   return counter;
 }
 
-bool Interpreter::runTurn(const LoopParts& loop, bool skipsTest) {
-  const Term continues = loop.condition && !skipsTest ? test(loop.condition) : Term::boolean(true);
+bool LoopRunner::runTurn(const LoopParts& loop, bool skipsTest) {
+  const Term continues =
+      loop.condition && !skipsTest ? parts.expressions.test(loop.condition) : Term::boolean(true);
   if (continues.value() != 1) {
-    State& leaving = frame().breaks.back().emplace_back(state_);
+    State& leaving = stack.top().breaks.back().emplace_back(path.state());
     leaving.assume(~continues);
-    state_.assume(continues);
+    path.state().assume(continues);
   }
-  frame().continues.emplace_back();
-  execute(loop.variable);
-  execute(loop.body);
-  std::vector<State> continued = std::move(frame().continues.back());
-  frame().continues.pop_back();
-  join(std::move(continued));
-  execute(loop.increment);
+  stack.top().continues.emplace_back();
+  parts.statements.execute(loop.variable);
+  parts.statements.execute(loop.body);
+  std::vector<State> continued = std::move(stack.top().continues.back());
+  stack.top().continues.pop_back();
+  path.join(std::move(continued));
+  parts.statements.execute(loop.increment);
   return continues.value().has_value();
 }
 
-void Interpreter::summarizeRemainingTurns(const LoopParts& loop, const std::optional<Counter>& counter,
-                                          const State& entry, bool usesGpu) {
-  const unsigned forgotten = store_.forgetChanges(state_, entry);
-  if (usesGpu) {
+void LoopRunner::summarizeRemainingTurns(const LoopParts& loop, const std::optional<Counter>& counter,
+                                         const State& entry, bool matters) {
+  const unsigned forgotten = store.forgetChanges(path.state(), entry);
+  if (matters || environment.watchesWrites()) {
     if (counter) {
       const unsigned bits = counter->start.bits();
       const Term turn =
-          store_.newSymbol(std::string(kTurnName), bits, SymbolOrigin::Input, turns_.back().turn);
-      state_.assume(Term::binary(TermOp::ULess, turn, Term::constant(kLargestTurn, 64).resized(bits, false)));
-      store_.store(state_, evaluate(counter->variable), Value::integer(counter->start + turn * counter->step),
-                   counter->variable->getType());
+          store.newSymbol(std::string(kTurnName), bits, SymbolOrigin::Input, stack.turns.back().turn);
+      path.state().assume(
+          Term::binary(TermOp::ULess, turn, Term::constant(kLargestTurn, 64).resized(bits, false)));
+      memory.store(parts.expressions.evaluate(counter->variable),
+                   Value::integer(counter->start + turn * counter->step), counter->variable->getType());
     }
-    const bool isExact = counter && forgotten <= 1;
-    const llvm::SaveAndRestore onlyNew(recordsOnlyNewLaunches_, recordsOnlyNewLaunches_ || !isExact);
-    const State before = state_;
-    runTurn(loop, false);
-    if (!state_.isLive) state_ = before;
+    const State before = path.state();
+    environment.inLaterTurns(counter && forgotten <= 1, [&] { runTurn(loop, false); });
+    if (!path.state().isLive) path.state() = before;
   }
   // A loop that is left early may have changed things that a full turn does not.
-  join(std::exchange(frame().breaks.back(), {}));
-  store_.forgetChanges(state_, entry);
+  path.join(std::exchange(stack.top().breaks.back(), {}));
+  store.forgetChanges(path.state(), entry);
 }
 
-void Interpreter::executeLoop(const LoopParts& loop) {
+void LoopRunner::run(const LoopParts& loop) {
   // `do { ... } while (0)` only wraps a macro's statements.
   if (loop.testsLast && loop.condition && !loop.condition->isValueDependent() &&
-      loop.condition->isIntegerConstantExpr(context_) && test(loop.condition).value() == 0) {
-    frame().breaks.emplace_back();
+      loop.condition->isIntegerConstantExpr(context) && parts.expressions.test(loop.condition).value() == 0) {
+    stack.top().breaks.emplace_back();
     runTurn(loop, true);
-    std::vector<State> exits = std::move(frame().breaks.back());
-    frame().breaks.pop_back();
-    return join(std::move(exits));
+    std::vector<State> exits = std::move(stack.top().breaks.back());
+    stack.top().breaks.pop_back();
+    return path.join(std::move(exits));
   }
   const std::optional<Counter> counter = counterOf(loop);
   const std::optional<int64_t> trips = counter ? counter->tripCount.signedValue() : std::nullopt;
   const bool isShort = trips && *trips <= kShortLoopTurns;
   const bool isDoubling = !counter && onlyScales(*loop.whole);
-  const unsigned eventsBefore = gpuEvents_;
-  const State entry = state_;
+  const unsigned effectsBefore = environment.effects();
+  const State entry = path.state();
 
-  turns_.push_back(
-      {++loops_, 0, unit_.positionOf(loop.whole->getBeginLoc()), counter ? counter->tripCount : Term()});
-  frame().breaks.emplace_back();
+  stack.turns.push_back(
+      {++loops_, 0, unit.positionOf(loop.whole->getBeginLoc()), counter ? counter->tripCount : Term()});
+  stack.top().breaks.emplace_back();
   bool isConcrete = true;
-  bool usesGpu = program_.graph.usesGpu(*loop.whole);
+  bool matters = environment.matters(*loop.whole);
+  const uint64_t stepsBefore = path.stepsSpent();
   const auto exactTurns = [&]() -> unsigned {
+    if (path.stepsSpent() - stepsBefore > kStepsForExactTurns) return 1;
     if (isDoubling) return kDoublingTurns;
     if (isShort) return kShortLoopTurns + 1;
-    if (!counter && isConcrete && frame().breaks.back().empty()) return kUncountedTurns;
-    return usesGpu ? 2 : 1;
+    if (!counter && isConcrete && stack.top().breaks.back().empty()) return kUncountedTurns;
+    return matters ? 2 : 1;
   };
-  for (; isRunning() && turns_.back().turn < exactTurns(); ++turns_.back().turn) {
-    isConcrete &= runTurn(loop, loop.testsLast && turns_.back().turn == 0);
-    usesGpu |= gpuEvents_ != eventsBefore;
+  for (; path.isRunning() && stack.turns.back().turn < exactTurns(); ++stack.turns.back().turn) {
+    isConcrete &= runTurn(loop, loop.testsLast && stack.turns.back().turn == 0);
+    matters |= environment.effects() != effectsBefore;
   }
 
-  const bool isOpenEnded = isRunning();
-  if (isOpenEnded && !isDoubling) summarizeRemainingTurns(loop, counter, entry, usesGpu);
-  join(std::move(frame().breaks.back()));
-  frame().breaks.pop_back();
-  turns_.pop_back();
-  if (isOpenEnded) state_.facts = entry.facts;
+  path.passOver(*loop.whole);
+  const bool isOpenEnded = path.isRunning();
+  if (isOpenEnded && !isDoubling) summarizeRemainingTurns(loop, counter, entry, matters);
+  path.join(std::move(stack.top().breaks.back()));
+  stack.top().breaks.pop_back();
+  stack.turns.pop_back();
+  if (isOpenEnded) path.state().facts = entry.facts;
 }
 
 } // namespace cudalint

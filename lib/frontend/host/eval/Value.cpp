@@ -1,4 +1,4 @@
-#include "frontend/host/Value.h"
+#include "frontend/host/eval/Value.h"
 
 #include <llvm/ADT/StableHashing.h>
 

@@ -2,7 +2,7 @@
 // State, which are then merged into terms that select by the condition.
 #pragma once
 
-#include "frontend/host/Value.h"
+#include "frontend/host/eval/State.h"
 #include "model/Host.h"
 
 #include <clang/AST/ASTContext.h>
@@ -18,24 +18,25 @@ struct Object {
   bool isHeap = false;
   /// It held values before the code that is being followed began.
   bool isExternal = false;
-  /// A stream or an event that was seen to be created.
-  bool isStream = false;
+  /// The entry point got a pointer to it as an argument.
+  bool isParameter = false;
+  /// Its address has gone where the evaluator loses sight of it, so that an unknown pointer may point to it.
+  bool isExposed = false;
+  /// Code that is not followed changes neither it nor what it points to, as with `argv`.
+  bool isReadOnly = false;
+  /// For a variable with static storage.
+  const clang::VarDecl* variable = nullptr;
+  /// How many of the user's functions had run unseen when it was last written.
+  unsigned writtenAfter = 0;
   /// Its place in the model, once something there refers to it.
   std::optional<BufferId> published;
-};
 
-struct Contents {
-  std::map<int64_t, Value> cells;
-  /// Cells that were never written read the same for as long as this stays.
-  unsigned generation = 0;
-};
-
-struct State {
-  bool isLive = true;
-  std::vector<Term> facts;
-  std::map<ObjectId, std::shared_ptr<const Contents>> objects;
-
-  void assume(const Term& condition);
+  /// Nothing is known of where it lies, so it may be any exposed object.
+  bool isUnidentified() const { return isExternal && !isParameter && !variable; }
+  /// A local with room for one pointer, which the evaluator keeps track of.
+  bool isPrivatePointer() const {
+    return !isHeap && !isExposed && !variable && buffer.bytes.value() == sizeof(void*);
+  }
 };
 
 class Store {
@@ -47,11 +48,17 @@ public:
   BufferPointer publish(const Value& pointer);
 
   Term newSymbol(std::string name, unsigned bits, SymbolOrigin origin, std::optional<int64_t> usual = {});
+  /// The first variable to hold a symbol gives it its name.
+  Term named(const Term& term, const std::string& name);
   /// Any value of that type: symbols for its integers, and external objects behind its pointers.
   Value unknown(clang::QualType type, const std::string& name, SymbolOrigin origin = SymbolOrigin::Opaque);
 
   Value load(const State& state, const Value& address, clang::QualType type, const std::string& name);
   void store(State& state, const Value& address, const Value& value, clang::QualType type);
+  /// Marks what the value points to, and what that points to in turn.
+  void expose(const State& state, const Value& value);
+  /// Equal for equal contents.
+  uint64_t versionOf(const State& state, ObjectId object);
   /// Forgets what an object holds.
   void forget(State& state, ObjectId object);
   /// Forgets each cell of `state` that differs from `earlier`. Returns how many integers that loses.
@@ -61,12 +68,15 @@ public:
   Term merge(State& first, const State& second);
   Value merge(const Term& condition, const Value& ifTrue, const Value& ifFalse);
 
+  /// The cells that have been read, copied or merged so far.
+  uint64_t work() const { return work_; }
+
 private:
   Contents& edit(State& state, ObjectId object);
   Value loadScalar(const State& state, const Value& address, clang::QualType type, const std::string& name);
-  Value externalPointer(const std::string& name);
-  std::shared_ptr<const Contents> mergeContents(const Term& condition, ObjectId object,
-                                                const Contents& ifTrue, const Contents& ifFalse);
+  Value externalPointer(const std::string& name, SymbolOrigin origin = SymbolOrigin::Opaque);
+  std::shared_ptr<Contents> mergeContents(const Term& condition, ObjectId object, const Contents& ifTrue,
+                                          const Contents& ifFalse);
   std::optional<Value> asDefaultedInput(const Term& condition, const Value& given, const Value& fallback);
 
   const clang::ASTContext& context_;
@@ -75,6 +85,7 @@ private:
   /// What unwritten cells have been read as, by object, generation and offset.
   std::map<std::tuple<ObjectId, unsigned, uint64_t>, Value> firstReads_;
   unsigned generations_ = 0;
+  uint64_t work_ = 0;
   SymbolSet justDefaulted_;
 };
 

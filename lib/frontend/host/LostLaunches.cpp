@@ -1,0 +1,208 @@
+#include "frontend/host/LostLaunches.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/StmtCXX.h>
+
+namespace cudalint {
+namespace {
+
+using llvm::dyn_cast;
+
+llvm::StringRef reasonFor(HostObstacle obstacle) {
+  switch (obstacle) {
+  case HostObstacle::StepLimit: return "the host code before it passes the limit on steps";
+  case HostObstacle::EventLimit: return "the host code before it passes the limit on launches and copies";
+  case HostObstacle::CallDepth: return "the calls that lead to it pass the limit on depth";
+  case HostObstacle::Goto: return "it is reached by a 'goto' backwards or into a block";
+  case HostObstacle::Catch: return "it is reached through a 'catch'";
+  }
+  llvm_unreachable("unknown obstacle");
+}
+
+/// Last first, for a stack. Of a generic lambda, these are the bodies of its instantiations.
+llvm::SmallVector<const clang::Stmt*> childrenOf(const clang::Stmt& statement) {
+  llvm::SmallVector<const clang::Stmt*> children(statement.children());
+  if (const auto* lambda = dyn_cast<clang::LambdaExpr>(&statement); lambda && lambda->isGenericLambda()) {
+    llvm::erase(children, lambda->getBody());
+    if (const clang::FunctionTemplateDecl* generic = lambda->getDependentCallOperator())
+      for (const clang::FunctionDecl* instance : generic->specializations())
+        children.push_back(instance->getBody());
+  }
+  llvm::erase(children, nullptr);
+  std::ranges::reverse(children);
+  return children;
+}
+
+/// The evaluator leaves out a part of these only if no path leads to it, or else it says so.
+bool decidesWhatRuns(const clang::Stmt& statement) {
+  const auto* operation = dyn_cast<clang::BinaryOperator>(&statement);
+  return !llvm::isa<clang::Expr, clang::DeclStmt>(statement) || (operation && operation->isLogicalOp()) ||
+         llvm::isa<clang::AbstractConditionalOperator, clang::StmtExpr>(statement);
+}
+
+const clang::FunctionDecl* kernelNamedBy(const clang::Expr& expression) {
+  const auto* function =
+      llvm::dyn_cast_or_null<clang::FunctionDecl>(expression.IgnoreParenCasts()->getReferencedDeclOfCallee());
+  return function && function->hasAttr<clang::CUDAGlobalAttr>() ? function : nullptr;
+}
+
+/// The operands that may name a kernel without keeping its address: in a launch, or for the runtime.
+llvm::SmallVector<const clang::Expr*> kernelOperandsOf(const clang::CallExpr& call, const ParsedUnit& unit) {
+  if (llvm::isa<clang::CUDAKernelCallExpr>(call)) return {call.getCallee()};
+  if (!call.getDirectCallee() || !isRuntimeFunction(*call.getDirectCallee(), unit)) return {};
+  return llvm::SmallVector<const clang::Expr*>(call.arguments());
+}
+
+class AddressedKernelCollector : public clang::DynamicRecursiveASTVisitor {
+public:
+  explicit AddressedKernelCollector(const ParsedUnit& unit) : unit_(unit) {
+    ShouldVisitTemplateInstantiations = true;
+  }
+
+  bool VisitCallExpr(clang::CallExpr* call) override {
+    for (const clang::Expr* operand : kernelOperandsOf(*call, unit_))
+      harmless_.insert(operand->IgnoreParenCasts());
+    return true;
+  }
+
+  bool VisitDeclRefExpr(clang::DeclRefExpr* reference) override {
+    if (const clang::FunctionDecl* kernel = kernelNamedBy(*reference);
+        kernel && !harmless_.contains(reference))
+      kernels.insert(kernel->getCanonicalDecl());
+    return true;
+  }
+
+  llvm::SetVector<const clang::FunctionDecl*> kernels;
+
+private:
+  const ParsedUnit& unit_;
+  llvm::DenseSet<const clang::Expr*> harmless_;
+};
+
+class LossFinder {
+public:
+  LossFinder(const HostProgram& program, const HostCoverage& coverage)
+      : program_(program), coverage_(coverage) {}
+
+  std::vector<LostLaunch> run() {
+    for (const auto& [statement, obstacle] : coverage_.skipped)
+      loseAllReachedFrom(*statement, reasonFor(obstacle));
+    for (const clang::CallExpr* site : program_.unresolvedLaunches) {
+      const auto recorded = program_.reachedLaunches.find(site);
+      for (const unsigned kernel : kernelsOf(*site))
+        if (recorded == program_.reachedLaunches.end() || !recorded->second.contains(kernel))
+          add(kernel, *site, "it goes through a pointer whose value is not known");
+    }
+    for (const auto& [function, node] : program_.graph.nodes())
+      if (!node.launches.empty()) loseUnexplained(*function->getBody());
+    return std::move(lost_);
+  }
+
+private:
+  const llvm::SetVector<const clang::FunctionDecl*>& addressedKernels() {
+    if (!addressed_) {
+      AddressedKernelCollector collector(program_.unit);
+      for (clang::Decl* declaration : program_.unit.topLevelDeclarations())
+        if (program_.unit.isUserCode(declaration->getLocation())) collector.TraverseDecl(declaration);
+      addressed_ = std::move(collector.kernels);
+    }
+    return *addressed_;
+  }
+
+  /// The one that it names, or else each that fits its pointer and has its address taken.
+  std::vector<unsigned> kernelsOf(const clang::CallExpr& site) {
+    for (const clang::Expr* operand : kernelOperandsOf(site, program_.unit)) {
+      if (const clang::FunctionDecl* named = kernelNamedBy(*operand)) {
+        const std::optional<unsigned> index = program_.indexOf(*named);
+        return index ? std::vector{*index} : std::vector<unsigned>();
+      }
+    }
+    const clang::QualType pointer = site.getCallee()->getType();
+    const bool isTyped = llvm::isa<clang::CUDAKernelCallExpr>(site);
+    const clang::QualType wanted = pointer->isPointerType() ? pointer->getPointeeType() : pointer;
+    std::vector<unsigned> kernels;
+    for (const clang::FunctionDecl* kernel : addressedKernels())
+      if (const std::optional<unsigned> index = program_.indexOf(*kernel);
+          index && (!isTyped || kernel->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(
+                                    kernel->getType(), wanted)))
+        kernels.push_back(*index);
+    return kernels;
+  }
+
+  void add(unsigned kernel, const clang::CallExpr& site, llvm::StringRef reason) {
+    Position position = program_.unit.positionOf(site.getBeginLoc());
+    if (told_.emplace(kernel, position).second)
+      lost_.push_back(
+          {kernel,
+           {.reason = ("a launch was not examined: " + reason).str(), .position = std::move(position)}});
+  }
+
+  void lose(const clang::CallExpr& site, llvm::StringRef reason) {
+    for (const unsigned kernel : kernelsOf(site))
+      add(kernel, site, reason);
+  }
+
+  const clang::CallExpr* asLaunch(const clang::Stmt& statement) const {
+    const auto* call = dyn_cast<clang::CallExpr>(&statement);
+    return call && !call->isInstantiationDependent() && isLaunch(*call, program_.unit) ? call : nullptr;
+  }
+
+  const clang::Stmt* deadArmOf(const clang::Stmt& statement) const {
+    const auto* choice = dyn_cast<clang::IfStmt>(&statement);
+    bool holds = false;
+    if (!choice || !choice->getCond() || choice->getCond()->isValueDependent() ||
+        !choice->getCond()->EvaluateAsBooleanCondition(holds, program_.unit.context()))
+      return nullptr;
+    return holds ? choice->getElse() : choice->getThen();
+  }
+
+  void loseAllReachedFrom(const clang::Stmt& start, llvm::StringRef reason) {
+    for (llvm::SmallVector<const clang::Stmt*> pending{&start}; !pending.empty();) {
+      const clang::Stmt& statement = *pending.pop_back_val();
+      if (!searched_.insert(&statement).second) continue;
+      if (const clang::CallExpr* site = asLaunch(statement)) lose(*site, reason);
+      const clang::FunctionDecl* named = functionNamedBy(statement);
+      const clang::FunctionDecl* callee = named ? named->getDefinition() : nullptr;
+      if (callee && !callee->hasAttr<clang::CUDAGlobalAttr>() &&
+          program_.unit.isUserCode(callee->getLocation()) && callee->getBody())
+        pending.push_back(callee->getBody());
+      const clang::Stmt* dead = deadArmOf(statement);
+      for (const clang::Stmt* child : childrenOf(statement))
+        if (child != dead) pending.push_back(child);
+    }
+  }
+
+  /// Goes by the innermost code around a launch that was entered.
+  void loseUnexplained(const clang::Stmt& body) {
+    llvm::SmallVector<std::pair<const clang::Stmt*, const clang::Stmt*>> pending{{&body, nullptr}};
+    while (!pending.empty()) {
+      auto [statement, around] = pending.pop_back_val();
+      if (coverage_.entered.contains(statement)) around = statement;
+      const clang::CallExpr* site = asLaunch(*statement);
+      if (site && around != site && (!around || !decidesWhatRuns(*around)))
+        lose(*site, llvm::isa_and_nonnull<clang::LambdaExpr>(around)
+                        ? "it is in a lambda whose call was not found"
+                        : "the host code around it was not followed");
+      const clang::Stmt* dead = coverage_.entered.contains(statement) ? nullptr : deadArmOf(*statement);
+      for (const clang::Stmt* child : childrenOf(*statement))
+        if (child != dead) pending.emplace_back(child, around);
+    }
+  }
+
+  const HostProgram& program_;
+  const HostCoverage& coverage_;
+  std::optional<llvm::SetVector<const clang::FunctionDecl*>> addressed_;
+  llvm::DenseSet<const clang::Stmt*> searched_;
+  std::set<std::pair<unsigned, Position>> told_;
+  std::vector<LostLaunch> lost_;
+};
+
+} // namespace
+
+std::vector<LostLaunch> findLostLaunches(const HostProgram& program, const HostCoverage& coverage) {
+  return LossFinder(program, coverage).run();
+}
+
+} // namespace cudalint

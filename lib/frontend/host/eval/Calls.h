@@ -1,0 +1,30 @@
+#pragma once
+
+#include "frontend/host/eval/Part.h"
+
+namespace cudalint {
+
+/// Sends each call to a model or into the function's body, or else assumes what it may have done.
+class CallEvaluator : EvaluatorPart {
+public:
+  using EvaluatorPart::EvaluatorPart;
+
+  Value evaluate(const clang::CallExpr& call);
+  Value dispatch(const HostCall& call);
+  Value invoke(const clang::FunctionDecl& definition, const Position& site, const Value& self,
+               llvm::ArrayRef<Value> arguments);
+  bool shouldFollow(const clang::FunctionDecl& function);
+  /// Hands a value of that type to code that is not followed.
+  void escape(const Value& value, clang::QualType type, const clang::Expr& site, SymbolOrigin origin);
+
+private:
+  Value evaluateLaunch(const clang::CUDAKernelCallExpr& call);
+  Value callOpaque(const HostCall& call);
+  bool hasCompileError(const clang::FunctionDecl& definition);
+
+  /// Code that is not followed gives the same result for the same arguments.
+  std::map<uint64_t, Value> opaqueResults_;
+  llvm::DenseMap<const clang::FunctionDecl*, bool> hasCompileError_;
+};
+
+} // namespace cudalint

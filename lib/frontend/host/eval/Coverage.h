@@ -1,0 +1,22 @@
+#pragma once
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/MapVector.h>
+
+namespace clang {
+class Stmt;
+} // namespace clang
+
+namespace cudalint {
+
+/// Why the evaluator passed over code that can run.
+enum class HostObstacle : uint8_t { StepLimit, EventLimit, CallDepth, Goto, Catch };
+
+/// What became of a file's host statements. One that is in neither set is dead, or nothing led to it.
+struct HostCoverage {
+  llvm::DenseSet<const clang::Stmt*> entered;
+  /// On some path; others may have entered it.
+  llvm::MapVector<const clang::Stmt*, HostObstacle> skipped;
+};
+
+} // namespace cudalint

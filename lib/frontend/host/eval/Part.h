@@ -1,0 +1,29 @@
+#pragma once
+
+#include "frontend/host/eval/Machine.h"
+
+namespace cudalint {
+
+class HostEvaluator;
+
+/// What each part of the evaluator works with. C++'s constructs nest freely, so the parts call each other.
+class EvaluatorPart {
+public:
+  EvaluatorPart(HostEvaluator& evaluator, HostMachine& machine, HostEnvironment& models)
+      : parts(evaluator), environment(models), unit(machine.unit), context(machine.context),
+        store(machine.store), path(machine.path), stack(machine.stack), memory(machine.memory),
+        arithmetic(machine.arithmetic) {}
+
+protected:
+  HostEvaluator& parts;
+  HostEnvironment& environment;
+  ParsedUnit& unit;
+  clang::ASTContext& context;
+  Store& store;
+  HostPath& path;
+  HostStack& stack;
+  HostMemory& memory;
+  HostArithmetic& arithmetic;
+};
+
+} // namespace cudalint

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "frontend/host/eval/State.h"
+#include "frontend/parse/ParsedUnit.h"
+#include "model/Host.h"
+
+#include <clang/AST/Decl.h>
+
+#include <deque>
+
+namespace cudalint {
+
+struct HostFrame {
+  const clang::FunctionDecl* function = nullptr;
+  Position callSite;
+  std::map<const clang::Decl*, Value> variables;
+  Value self;
+  /// The variables in scope whose destructors matter.
+  std::vector<const clang::VarDecl*> guards;
+  std::vector<std::pair<State, Value>> returns;
+  /// For each enclosing loop or switch, and each enclosing loop.
+  std::vector<std::vector<State>> breaks;
+  std::vector<std::vector<State>> continues;
+  /// The paths that wait at a label further on.
+  llvm::SmallMapVector<const clang::LabelDecl*, std::vector<State>, 1> jumps;
+};
+
+/// The calls and the loops that the evaluator is in, outermost first.
+struct HostStack {
+  std::deque<HostFrame> frames;
+  std::vector<LoopTurn> turns;
+
+  HostFrame& top() { return frames.back(); }
+
+  /// The calls in the user's files, innermost first.
+  std::vector<Position> callers(const ParsedUnit& unit) const {
+    std::vector<Position> sites;
+    for (const HostFrame& frame : llvm::reverse(frames))
+      if (frame.callSite.isValid() && unit.isUserFile(frame.callSite.file)) sites.push_back(frame.callSite);
+    return sites;
+  }
+};
+
+} // namespace cudalint

@@ -1,0 +1,94 @@
+#include "frontend/host/eval/Evaluator.h"
+
+namespace cudalint {
+
+using llvm::dyn_cast;
+
+void VariableBinder::declare(const clang::VarDecl& variable) {
+  if (!variable.hasLocalStorage()) return;
+  const std::string name = variable.getNameAsString();
+  const clang::QualType type = variable.getType();
+  if (type->isReferenceType()) {
+    const Value referent = parts.expressions.evaluate(variable.getInit());
+    stack.top().variables[&variable] = referent;
+    return;
+  }
+  const Value address = memory.newVariable(name, type, unit.positionOf(variable.getLocation()));
+  stack.top().variables[&variable] = address;
+  if (const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+      record && record->hasDefinition() && record->getDestructor() &&
+      environment.matters(*record->getDestructor()))
+    stack.top().guards.push_back(&variable);
+  if (!variable.getInit()) return;
+  if (variable.isInvalidDecl())
+    parts.expressions.evaluate(variable.getInit());
+  else if (type->isScalarType())
+    memory.store(address, memory.labelled(parts.expressions.evaluate(variable.getInit()), name), type);
+  else
+    parts.objects.initialize(address, type, variable.getInit());
+}
+
+void VariableBinder::destroyGuards(size_t kept) {
+  while (stack.top().guards.size() > kept && path.state().isLive) {
+    const clang::VarDecl& variable = *stack.top().guards.back();
+    stack.top().guards.pop_back();
+    const clang::CXXDestructorDecl& destructor = *variable.getType()->getAsCXXRecordDecl()->getDestructor();
+    if (parts.calls.shouldFollow(destructor))
+      parts.calls.invoke(*destructor.getDefinition(), unit.positionOf(variable.getLocation()),
+                         addressOf(variable), {});
+  }
+}
+
+Value VariableBinder::addressOfGlobal(const clang::VarDecl& variable) {
+  const clang::QualType type = variable.getType();
+  const std::string name = variable.getNameAsString();
+  const auto [known, isNew] = globals_.try_emplace(variable.getCanonicalDecl());
+  if (isNew) {
+    known->second = memory.newVariable(name, type, unit.positionOf(variable.getLocation()));
+    Object& object = store[known->second.object];
+    object.variable = &variable;
+    object.buffer.isGlobalVariable = true;
+    object.isExternal = !type.isConstant(context);
+    environment.describe(variable, object);
+  }
+  Value address = known->second;
+  const clang::Expr* initializer = variable.getAnyInitializer();
+  // Each path initialises it when it first needs it, unless other entry points may have changed it by then.
+  const bool holdsInitialValue =
+      type.isConstant(context) ||
+      (stack.frames.front().function->isMain() && store[address.object].buffer.kind == BufferKind::Host);
+  if (!initializer || variable.isInvalidDecl() || !holdsInitialValue ||
+      path.state().objects.find(address.object))
+    return address;
+  store[address.object].isExternal = false;
+  path.state().objects.slotOf(address.object) = std::make_shared<Contents>();
+  if (!type->isScalarType()) {
+    parts.objects.initialize(address, type, initializer);
+    return address;
+  }
+  Value value = parts.expressions.evaluate(initializer);
+  clang::Expr::EvalResult folded;
+  if (!value.term.value() && !initializer->isValueDependent() && initializer->EvaluateAsInt(folded, context))
+    value = Value::integer(
+        Term::constant(folded.Val.getInt().extOrTrunc(64).getZExtValue(), context.getIntWidth(type)));
+  memory.store(address, memory.labelled(value, name), type);
+  return address;
+}
+
+// A lambda runs while the function that made it does, so its captures are looked up in the frames below it.
+Value VariableBinder::addressOf(const clang::ValueDecl& declaration) {
+  if (const auto* function = dyn_cast<clang::FunctionDecl>(&declaration)) return Value::function(*function);
+  if (const auto* binding = dyn_cast<clang::BindingDecl>(&declaration)) {
+    if (const clang::VarDecl* holder = binding->getHoldingVar();
+        holder && !stack.top().variables.contains(holder))
+      declare(*holder);
+    return parts.expressions.evaluate(binding->getBinding());
+  }
+  for (const HostFrame& each : llvm::reverse(stack.frames))
+    if (const auto found = each.variables.find(&declaration); found != each.variables.end())
+      return found->second;
+  const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
+  return variable && !variable->getType()->isReferenceType() ? addressOfGlobal(*variable) : Value{};
+}
+
+} // namespace cudalint

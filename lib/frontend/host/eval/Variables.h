@@ -1,0 +1,23 @@
+#pragma once
+
+#include "frontend/host/eval/Part.h"
+
+namespace cudalint {
+
+/// Gives variables their storage, finds it by their names, and ends their lives.
+class VariableBinder : EvaluatorPart {
+public:
+  using EvaluatorPart::EvaluatorPart;
+
+  void declare(const clang::VarDecl& variable);
+  Value addressOf(const clang::ValueDecl& declaration);
+  /// Runs the destructors that matter, but for that many of the function's first ones.
+  void destroyGuards(size_t kept);
+
+private:
+  Value addressOfGlobal(const clang::VarDecl& variable);
+
+  std::map<const clang::Decl*, Value> globals_;
+};
+
+} // namespace cudalint

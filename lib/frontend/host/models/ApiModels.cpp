@@ -1,0 +1,142 @@
+#include "frontend/host/models/ApiModels.h"
+
+#include "frontend/host/Layout.h"
+
+#include <clang/AST/Attr.h>
+
+namespace cudalint {
+namespace {
+
+using llvm::dyn_cast;
+
+llvm::StringRef nameOf(const clang::NamedDecl* declaration) {
+  return declaration && declaration->getIdentifier() ? declaration->getName() : "";
+}
+
+/// Library classes whose insides say nothing about sizes, or are made of paths not worth following.
+bool isOpaqueClass(llvm::StringRef name) {
+  return name.contains("string") || name.contains("stream") || name.ends_with("_ptr") || name == "duration";
+}
+
+/// Status codes of CUDA's libraries, whose zero means success.
+bool isStatus(clang::QualType type) {
+  if (!type->isEnumeralType()) return false;
+  const std::string name = type.getUnqualifiedType().getAsString();
+  return llvm::any_of(std::array{"status", "result", "error"},
+                      [&](const char* word) { return llvm::StringRef(name).contains_insensitive(word); });
+}
+
+BufferKind kindOfGlobal(const clang::VarDecl& variable) {
+  for (const auto* annotation : variable.specific_attrs<clang::AnnotateAttr>())
+    if (annotation->getAnnotation() == "cudalint_managed") return BufferKind::Managed;
+  const auto* constant = variable.getAttr<clang::CUDAConstantAttr>();
+  const bool isOnDevice = variable.hasAttr<clang::CUDADeviceAttr>() || (constant && !constant->isImplicit());
+  return isOnDevice ? BufferKind::Device : BufferKind::Host;
+}
+
+} // namespace
+
+ApiModels::ApiModels(HostMachine& machine, HostProgram& program, EntryMode mode)
+    : machine_(machine), program_(program), events_(machine), contents_(machine, program),
+      launches_(machine, program, mode, events_, contents_), inputs_(machine) {}
+
+const ApiTable* ApiModels::tableFor(const clang::FunctionDecl& function) const {
+  if (isRuntimeFunction(function, machine_.unit)) return &cudaRuntimeFunctions();
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
+  if (method && isVector(method->getParent())) return &vectorMethods();
+  if (machine_.unit.isUserCode(function.getFirstDecl()->getLocation())) return nullptr;
+  if (!method) return &standardFunctions();
+  const llvm::StringRef owner = nameOf(method->getParent());
+  if (owner == "unique_ptr" || owner == "__normal_iterator") return &pointerMethods();
+  return owner == "basic_string" ? &stringMethods() : nullptr;
+}
+
+std::optional<Value> ApiModels::call(const HostCall& call) {
+  const ApiTable* table = tableFor(*call.function);
+  if (!table) return std::nullopt;
+  const std::string spelled =
+      llvm::isa<clang::CXXConstructorDecl>(call.function) ? "constructor" : call.function->getNameAsString();
+  llvm::StringRef name = spelled;
+  name.consume_front("__builtin_");
+  return table->apply({machine_, program_, events_, contents_, launches_, inputs_}, {call, name});
+}
+
+void ApiModels::launch(const KernelCall& call) {
+  launches_.launch(call, [&](const clang::ParmVarDecl& parameter) {
+    const unsigned index = parameter.getFunctionScopeIndex();
+    return index < call.arguments.size() ? call.arguments[index] : Value{};
+  });
+}
+
+void ApiModels::onRead(const Value& address, const clang::Expr& place) {
+  // A volatile read is meant to see what the GPU is still writing.
+  if (!place.getType().isVolatileQualified()) events_.recordAccess(EventKind::HostRead, address, place);
+}
+
+void ApiModels::onWrite(const Value& address, const Value& value, const clang::Expr& place) {
+  events_.recordAccess(EventKind::HostWrite, address, place);
+  contents_.storeFromHost(address, value, place.getType());
+}
+
+void ApiModels::onEscape(const Value& pointer, clang::QualType pointee, const clang::Expr& site) {
+  const clang::CXXRecordDecl* record = pointee.isNull() ? nullptr : pointee->getAsCXXRecordDecl();
+  if (isVector(record)) onEscape(machine_.memory.loadPointer(pointer), {}, site);
+  events_.recordAccess(EventKind::Escape, pointer, site);
+  // An unknown string or stream is no buffer under another name.
+  const bool isData = pointee.isNull() || (!pointee.isConstQualified() && !record);
+  if (isData || !machine_.memory.objectAt(pointer).isUnidentified()) contents_.overwrite(pointer);
+}
+
+std::optional<Value> ApiModels::onUnfollowedCall(const HostCall& call) {
+  const clang::FunctionDecl* function = call.function;
+  const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(function);
+  inputs_.noteUnfollowedCall();
+  const bool isPlainLibrary = function && (function->getBuiltinID() != 0 || function->isInStdNamespace() ||
+                                           (method && method->getParent()->isInStdNamespace()));
+  // What the library is handed to call, it may call.
+  const bool runsCode = llvm::any_of(call.operands, [](const clang::Expr* operand) {
+    const clang::CXXRecordDecl* record = operand->getType()->getAsCXXRecordDecl();
+    return operand->getType()->isFunctionPointerType() || operand->getType()->isFunctionType() ||
+           (record && (record->isLambda() || nameOf(record) == "function"));
+  });
+  if (runsCode || (method && nameOf(method->getParent()) == "function")) {
+    contents_.afterUnknownCall(true);
+  } else if (!isPlainLibrary) {
+    const bool isLibraryInC = function && function->isExternC() &&
+                              !isRuntimeFunction(*function, machine_.unit) &&
+                              !machine_.unit.isUserCode(function->getFirstDecl()->getLocation()) &&
+                              !nameOf(function).starts_with("cu");
+    contents_.afterUnknownCall(!isLibraryInC);
+  }
+  if (!isPlainLibrary) events_.record(EventKind::UnknownCall, call.site);
+  if (!isStatus(call.site.getType()) || !call.site.isPRValue()) return std::nullopt;
+  return machine_.arithmetic.zeroOf(call.site.getType());
+}
+
+SymbolOrigin ApiModels::originOfOutputs(const clang::FunctionDecl* function) const {
+  const bool readsInput = function && (function->getOverloadedOperator() == clang::OO_GreaterGreater ||
+                                       nameOf(function).ends_with("scanf"));
+  return readsInput ? SymbolOrigin::Input : SymbolOrigin::Opaque;
+}
+
+void ApiModels::describe(const clang::VarDecl& variable, Object& object) const {
+  object.buffer.kind = kindOfGlobal(variable);
+  // A function for both sides may read device variables under __CUDA_ARCH__, which this parse defines.
+  object.isHeap = object.buffer.kind == BufferKind::Managed;
+  object.isExposed = object.buffer.kind != BufferKind::Host && program_.graph.takesSymbolAddresses();
+}
+
+bool ApiModels::isWorthFollowing(const clang::FunctionDecl& definition) const {
+  if (definition.hasAttr<clang::CUDAGlobalAttr>()) return false;
+  if (machine_.unit.isUserCode(definition.getLocation())) return true;
+  const llvm::StringRef owner = nameOf(dyn_cast<clang::CXXRecordDecl>(definition.getDeclContext()));
+  const bool isSmallValueCode = definition.isConstexpr() || owner == "dim3" || owner == "array" ||
+                                nameOf(&definition).starts_with("make_");
+  return isSmallValueCode && !isOpaqueClass(owner);
+}
+
+void ApiModels::inLaterTurns(bool isExact, llvm::function_ref<void()> run) {
+  contents_.inLaterTurns([&] { isExact ? run() : launches_.keepingOnlyNew(run); });
+}
+
+} // namespace cudalint

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "frontend/host/models/ApiTable.h"
+
+namespace cudalint {
+
+/// The evaluator's environment for one run: hands each call to its API's table, and knows the conventions of
+/// the libraries that have none.
+class ApiModels final : public HostEnvironment {
+public:
+  ApiModels(HostMachine& machine, HostProgram& program, EntryMode mode);
+
+  HostTrace finish() { return events_.finish(); }
+
+  std::optional<Value> call(const HostCall& call) override;
+  void launch(const KernelCall& call) override;
+  void onRead(const Value& address, const clang::Expr& place) override;
+  void onWrite(const Value& address, const Value& value, const clang::Expr& place) override;
+  void onEscape(const Value& pointer, clang::QualType pointee, const clang::Expr& site) override;
+  std::optional<Value> onUnfollowedCall(const HostCall& call) override;
+  SymbolOrigin originOfOutputs(const clang::FunctionDecl* function) const override;
+  void describe(const clang::VarDecl& variable, Object& object) const override;
+  bool isWorthFollowing(const clang::FunctionDecl& definition) const override;
+  bool matters(const clang::FunctionDecl& function) const override {
+    return program_.graph.usesGpu(function);
+  }
+  bool matters(const clang::Stmt& loop) const override { return program_.graph.usesGpu(loop); }
+  unsigned effects() const override { return events_.gpuEvents(); }
+  bool watchesWrites() const override { return contents_.knowsManagedMemory(); }
+  void inLaterTurns(bool isExact, llvm::function_ref<void()> run) override;
+
+private:
+  const ApiTable* tableFor(const clang::FunctionDecl& function) const;
+
+  HostMachine& machine_;
+  HostProgram& program_;
+  EventLog events_;
+  DeviceContents contents_;
+  LaunchRecorder launches_;
+  TextInputs inputs_;
+};
+
+} // namespace cudalint

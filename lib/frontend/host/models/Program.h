@@ -1,0 +1,44 @@
+#pragma once
+
+#include "frontend/host/CallGraph.h"
+#include "model/Host.h"
+
+#include <clang/AST/Mangle.h>
+#include <llvm/ADT/SetVector.h>
+
+namespace cudalint {
+
+enum class EntryMode : uint8_t {
+  /// The function has no caller in the file.
+  Root,
+  /// It holds a launch that no root led to.
+  Unreached,
+  /// Only to see what its parameters' types allow.
+  ByTypes,
+};
+
+/// What the runs from all entry points of a unit share.
+struct HostProgram {
+  ParsedUnit& unit;
+  CallGraph graph;
+  std::unique_ptr<clang::MangleContext> mangler;
+  /// By canonical declaration.
+  std::map<const clang::Decl*, unsigned> kernelIndices;
+  HostModel model;
+  /// The kernels that each launch in the source was recorded with.
+  std::map<const clang::CallExpr*, std::set<unsigned>> reachedLaunches;
+  /// Those that were reached with a pointer to no known kernel.
+  llvm::SetVector<const clang::CallExpr*> unresolvedLaunches;
+
+  /// The kernels that cudaFuncSetAttribute was seen to name, on any path; and whether it named an unknown
+  /// one.
+  std::set<unsigned> attributedKernels;
+  bool attributesUnknownKernel = false;
+
+  std::optional<unsigned> indexOf(const clang::FunctionDecl& kernel) const {
+    const auto found = kernelIndices.find(kernel.getCanonicalDecl());
+    return found == kernelIndices.end() ? std::nullopt : std::optional(found->second);
+  }
+};
+
+} // namespace cudalint
