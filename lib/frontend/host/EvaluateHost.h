@@ -20,8 +20,8 @@ struct HostEvaluation {
 
 /// Counts of steps: one for each statement and expression, or for a few copied values.
 struct HostBudget {
-  uint64_t perEntry = 400'000;
-  uint64_t perFile = 2'000'000;
+  uint64_t perEntry = 1'000'000;
+  uint64_t perFile = 3'000'000;
   /// What each further entry point still gets once the file's steps are spent.
   uint64_t leastPerEntry = 5'000;
 };

@@ -176,18 +176,23 @@ private:
 
   /// Goes by the innermost code around a launch that was entered.
   void loseUnexplained(const clang::Stmt& body) {
-    llvm::SmallVector<std::pair<const clang::Stmt*, const clang::Stmt*>> pending{{&body, nullptr}};
+    llvm::SmallVector<std::tuple<const clang::Stmt*, const clang::Stmt*, bool>> pending{
+        {&body, nullptr, false}};
     while (!pending.empty()) {
-      auto [statement, around] = pending.pop_back_val();
+      auto [statement, around, isCutShort] = pending.pop_back_val();
       if (coverage_.entered.contains(statement)) around = statement;
-      const clang::CallExpr* site = asLaunch(*statement);
-      if (site && around != site && (!around || !decidesWhatRuns(*around)))
-        lose(*site, llvm::isa_and_nonnull<clang::LambdaExpr>(around)
-                        ? "it is in a lambda whose call was not found"
-                        : "the host code around it was not followed");
-      const clang::Stmt* dead = coverage_.entered.contains(statement) ? nullptr : deadArmOf(*statement);
+      isCutShort |= coverage_.cutShort.contains(statement);
+      if (const clang::CallExpr* site = asLaunch(*statement); site && around != site) {
+        if (isCutShort)
+          lose(*site, "the loop around it passes the limit on steps");
+        else if (llvm::isa_and_nonnull<clang::LambdaExpr>(around))
+          lose(*site, "it is in a lambda whose call was not found");
+        else if (!around || !decidesWhatRuns(*around))
+          lose(*site, "the host code around it was not followed");
+      }
+      const clang::Stmt* dead = deadArmOf(*statement);
       for (const clang::Stmt* child : childrenOf(*statement))
-        if (child != dead) pending.emplace_back(child, around);
+        if (child != dead) pending.emplace_back(child, around, isCutShort);
     }
   }
 

@@ -91,6 +91,17 @@ TEST_F(RuntimeModel, OnlyAPointerThatIsNullOnEveryPathIsNull) {
     EXPECT_FALSE(pointerAt(launch).isNullPointer()) << launch;
 }
 
+TEST_F(RuntimeModel, OfVeryManyConditionsALaunchKeepsThoseOnItsOwnValues) {
+  std::string tests = "int n = argc; if (n % 32 != 0) return 1; ";
+  for (int index = 0; index < 100; ++index)
+    tests += "if (n * other(" + std::to_string(index) + ") > 5) return 1; if (n / other(" +
+             std::to_string(index) + ") < 2) return 1; ";
+  evaluateMain(tests + "k<<<1, 1>>>(d, n); k<<<1, 1>>>(d, 0);", "int other(int);");
+  EXPECT_EQ(host.launches.at(0).facts.size(), 1);
+  EXPECT_TRUE(host.launches.at(0).isUncertain);
+  EXPECT_FALSE(host.launches.at(1).isUncertain);
+}
+
 TEST_F(LibraryModel, ArithmeticFolds) {
   evaluateMain(
       R"(k<<<1, 1>>>(d, std::min(3, 9)); k<<<1, 1>>>(d, ceilf(10 / 4.0f)); k<<<1, 1>>>(d, sqrt(49.0));

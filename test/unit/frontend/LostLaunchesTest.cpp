@@ -49,10 +49,16 @@ TEST_F(LostLaunches, EntryPointsAfterTheFilesBudgetStillGetTheirShare) {
 }
 
 TEST_F(LostLaunches, TheLimitOnEventsLosesWhatComesLater) {
-  EXPECT_THAT(losses("void f0(int* d) { cudaGetLastError(); } " + chain(15, "@(d); @(d);") +
-                         "\nvoid run(int* d) { f15(d); k<<<1, 1>>>(d, 0); }",
-                     {.perEntry = 2'000'000}),
+  EXPECT_THAT(losses("void f0(int* d) { cudaGetLastError(); } " + chain(16, "@(d); @(d);") +
+                         "\nvoid run(int* d) { f16(d); k<<<1, 1>>>(d, 0); }",
+                     {.perEntry = 3'000'000}),
               ElementsAre(MatchesRegex("k:2: .*limit on launches and copies")));
+}
+
+TEST_F(LostLaunches, ALoopThatIsCutShortLosesOnlyWhatItsFirstTurnDoesNotReach) {
+  EXPECT_THAT(losses("void f0(int* d) { cudaGetLastError(); } " + chain(12, "@(d); @(d);") + R"(
+    void run(int* d) { for (int i = 0; i < 99; ++i) { f12(d); peek<<<1, 1>>>(d); if (i == 9) k<<<1, 1>>>(d, i); } })"),
+              ElementsAre(MatchesRegex("k:2: .*loop.*limit on steps")));
 }
 
 TEST_F(LostLaunches, ADeepCallIsLost) {
@@ -89,7 +95,7 @@ TEST_F(LostLaunches, AnUnknownPointerLosesTheKernelsThatItCouldHold) {
 
 TEST_F(LostLaunches, ALambdaThatNothingIsSeenToCallIsLost) {
   EXPECT_THAT(losses(R"(template <class F> void each(F work) { void keep(void*); keep(&work); }
-    void run(int* d) { each([=](int n) { k<<<1, 1>>>(d, n); }); each([=] { peek<<<1, 1>>>(d); }); })"),
+    void run(int* d) { each([=](int n) { k<<<1, 1>>>(d, n); }); [=] { peek<<<1, 1>>>(d); }(); })"),
               ElementsAre(MatchesRegex("k:2: .*lambda.*")));
 }
 

@@ -17,6 +17,8 @@ struct HostCoverage {
   llvm::DenseSet<const clang::Stmt*> entered;
   /// On some path; others may have entered it.
   llvm::MapVector<const clang::Stmt*, HostObstacle> skipped;
+  /// Loops whose later turns were left out. They mostly repeat the first.
+  llvm::DenseSet<const clang::Stmt*> cutShort;
 };
 
 } // namespace cudalint

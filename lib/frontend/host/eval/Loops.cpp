@@ -9,8 +9,9 @@ constexpr unsigned kShortLoopTurns = 8;
 constexpr unsigned kUncountedTurns = 16;
 /// Enough for `while (p < n) p *= 2` to pass any 32-bit size.
 constexpr unsigned kDoublingTurns = 30;
-/// Exact turns stop here, or else a deep nest of loops would take all the steps that there are.
-constexpr uint64_t kStepsForExactTurns = 20'000;
+// Without these, a deep nest of loops would take all the steps that there are.
+constexpr uint64_t kStepsForExactTurns = 10'000;
+constexpr uint64_t kStepsForLaterTurns = 25'000;
 constexpr unsigned kLargestTurn = 1U << 20;
 
 bool contains(const clang::Stmt* statement, llvm::function_ref<bool(const clang::Stmt&)> predicate) {
@@ -89,9 +90,9 @@ bool LoopRunner::runTurn(const LoopParts& loop, bool skipsTest) {
 }
 
 void LoopRunner::summarizeRemainingTurns(const LoopParts& loop, const std::optional<Counter>& counter,
-                                         const State& entry, bool matters) {
+                                         const State& entry, bool runsTurn) {
   const unsigned forgotten = store.forgetChanges(path.state(), entry);
-  if (matters || environment.watchesWrites()) {
+  if (runsTurn) {
     if (counter) {
       const unsigned bits = counter->start.bits();
       const Term turn =
@@ -145,9 +146,14 @@ void LoopRunner::run(const LoopParts& loop) {
     matters |= environment.effects() != effectsBefore;
   }
 
-  path.passOver(*loop.whole);
+  if (path.state().isLive ? !path.isRunning() : path.state().abandonedFor.has_value())
+    path.cutShort(*loop.whole);
   const bool isOpenEnded = path.isRunning();
-  if (isOpenEnded && !isDoubling) summarizeRemainingTurns(loop, counter, entry, matters);
+  if (isOpenEnded && !isDoubling) {
+    const bool isAffordable = path.stepsSpent() - stepsBefore <= kStepsForLaterTurns;
+    if (!isAffordable) path.cutShort(*loop.whole);
+    summarizeRemainingTurns(loop, counter, entry, isAffordable && (matters || environment.watchesWrites()));
+  }
   path.join(std::move(stack.top().breaks.back()));
   stack.top().breaks.pop_back();
   stack.turns.pop_back();

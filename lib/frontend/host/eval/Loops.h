@@ -35,7 +35,7 @@ private:
   /// Returns whether the condition was a constant.
   bool runTurn(const LoopParts& loop, bool skipsTest);
   void summarizeRemainingTurns(const LoopParts& loop, const std::optional<Counter>& counter,
-                               const State& entry, bool matters);
+                               const State& entry, bool runsTurn);
 
   unsigned loops_ = 0;
 };

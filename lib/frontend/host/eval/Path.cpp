@@ -47,6 +47,11 @@ void HostPath::skip(const clang::Stmt& statement, HostObstacle obstacle) {
   coverage_.skipped.try_emplace(&statement, obstacle);
 }
 
+void HostPath::cutShort(const clang::Stmt& loop) {
+  coverage_.cutShort.insert(&loop);
+  state_.claims.clear();
+}
+
 Value HostPath::branch(const Term& condition, llvm::function_ref<Value()> ifTrue,
                        llvm::function_ref<Value()> ifFalse) {
   if (condition.value()) return condition.value() == 1 ? ifTrue() : ifFalse();

@@ -22,6 +22,8 @@ public:
   /// Notes code that is left out, unless the path has come to its true end.
   void passOver(const clang::Stmt& statement);
   void skip(const clang::Stmt& statement, HostObstacle obstacle);
+  /// Leaves out the later turns of a loop.
+  void cutShort(const clang::Stmt& loop);
 
   /// Runs both arms, and merges their states and their results.
   Value branch(const Term& condition, llvm::function_ref<Value()> ifTrue,

@@ -5,7 +5,7 @@
 namespace cudalint {
 namespace {
 
-constexpr size_t kMostEvents = 20'000;
+constexpr size_t kMostEvents = 40'000;
 constexpr size_t kMostFacts = 256;
 
 } // namespace
@@ -24,6 +24,8 @@ HostEvent& EventLog::record(EventKind kind, const clang::Expr& site) {
     ++gpuEvents_;
     lastAccess_.clear();
   }
+  if (kind == EventKind::UnknownCall && !events_.empty() && events_.back().kind == kind)
+    return events_.back();
   if (events_.size() >= kMostEvents) machine_.path.stop(HostObstacle::EventLimit);
   HostEvent& event = events_.emplace_back();
   event.kind = kind;

@@ -1,6 +1,7 @@
 #include "frontend/host/models/Launches.h"
 
 #include "frontend/host/Layout.h"
+#include "frontend/host/models/LaunchFacts.h"
 #include "frontend/index/Spelling.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -32,7 +33,7 @@ void LaunchRecorder::addArgument(Launch& launch, unsigned parameter, unsigned of
     launch.arguments.push_back({parameter, offset, value.term, value.kind == Value::Kind::Real});
 }
 
-void LaunchRecorder::record(const KernelCall& call, const clang::FunctionDecl& kernel, unsigned index,
+bool LaunchRecorder::record(const KernelCall& call, const clang::FunctionDecl& kernel, unsigned index,
                             llvm::ArrayRef<Term> facts, llvm::ArrayRef<Value> arguments) {
   const auto termOf = [&](const Value& value, const std::string& name) {
     return value.isInteger() ? value.term : machine_.store.newSymbol(name, 32, SymbolOrigin::Opaque);
@@ -54,12 +55,20 @@ void LaunchRecorder::record(const KernelCall& call, const clang::FunctionDecl& k
   for (const auto [parameter, argument] : llvm::enumerate(arguments))
     addArgument(launch, parameter, 0, argument);
 
+  std::vector<Term> allFacts = launch.facts;
+  if (trimFacts(launch, program_.model.buffers)) {
+    // Without its conditions, a loop's later turn says no more than its first.
+    const bool isRepeated = !trimmed_.emplace(index, launch.range.begin, launch.callers).second;
+    if (isRepeated && !machine_.stack.turns.empty()) return false;
+  }
+
   HostEvent& event = events_.record(EventKind::Launch, call.site);
   event.launch = program_.model.launches.size();
   event.stream = events_.streamOf(call.stream);
-  event.facts = launch.facts;
+  event.facts = std::move(allFacts);
   program_.model.launches.push_back(std::move(launch));
   contents_.describeLastLaunch();
+  return true;
 }
 
 void LaunchRecorder::applyWrites(const clang::FunctionDecl& kernel, llvm::ArrayRef<Value> arguments) {
@@ -96,9 +105,8 @@ void LaunchRecorder::launch(const KernelCall& call, ArgumentSource argumentFor) 
     for (const clang::ParmVarDecl* parameter : kernel->parameters())
       arguments.push_back(argumentFor(*parameter));
     const std::optional<unsigned> index = program_.indexOf(*kernel);
-    if (!index || !isWanted(call.site, *index)) continue;
-    record(call, *kernel, *index, chosen.facts, arguments);
-    isRecorded = true;
+    if (index && isWanted(call.site, *index))
+      isRecorded |= record(call, *kernel, *index, chosen.facts, arguments);
   }
   for (const auto& [kernel, arguments] : candidates)
     applyWrites(*kernel, arguments);

@@ -21,7 +21,8 @@ public:
 
 private:
   bool isWanted(const clang::CallExpr& site, unsigned kernel);
-  void record(const KernelCall& call, const clang::FunctionDecl& kernel, unsigned index,
+  /// False if the launch is left out.
+  bool record(const KernelCall& call, const clang::FunctionDecl& kernel, unsigned index,
               llvm::ArrayRef<Term> facts, llvm::ArrayRef<Value> arguments);
   void addArgument(Launch& launch, unsigned parameter, unsigned offset, const Value& value);
   void applyWrites(const clang::FunctionDecl& kernel, llvm::ArrayRef<Value> arguments);
@@ -32,6 +33,8 @@ private:
   EventLog& events_;
   DeviceContents& contents_;
   std::map<const clang::Decl*, Term> sharedBytesAllowed_;
+  /// The kernel, place and callers of each launch that has lost conditions.
+  std::set<std::tuple<unsigned, Position, std::vector<Position>>> trimmed_;
   bool keepsOnlyNew_ = false;
 };
 
