@@ -149,8 +149,10 @@ class TargetTest(ProjectTest):
 
     def test_arch_decides_which_code_is_seen(self):
         self.write("a.cu", f"#if __CUDA_ARCH__ >= 900\n{UNLAUNCHED}#endif\n")
-        self.assertEqual(self.lint_json().kernels, [])
-        self.assertEqual([k["arch"] for k in self.lint_json("--arch", "sm_90a").kernels], ["sm_90"])
+        self.assertEqual([k["status"] for k in self.lint_json("--arch", "sm_80").kernels], ["skipped"])
+        for args in (["--arch", "sm_90a"], []):
+            kernels = self.lint_json(*args).kernels
+            self.assertEqual([(k["arch"], k["status"]) for k in kernels], [("sm_90", "analyzed")])
 
     def test_what_follows_two_dashes_goes_to_the_compiler(self):
         self.write("a.cu", UNLAUNCHED)
