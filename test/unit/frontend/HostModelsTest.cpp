@@ -92,7 +92,8 @@ TEST_F(RuntimeModel, OnlyAPointerThatIsNullOnEveryPathIsNull) {
 }
 
 TEST_F(RuntimeModel, OfVeryManyConditionsALaunchKeepsThoseOnItsOwnValues) {
-  std::string tests = "int n = argc; if (n % 32 != 0) return 1; ";
+  std::string tests =
+      "int n = argc; for (int i = 0; i < 8; ++i) n = (n * 3 + 1) / 2 - i; if (n % 32 != 0) return 1; ";
   for (int index = 0; index < 100; ++index)
     tests += "if (n * other(" + std::to_string(index) + ") > 5) return 1; if (n / other(" +
              std::to_string(index) + ") < 2) return 1; ";

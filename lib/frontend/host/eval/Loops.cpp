@@ -12,6 +12,8 @@ constexpr unsigned kDoublingTurns = 30;
 // Without these, a deep nest of loops would take all the steps that there are.
 constexpr uint64_t kStepsForExactTurns = 10'000;
 constexpr uint64_t kStepsForLaterTurns = 25'000;
+/// Each turn of a short loop may try another block size.
+constexpr uint64_t kStepsForShortLoop = 150'000;
 constexpr unsigned kLargestTurn = 1U << 20;
 
 bool contains(const clang::Stmt* statement, llvm::function_ref<bool(const clang::Stmt&)> predicate) {
@@ -135,7 +137,7 @@ void LoopRunner::run(const LoopParts& loop) {
   bool matters = environment.matters(*loop.whole);
   const uint64_t stepsBefore = path.stepsSpent();
   const auto exactTurns = [&]() -> unsigned {
-    if (path.stepsSpent() - stepsBefore > kStepsForExactTurns) return 1;
+    if (path.stepsSpent() - stepsBefore > (isShort ? kStepsForShortLoop : kStepsForExactTurns)) return 1;
     if (isDoubling) return kDoublingTurns;
     if (isShort) return kShortLoopTurns + 1;
     if (!counter && isConcrete && stack.top().breaks.back().empty()) return kUncountedTurns;
