@@ -2,7 +2,7 @@
 
 #include "checks/Check.h"
 #include "gpu/Limits.h"
-#include "model/KernelReports.h"
+#include "model/results/KernelReports.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -77,6 +77,10 @@ public:
   /// An error, unless it rests on an assumption, which the finding then states.
   FindingBuilder reportFault(const Range& range, std::string message, const std::string& assumption,
                              const Kernel* kernel = nullptr);
+  FindingBuilder reportFault(const Range& range, std::string message, const Premises& premises,
+                             const Kernel* kernel) {
+    return reportFault(range, std::move(message), clausesOf(premises), kernel);
+  }
   /// At the access, naming its call; one finding for each line and kernel.
   FindingBuilder reportCost(const MeasuredAccess& measured, std::string message);
 

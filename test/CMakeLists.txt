@@ -6,7 +6,11 @@ file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit un
 foreach(layer IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS unit/${layer}/*.cpp)
   add_executable(${layer}_tests ${sources})
-  target_link_libraries(${layer}_tests PRIVATE cudalint_${layer} GTest::gmock GTest::gtest_main)
+  set(library cudalint_${layer})
+  if(TARGET cudalint_all_${layer})
+    set(library cudalint_all_${layer})
+  endif()
+  target_link_libraries(${layer}_tests PRIVATE ${library} GTest::gmock GTest::gtest_main)
   target_compile_definitions(${layer}_tests PRIVATE CUDALINT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Optimising tests costs more time than it saves.
   target_compile_options(${layer}_tests PRIVATE -O0)

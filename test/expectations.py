@@ -18,6 +18,7 @@ SKIPPED = 77  # CTest's SKIP_RETURN_CODE.
 QUOTED = r'"(?:\\.|[^"\\])*"'
 DIRECTIVE = re.compile(rf"//\s*(expect|quiet|status):((?:{QUOTED}|(?!//).)*)")
 ITEM = re.compile(rf"\s*(?:(error|warning|advice)\s+)?([\w-]+)\s*({QUOTED})?\s*(?:,|$)")
+COVERAGE = re.compile(r"^coverage .* at (.+):(\d+): (ran|missed|dead)$", re.MULTILINE)
 INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')
 
 
@@ -136,6 +137,23 @@ def wrong_statuses(wanted: Expectations, kernels: list[Json], directory: Path) -
             yield f"{place}: missing: a kernel that is {status}"
 
 
+def unpinned(wanted: Expectations) -> Iterator[str]:
+    for pattern in wanted.expected:
+        if not pattern.severity:
+            yield f"{pattern.place}: names no severity: {pattern}"
+
+
+def idle_quiets(wanted: Expectations, dump: str, directory: Path) -> Iterator[str]:
+    """A line that never ran is quiet whatever the check does, so it tests nothing."""
+    has_run: dict[Place, bool] = {}
+    for file, line, fate in COVERAGE.findall(dump):
+        place = Place((directory / file).resolve(), int(line))
+        has_run[place] = has_run.get(place, False) or fate == "ran"
+    for place in sorted({pattern.place for pattern in wanted.forbidden}):
+        if not has_run.get(place, True):
+            yield f"{place}: is to be quiet, but never ran"
+
+
 def opening_words(source: Path, key: str) -> list[str]:
     """The words after `// KEY:` in the comments that open the file."""
     opening = itertools.takewhile(lambda line: line.startswith("//") or not line.strip(), read_lines(source))
@@ -159,16 +177,18 @@ def command_lines(source: Path) -> list[list[str]]:
 
 
 def passes(source: Path, args: list[str], wanted: Expectations) -> bool:
-    outcome = run_cudalint("--format=json", *args, cwd=source.parent)
+    outcome = run_cudalint("--format=json", "--dump=coverage", *args, cwd=source.parent)
     if outcome.status in (0, 1):
         problems = [
             *wrong_findings(wanted, outcome.findings, source.parent),
             *wrong_statuses(wanted, outcome.kernels, source.parent),
+            *unpinned(wanted),
+            *idle_quiets(wanted, outcome.err, source.parent),
         ]
     else:
         problems = [f"{source}: cudalint exited with {outcome.status}"]
     if problems:
-        print(f"cudalint {shlex.join(args)}", *problems, outcome.err, sep="\n")
+        print(f"cudalint {shlex.join(args)}", *problems, COVERAGE.sub("", outcome.err).strip(), sep="\n")
     return not problems
 
 

@@ -1,6 +1,6 @@
 """The runner of the expectation files fails when it should."""
 
-from expectations import MalformedComment, command_lines, read_expectations, wrong_findings, wrong_statuses
+from expectations import MalformedComment, command_lines, idle_quiets, read_expectations, unpinned, wrong_findings, wrong_statuses
 from harness import TOOLKIT, ProjectTest
 
 RACE = {
@@ -46,6 +46,18 @@ class RunnerTest(ProjectTest):
         ):
             with self.subTest(text):
                 self.assertEqual(self.problems(text, [RACE]), ["missing", "unexpected"])
+
+    def test_an_expectation_needs_its_severity(self):
+        text = "// expect: data-race\n// expect: error data-race"
+        wanted = read_expectations(self.write("t.cu", text), ["data-race"])
+        self.assertEqual(list(unpinned(wanted)), [f"{self.root}/t.cu:1: names no severity: data-race"])
+
+    def test_a_quiet_line_must_have_run(self):
+        wanted = read_expectations(self.write("t.cu", "// quiet: data-race\n" * 4), ["data-race"])
+        fates = [(1, "ran"), (1, "dead"), (2, "dead"), (3, "missed")]
+        dump = "".join(f"coverage k at t.cu:{line}: {fate}\n" for line, fate in fates)
+        idle = [problem.split(": ")[0] for problem in idle_quiets(wanted, dump, self.root)]
+        self.assertEqual(idle, [f"{self.root}/t.cu:2", f"{self.root}/t.cu:3"])
 
     def test_a_finding_needs_an_expectation(self):
         self.assertEqual(self.problems("x;", [RACE]), ["unexpected"])

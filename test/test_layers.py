@@ -11,15 +11,28 @@ from harness import REPOSITORY
 MAY_USE = {
     "lib/model": {"llvm-containers"},
     "lib/gpu": set(),
-    "lib/storage": {"llvm-containers"},
-    "lib/frontend": {"llvm-containers", "llvm-ir", "clang", "model", "storage"},
-    "lib/analysis": {"llvm-containers", "llvm-ir", "z3", "model", "gpu"},
+    "lib/support": {"llvm-containers"},
+    "lib/frontend": {"llvm-containers", "llvm-ir", "clang", "model", "support"},
+    "lib/solver": {"llvm-containers", "llvm-ir", "z3", "model"},
+    "lib/analysis": {"llvm-containers", "llvm-ir", "solver", "model", "gpu"},
     "checks": {"llvm-containers", "model", "gpu"},
     "lib/report": {"llvm-containers", "model", "gpu"},
     "lib/driver": {"llvm-containers", "llvm-ir", "clang"}
-    | {"model", "gpu", "storage", "frontend", "analysis", "checks", "report"},
+    | {"model", "gpu", "support", "frontend", "analysis", "checks", "report"},
     "tools/cudalint": {"llvm-containers", "model", "driver", "report", "server"},
-    "lib/server": {"llvm-containers", "model", "storage", "frontend", "driver", "report"},
+    "lib/server": {"llvm-containers", "model", "support", "frontend", "driver", "report"},
+}
+# The same for the folders of lib/analysis. The files at its top may use them all.
+STAGES = {
+    "link": set(),
+    "host": {"link"},
+    "ordering": set(),
+    "facts": set(),
+    "symbolic": {"facts"},
+    "execute": {"facts"},
+    "scenarios": {"link", "facts", "symbolic", "execute"},
+    "detect": {"link", "facts", "symbolic", "execute", "ordering", "scenarios"},
+    "triage": {"link", "facts", "symbolic", "scenarios", "detect"},
 }
 LAYERS = {Path(folder).name for folder in MAY_USE}
 BUILT_IN_HEADERS = REPOSITORY / "lib/frontend/headers/include"
@@ -56,6 +69,18 @@ class LayersTest(unittest.TestCase):
                     if provider_of(header) not in {None, Path(folder).name, *allowed}
                 ]
                 self.assertFalse(breaches, "\n" + "\n".join(breaches))
+
+    def test_each_stage_of_the_analysis_includes_only_earlier_ones(self):
+        folders = {folder.name for folder in (REPOSITORY / "lib/analysis").iterdir() if folder.is_dir()}
+        self.assertEqual(folders, set(STAGES))
+        breaches = [
+            f"{file.relative_to(REPOSITORY)} includes {header}"
+            for stage, allowed in STAGES.items()
+            for file in sources_in(f"lib/analysis/{stage}")
+            for header in INCLUDE.findall(file.read_text(encoding="utf-8"))
+            if provider_of(header) == "analysis" and header.split("/")[1] not in {stage, *allowed}
+        ]
+        self.assertFalse(breaches, "\n" + "\n".join(breaches))
 
     def test_no_two_headers_define_a_class_of_one_name(self):
         """The linker would silently give both the same inline members."""

@@ -1,4 +1,4 @@
-"""Writes docs/checks/NAME.md and the table in docs/checks.md from --list-checks and --explain."""
+"""Writes docs/checks/NAME.md, and the tables in docs/checks.md and docs/triage.md, from what cudalint prints."""
 
 import argparse
 import subprocess
@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 TABLE_MARK = "<!-- ./dev docs writes what follows. -->\n"
-NEW_INDEX = "# Checks\n\n`cudalint --explain CHECK` prints the same page as each link.\n\n"
 
 
 def ask(cudalint: Path, *options: str) -> str:
@@ -17,6 +16,15 @@ def read(path: Path) -> str | None:
     return path.read_text(encoding="utf-8") if path.exists() else None
 
 
+def with_table(page: Path, rows: list[str]) -> str:
+    return (read(page) or "").partition(TABLE_MARK)[0] + TABLE_MARK + "\n" + "\n".join(rows) + "\n"
+
+
+def rule_rows(cudalint: Path) -> list[str]:
+    rules = (line.replace("|", r"\|").split(maxsplit=1) for line in ask(cudalint, "--list-rules").splitlines())
+    return ["| Rule | What it lets pass, and why |", "|---|---|", *(f"| `{name}` | {why} |" for name, why in rules)]
+
+
 def wanted_pages(cudalint: Path, docs: Path) -> dict[Path, str]:
     pages = {}
     rows = ["| Check | Group | Finds |", "|---|---|---|"]
@@ -25,9 +33,8 @@ def wanted_pages(cudalint: Path, docs: Path) -> dict[Path, str]:
         pages[docs / "checks" / f"{name}.md"] = ask(cudalint, "--explain", name)
         cell = summary.replace("|", r"\|")
         rows.append(f"| [`{name}`](checks/{name}.md) | {group} | {cell} |")
-    index = docs / "checks.md"
-    introduction = (read(index) or NEW_INDEX).partition(TABLE_MARK)[0]
-    pages[index] = introduction + TABLE_MARK + "\n" + "\n".join(rows) + "\n"
+    pages[docs / "checks.md"] = with_table(docs / "checks.md", rows)
+    pages[docs / "triage.md"] = with_table(docs / "triage.md", rule_rows(cudalint))
     return pages
 
 

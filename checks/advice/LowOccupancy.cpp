@@ -17,9 +17,10 @@ std::string limiterOf(const gpu::Occupancy& occupancy, const gpu::BlockDemand& b
 
 void run(CheckContext& context) {
   context.forEachRun([&](const Kernel& kernel, const Run& each) {
-    const bool isFirm = each.blockFirmness != Firmness::Chosen && each.sharedFirmness != Firmness::Chosen;
+    const bool isFirm =
+        each.origins.block != SizeOrigin::Chosen && each.origins.sharedBytes != SizeOrigin::Chosen;
     const bool fillsGpu =
-        each.gridFirmness == Firmness::Chosen || each.grid.count() > context.limits().typicalSmCount;
+        each.origins.grid == SizeOrigin::Chosen || each.grid.count() > context.limits().typicalSmCount;
     if (!each.costs || !isFirm || !fillsGpu) return;
     const gpu::BlockDemand block{static_cast<unsigned>(each.block.count()),
                                  kernel.staticSharedBytes + each.sharedBytes,

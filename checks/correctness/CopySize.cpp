@@ -131,7 +131,7 @@ void run(CheckContext& context) {
         .reportFault(event.bytesRange,
                      llvm::formatv("{0} passes the end of {1}; make the two sizes agree", event.function,
                                    bufferName(overrun.buffer, unit)),
-                     overrun.assumption.empty() ? assumptionOf(trace) : overrun.assumption)
+                     overrun.premises.empty() ? assumptionOf(trace) : clausesOf(overrun.premises))
         .detail(llvm::formatv("it covers {0} bytes from offset {1}, and the buffer has {2}{3}", overrun.bytes,
                               overrun.offset, overrun.bufferBytes,
                               overrun.values.empty() ? "" : ", when " + overrun.values))

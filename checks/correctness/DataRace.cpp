@@ -22,7 +22,7 @@ Diagnosis diagnose(const Race& race, const Access& first, const Access& second, 
   if (race.kind == Race::Kind::Unfenced)
     return {"no fence orders it between blocks",
             "call __threadfence() after the write and before the atomic"};
-  if (race.kind == Race::Kind::Crowded)
+  if (race.kind == Race::Kind::KeyedUpdate)
     return {"several can update one element at once", "update it with atomicAdd or another atomic"};
   if (isOneStatement && writer.walksFar && writer.space == MemorySpace::Global &&
       (writer.threadAxes | writer.blockAxes) == 0)
@@ -57,7 +57,7 @@ Diagnosis diagnose(const Race& race, const Access& first, const Access& second, 
 std::string witnessOf(const Race& race, const Kernel& kernel, const Run& run) {
   const Access& first = kernel.accesses[race.first.access];
   const Access& second = kernel.accesses[race.second.access];
-  if (race.kind == Race::Kind::Crowded)
+  if (race.kind == Race::Kind::KeyedUpdate)
     return "each reads an element and writes it back, so that updates of the same element are lost";
   const bool spansBlocks = race.first.thread.block != race.second.thread.block;
   return llvm::formatv("{0} {1} {2} and {3} {4} it{5}", threadName(race.first.thread, run), verbOf(first.op),
@@ -76,6 +76,17 @@ std::pair<std::string, unsigned> lineOf(const Access& access) {
   return {access.site.position.file, access.site.position.line};
 }
 
+/// How far apart the steps of an unrolled reduction stand, at most.
+constexpr unsigned kLinesPerStep = 4;
+
+bool isInOneWarp(const MemoryEvent& first, const MemoryEvent& second, const Run& run) {
+  const auto warpOf = [&](const Dim3& thread) {
+    return (thread.x + run.block.x * (thread.y + run.block.y * thread.z)) / 32;
+  };
+  return first.thread.block == second.thread.block &&
+         warpOf(first.thread.thread) == warpOf(second.thread.thread);
+}
+
 /// One missing barrier makes many pairs race. Those that share a line with the first are its notes.
 void reportGroup(CheckContext& context, const Kernel& kernel, std::vector<Seen>& pending) {
   const Run& run = *pending.front().run;
@@ -91,8 +102,8 @@ void reportGroup(CheckContext& context, const Kernel& kernel, std::vector<Seen>&
 
   FindingBuilder finding = context.reportFault(
       expression.range,
-      "threads race on " + quoted(expression, run.arrays[race.array]) + ": " + diagnosis.cause,
-      race.assumption, &kernel);
+      "threads race on " + quoted(expression, run.arrays[race.array]) + ": " + diagnosis.cause, race.premises,
+      &kernel);
   finding.detail(witnessOf(race, kernel, run)).help(diagnosis.help).fix(offer);
   if (lineOf(first) != lineOf(second))
     finding.note(context.expressionOf(other, kernel).range.begin,
@@ -101,15 +112,31 @@ void reportGroup(CheckContext& context, const Kernel& kernel, std::vector<Seen>&
 
   const std::set lines{lineOf(first), lineOf(second)};
   std::set named = lines;
-  std::erase_if(pending, [&](const Seen& seen) {
+  // Each line of an unrolled warp reduction races with the next, and all for one reason.
+  const auto isLockStep = [&](const Seen& seen) {
+    const MemoryEvent& one = seen.race->first;
+    const MemoryEvent& two = seen.race->second;
+    const Access& access = kernel.accesses[one.access];
+    const auto isNear = [&](const auto& line) {
+      return line.first == access.site.position.file &&
+             llvm::AbsoluteDifference(line.second, access.site.position.line) <= kLinesPerStep;
+    };
+    return seen.race->array == race.array && access.space == MemorySpace::Shared &&
+           isInOneWarp(one, two, *seen.run) && isInOneWarp(race.first, race.second, run) &&
+           llvm::any_of(named, isNear);
+  };
+  const auto joins = [&](const Seen& seen) {
     const std::array pair{&kernel.accesses[seen.race->first.access],
                           &kernel.accesses[seen.race->second.access]};
-    if (!lines.contains(lineOf(*pair[0])) && !lines.contains(lineOf(*pair[1]))) return false;
+    if (!lines.contains(lineOf(*pair[0])) && !lines.contains(lineOf(*pair[1])) && !isLockStep(seen))
+      return false;
     for (const Access* access : pair)
       if (named.insert(lineOf(*access)).second)
         finding.note(context.expressionOf(*access, kernel).range.begin, "this access races too");
     return true;
-  });
+  };
+  while (std::erase_if(pending, joins) != 0) {
+  }
 }
 
 void run(CheckContext& context) {
@@ -118,7 +145,7 @@ void run(CheckContext& context) {
     for (const Run& each : kernel.runs)
       for (const Race& race : each.faults.races)
         pending.push_back({&each, &race});
-    std::ranges::stable_partition(pending, [](const Seen& seen) { return seen.race->assumption.empty(); });
+    std::ranges::stable_partition(pending, [](const Seen& seen) { return seen.race->premises.empty(); });
     while (!pending.empty())
       reportGroup(context, kernel, pending);
   }
@@ -134,8 +161,8 @@ protocol lies between. That covers every thread running the same loop, a block-s
 plain `+=` on a shared total, a missing `__syncthreads()` (also across calls and from one turn of a loop to the
 next), races between blocks, and warp code that relies on lanes running in lock step.
 
-Quiet on one thread, atomics, equal stores to a flag, fence-and-ticket protocols, and scatters through loaded
-indices. A stride that a caller passes gets the benefit of the doubt. A race that needs particular data is a
+Quiet on one thread, atomics, equal stores to a flag, fence-and-ticket protocols, and plain stores through loaded
+indices; an update through one, as in `totals[key[i]] += x`, is a warning. A stride that a caller passes gets the benefit of the doubt. A race that needs particular data is a
 warning.
 
 Give each thread its own elements, put a barrier between the two accesses, or make the update atomic.

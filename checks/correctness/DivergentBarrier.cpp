@@ -6,18 +6,18 @@ namespace {
 void run(CheckContext& context) {
   context.forEachRun([&](const Kernel& kernel, const Run& each) {
     // Once threads have parted, every later barrier is out of step for the same reason.
-    for (const MissedMeeting& missed : llvm::ArrayRef(each.faults.barriers).take_front(1)) {
+    for (const MissedSync& missed : llvm::ArrayRef(each.faults.barriers).take_front(1)) {
       const Operation& barrier = kernel.operations[missed.operation];
-      const bool skips = missed.kind == MissedMeeting::Kind::Skips;
+      const bool skips = missed.kind == MissedSync::Kind::Skips;
       context
           .reportFault(context.expressionOf(barrier, kernel).range,
                        "not all threads of the block get to this barrier; move it out of the branch or loop "
                        "that divides them",
-                       missed.assumption, &kernel)
+                       missed.premises, &kernel)
           .detail(llvm::formatv("{0} waits here while thread {1} {2}", threadName(missed.present, each),
                                 missed.absent.thread.str(),
                                 skips ? "goes round it and carries on" : "waits at another barrier"))
-          .note(missed.other,
+          .note(kernel.siteOf(missed.other).position,
                 skips ? "the other thread goes on to write here" : "the other thread waits here")
           .calledFrom(barrier.site)
           .launchedAs(each);

@@ -13,7 +13,7 @@ void run(CheckContext& context) {
     const Expression expression = context.expressionOf(operation, kernel);
     const std::string what = expression.text.empty() ? "this index" : "'" + expression.text + "'";
     FindingBuilder finding = context.reportFault(
-        expression.range, what + " overflows 32 bits; compute the index in 64", overflow.assumption, &kernel);
+        expression.range, what + " overflows 32 bits; compute the index in 64", overflow.premises, &kernel);
     finding
         .detail(llvm::formatv("in {0} it comes to {1}, and the most that fits is {2}",
                               threadName(overflow.thread, each), overflow.value,

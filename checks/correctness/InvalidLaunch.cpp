@@ -9,10 +9,15 @@ struct Refusal {
 };
 
 std::optional<Refusal> refusalOfBlock(const Kernel& kernel, const Run& run, const gpu::Limits& limits) {
-  const bool isFirm = run.blockFirmness != Firmness::Chosen;
-  if (run.isSwapped && (!isFirm || run.block.count() > limits.threadsPerBlock))
+  const bool isFirm = run.origins.block != SizeOrigin::Chosen;
+  if (run.blockMistake == BlockMistake::Swapped && (!isFirm || run.block.count() > limits.threadsPerBlock))
     return Refusal{"grid and block are swapped; the number of blocks comes first",
                    isFirm ? "" : "it fails once the quotient passes 1024"};
+  if (run.blockMistake == BlockMistake::ItemCount && !isFirm)
+    return Refusal{
+        llvm::formatv("the block's size is the number of items; pass the {0} that the grid is divided by",
+                      run.covers[0]->divisor),
+        "it fails once the count passes 1024"};
   if (!isFirm) return std::nullopt;
   if (run.block.count() == 0) return Refusal{"the block " + run.block.str() + " has no threads"};
   if (run.block.count() > limits.threadsPerBlock)
@@ -31,7 +36,7 @@ std::optional<Refusal> refusalOfBlock(const Kernel& kernel, const Run& run, cons
 }
 
 std::optional<Refusal> refusalOfGrid(const Run& run, const gpu::Limits& limits) {
-  if (run.gridFirmness == Firmness::Chosen) return std::nullopt;
+  if (run.origins.grid == SizeOrigin::Chosen) return std::nullopt;
   if (run.grid.count() == 0)
     return Refusal{"the grid " + run.grid.str() + " has no blocks; round its size up, or skip the launch"};
   for (unsigned axis = 0; axis < kAxes; ++axis)
@@ -45,7 +50,7 @@ std::optional<Refusal> refusalOfGrid(const Run& run, const gpu::Limits& limits) 
 
 std::optional<Refusal> refusalOfSharedMemory(const Kernel& kernel, const Run& run,
                                              const gpu::Limits& limits) {
-  if (run.sharedFirmness == Firmness::Chosen || run.sharedBytes == 0) return std::nullopt;
+  if (run.origins.sharedBytes == SizeOrigin::Chosen || run.sharedBytes == 0) return std::nullopt;
   const uint64_t total = run.sharedBytes + kernel.staticSharedBytes;
   if (!run.sharedBytesAllowed && total > limits.sharedBytesPerBlock)
     return Refusal{llvm::formatv(
@@ -75,7 +80,7 @@ void checkDeclarations(CheckContext& context) {
                                         "smaller tiles or dynamic shared memory",
                                         kernel.name, byteSize(kernel.staticSharedBytes),
                                         byteSize(staticBytes)),
-                          "", &kernel);
+                          Premises(), &kernel);
   uint64_t constantBytes = 0;
   for (const Variable& variable : context.unit().source.variables) {
     constantBytes += variable.space == MemorySpace::Constant ? variable.bytes : 0;
@@ -103,7 +108,8 @@ void run(CheckContext& context) {
       refusal->assumption = "some host code on the way to the launch could not be followed";
     FindingBuilder finding =
         context.reportFault(launch->range, refusal->message, refusal->assumption, &kernel);
-    if (!each.values.empty() && !each.isSwapped) finding.detail("that is for " + each.values);
+    if (!each.values.empty() && each.blockMistake == BlockMistake::None)
+      finding.detail("that is for " + each.values);
     if (!launch->callers.empty()) finding.note(launch->callers.front(), "called from here");
   });
 }
@@ -114,7 +120,8 @@ const RegisteredCheck kCheck({
     .summary = "A launch that the GPU refuses",
     .explanation = R"(
 Fires when a block, a grid, shared memory or constant memory passes the limits of the target or the kernel's
-`__launch_bounds__`, when a size is zero, and when grid and block are swapped. Such a launch does nothing, and
+`__launch_bounds__`, when a size is zero, when grid and block are swapped, and when the number of items
+stands for the block. Such a launch does nothing, and
 says so only to `cudaGetLastError`.
 
 Quiet on a size that is merely unknown: a constant, a default or a bound stated in the source must pass the limit.

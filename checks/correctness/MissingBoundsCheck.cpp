@@ -1,5 +1,6 @@
 #include "checks/fixes/Fixes.h"
 #include "checks/support/Overruns.h"
+#include "checks/support/TileSizes.h"
 #include "checks/support/Wording.h"
 
 namespace cudalint {
@@ -10,7 +11,8 @@ struct Unguarded {
   AccessId access;
   unsigned array;
   std::string witness;
-  std::string assumption;
+  Premises premises;
+  bool hasIdleGuard = false;
 };
 
 std::string witnessOf(const Overshoot& overshoot, const Run& run) {
@@ -29,12 +31,12 @@ std::vector<Unguarded> unguardedAccessesOf(const Kernel& kernel) {
     for (const Overrun& overrun : run.faults.overruns)
       if (lacksAnyGuard(overrun, kernel, run))
         found.push_back(
-            {&run, overrun.touch.access, overrun.array, witnessOf(overrun, kernel, run), overrun.assumption});
+            {&run, overrun.event.access, overrun.array, witnessOf(overrun, kernel, run), overrun.premises});
     for (const Overshoot& overshoot : run.faults.overshoots)
-      found.push_back(
-          {&run, overshoot.access, overshoot.array, witnessOf(overshoot, run), overshoot.assumption});
+      found.push_back({&run, overshoot.access, overshoot.array, witnessOf(overshoot, run), overshoot.premises,
+                       overshoot.hasIdleGuard});
   }
-  std::ranges::stable_partition(found, [](const Unguarded& each) { return each.assumption.empty(); });
+  std::ranges::stable_partition(found, [](const Unguarded& each) { return each.premises.empty(); });
   return found;
 }
 
@@ -54,18 +56,26 @@ void run(CheckContext& context) {
         continue;
       }
       const Run& launch = *each.run;
-      const FixOffer offer = fixes::addBoundsGuard(context, kernel, launch);
+      FixOffer offer = fixes::addBoundsGuard(context, kernel, launch);
+      const std::string condition = offer.fix ? "" : conditionOnTileSizes(kernel);
+      if (!condition.empty()) offer = fixes::assertSizes(context, kernel, condition);
       finding.emplace(context.reportFault(
           expression.range,
           quoted(expression, launch.arrays[each.array]) +
-              " has no bounds check, and the last threads run past the data; test the index first",
-          each.assumption, &kernel));
+              (each.hasIdleGuard
+                   ? " stands behind a test that lets the last threads run past the data; compare the index "
+                     "with the length"
+                   : " has no bounds check, and the last threads run past the data; test the index first"),
+          each.premises, &kernel));
       finding->detail(each.witness)
           .calledFrom(access.site)
           .launchedAs(launch)
           .allocatedAt(launch.arrays[each.array].buffer)
           .fix(offer);
-      if (kernel.hasBarrier)
+      if (!condition.empty())
+        finding->help("if the sizes are meant to be multiples of the tile, say so: assert(" + condition +
+                      ")");
+      else if (kernel.hasBarrier)
         finding->help("guard the access alone: every thread must still get to the barrier");
       else if (offer.isRuledOut)
         finding->help("do not just return early: see what the threads past the end must still do");
@@ -83,13 +93,17 @@ index that has no guard along some axis, or that comes before its guard, when th
 is in sight. It is an error where the buffer's size is visible. Otherwise the data is taken to be as long as the
 numerator of the grid's division, and it is a warning.
 
+A test is not trusted to be a guard: the last block must be seen to stop short. An access that is left outside the
+test that its neighbours have counts too.
+
 Quiet on grids that divide exactly, asserted divisibility, padded buffers and clamped indices, and on a kernel with
 no launch in a file whose launches all divide without rounding up. A guard may be an early return, a ternary, a
 test of a derived index or a test in a helper.
 
 Test the index first. If a barrier or a shuffle follows, guard the access alone and let every thread go on.
 
-An unsafe fix adds the guard in that way, if the kernel is told the length.
+An unsafe fix adds the guard in that way, if the kernel is told the length. A tiled kernel that is right for multiples
+of its tile gets one finding, which names the `assert` that says so; the fix then adds that.
 )",
     .badExample = R"(
 __global__ void scale(float* v, int n) {

@@ -1,5 +1,6 @@
 #include "checks/fixes/Fixes.h"
 #include "checks/support/Overruns.h"
+#include "checks/support/TileSizes.h"
 #include "checks/support/Wording.h"
 
 namespace cudalint {
@@ -11,14 +12,14 @@ std::string remedyFor(const Overrun& overrun, const Array& array, const Access& 
   if (array.isDynamicShared) return "pass more shared memory at the launch, or bound the index";
   if (access.requestBytes != access.bytes || (array.elementBytes != 0 && access.bytes > array.elementBytes))
     return "handle the last elements one by one";
-  if (overrun.offset == overrun.impliedBytes.value_or(array.bytes.value_or(0)))
+  if (overrun.bound || overrun.offset == overrun.impliedBytes.value_or(array.bytes.value_or(0)))
     return offer.isRuledOut ? "it is one past the end: indices start at 0"
                             : "it is one past the end, as with <= for <";
   return "tighten the test of the index, or enlarge the array";
 }
 
 void report(CheckContext& context, const Kernel& kernel, const Run& run, const Overrun& overrun) {
-  const Access& access = kernel.accesses[overrun.touch.access];
+  const Access& access = kernel.accesses[overrun.event.access];
   const Array& array = run.arrays[overrun.array];
   const Expression expression = context.expressionOf(access, kernel);
   const FixOffer offer = fixes::tightenComparison(context, kernel, run, overrun);
@@ -26,15 +27,18 @@ void report(CheckContext& context, const Kernel& kernel, const Run& run, const O
       context.reportFault(expression.range,
                           llvm::formatv("{0} is out of bounds; {1}", quoted(expression, array),
                                         remedyFor(overrun, array, access, offer)),
-                          overrun.assumption, &kernel);
+                          overrun.premises, &kernel);
   finding.detail(witnessOf(overrun, kernel, run))
       .calledFrom(access.site)
       .launchedAs(run)
       .allocatedAt(array.buffer)
       .fix(offer);
+  if (overrun.bound)
+    finding.note(context.expressionOf(kernel.operations[overrun.bound->test], kernel).range.begin,
+                 "this test lets the bound itself through");
   std::set lines{expression.range.begin.line};
   for (const Overrun& other : run.faults.overruns)
-    if (const Position place = context.expressionOf(kernel.accesses[other.touch.access], kernel).range.begin;
+    if (const Position place = context.expressionOf(kernel.accesses[other.event.access], kernel).range.begin;
         other.array == overrun.array && lines.insert(place.line).second)
       finding.note(place, "this access is out of bounds too");
   if (const Variable* variable = context.unit().source.findVariable(array.name, access.site.position);
@@ -42,15 +46,33 @@ void report(CheckContext& context, const Kernel& kernel, const Run& run, const O
     finding.note(variable->range.begin, "'" + array.name + "' is declared here");
 }
 
-// An array that is too small is one fault, however many accesses pass its end.
-void run(CheckContext& context) {
-  context.forEachRun([&](const Kernel& kernel, const Run& each) {
-    std::set<std::pair<unsigned, bool>> told;
-    for (const Overrun& overrun : each.faults.overruns)
-      if (!lacksAnyGuard(overrun, kernel, each) &&
-          told.emplace(overrun.array, overrun.assumption.empty()).second)
-        report(context, kernel, each, overrun);
+bool hasOtherOverrun(const Kernel& kernel) {
+  return llvm::any_of(kernel.runs, [](const Run& run) {
+    return llvm::any_of(run.faults.overruns, [](const Overrun& overrun) { return !overrun.bound; });
   });
+}
+
+// An array that is too small is one fault, however many accesses pass its end; and so is a test that is too
+// loose, and a size that is no multiple of its tile.
+void reportKernel(CheckContext& context, const Kernel& kernel) {
+  if (!conditionOnTileSizes(kernel).empty() && hasUnguardedAccess(kernel)) return;
+  const bool hasKnownLength = hasOtherOverrun(kernel);
+  std::set<OperationId> toldTests;
+  for (const Run& each : kernel.runs) {
+    std::set<std::pair<unsigned, bool>> told;
+    for (const Overrun& overrun : each.faults.overruns) {
+      if (lacksAnyGuard(overrun, kernel, each) ||
+          (overrun.bound && (hasKnownLength || !toldTests.insert(overrun.bound->test).second)))
+        continue;
+      if (told.emplace(overrun.array, overrun.premises.empty()).second)
+        report(context, kernel, each, overrun);
+    }
+  }
+}
+
+void run(CheckContext& context) {
+  for (const Kernel& kernel : context.unit().kernels)
+    reportKernel(context, kernel);
 }
 
 const RegisteredCheck kCheck({
@@ -62,8 +84,10 @@ Fires with a thread, an index and a size for which an access leaves its array: `
 allocated, a vector whose last lanes hang over the end, too little dynamic shared memory. Where the index has no
 guard at all, `missing-bounds-check` speaks instead.
 
-Quiet where the index is loaded from memory, and where a size that the source leaves open may well be small enough
-for a fixed array.
+Where no size is visible, `i <= n` is a warning if the grid or the kernel's other code takes `n` for the count.
+
+Quiet where the index is loaded from memory, unless its type is too wide for a table that is meant to cover it; and
+where a size that a caller passes may well be small enough for a fixed array.
 
 An unsafe fix turns `<=` into `<`.
 )",

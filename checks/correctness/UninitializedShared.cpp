@@ -6,18 +6,18 @@ namespace {
 void run(CheckContext& context) {
   context.forEachRun([&](const Kernel& kernel, const Run& each) {
     for (const UnwrittenRead& read : each.faults.unwrittenReads) {
-      const Access& access = kernel.accesses[read.touch.access];
+      const Access& access = kernel.accesses[read.event.access];
       const Array& array = each.arrays[read.array];
       const Expression expression = context.expressionOf(access, kernel);
+      const Position& usedAt = kernel.siteOf(read.usedAt).position;
       context
           .reportFault(expression.range,
                        quoted(expression, array) +
                            " reads shared memory that no thread wrote; give it a neutral value first",
-                       read.assumption, &kernel)
-          .detail(llvm::formatv("{0} reads {1}", threadName(read.touch.thread, each),
+                       read.premises, &kernel)
+          .detail(llvm::formatv("{0} reads {1}", threadName(read.event.thread, each),
                                 elementOf(array, read.offset, access)))
-          .note(read.usedAt.line == access.site.position.line ? Position() : read.usedAt,
-                "the value is used here")
+          .note(usedAt.line == access.site.position.line ? Position() : usedAt, "the value is used here")
           .calledFrom(access.site)
           .launchedAs(each);
     }

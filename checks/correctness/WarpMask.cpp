@@ -9,14 +9,14 @@ struct Telling {
   std::string note;
 };
 
-Telling tell(const MissedMeeting& missed, const Run& run) {
+Telling tell(const MissedSync& missed, const Run& run) {
   const std::string present = threadName(missed.present, run);
   const std::string absent = "thread " + missed.absent.thread.str();
   switch (missed.kind) {
-  case MissedMeeting::Kind::NotInMask:
+  case MissedSync::Kind::NotInMask:
     return {"a lane calls this without being in its mask; name every lane that gets here",
             llvm::formatv("{0} calls it with mask {1:x8}", present, missed.mask)};
-  case MissedMeeting::Kind::ReadsAbsentLane: {
+  case MissedSync::Kind::ReadsAbsentLane: {
     const Dim3& place = missed.absent.thread;
     const bool exists = place.x + run.block.x * (place.y + run.block.y * place.z) < run.block.count();
     return {"a value shuffled from an absent lane is used; let every lane take part, with a neutral value",
@@ -25,7 +25,7 @@ Telling tell(const MissedMeeting& missed, const Run& run) {
             "the undefined value is used here"};
   }
   default: {
-    const bool waits = missed.kind == MissedMeeting::Kind::WaitsElsewhere;
+    const bool waits = missed.kind == MissedSync::Kind::WaitsElsewhere;
     return {"the mask names lanes that do not get here; build it with __ballot_sync before the branch",
             llvm::formatv("{0} waits with mask {1:x8} for {2}, which {3}", present, missed.mask, absent,
                           waits ? "waits elsewhere" : "goes another way"),
@@ -39,15 +39,15 @@ void run(CheckContext& context) {
     // The steps of an unrolled reduction share one cause.
     std::set<std::pair<bool, Position>> told;
     for (const Run& each : kernel.runs) {
-      for (const MissedMeeting& missed : each.faults.warpMeetings) {
-        if (!told.emplace(missed.assumption.empty(), missed.other).second) continue;
+      for (const MissedSync& missed : each.faults.warpSyncs) {
+        if (!told.emplace(missed.premises.empty(), kernel.siteOf(missed.other).position).second) continue;
         const Operation& function = kernel.operations[missed.operation];
         const Telling telling = tell(missed, each);
         context
-            .reportFault(context.expressionOf(function, kernel).range, telling.message, missed.assumption,
+            .reportFault(context.expressionOf(function, kernel).range, telling.message, missed.premises,
                          &kernel)
             .detail(telling.witness)
-            .note(missed.other, telling.note)
+            .note(kernel.siteOf(missed.other).position, telling.note)
             .calledFrom(function.site)
             .launchedAs(each);
       }

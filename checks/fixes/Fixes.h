@@ -9,6 +9,7 @@ namespace cudalint::fixes {
 
 FixOffer padRows(const CheckContext& context, const MeasuredAccess& measured, uint64_t padding);
 FixOffer addBoundsGuard(const CheckContext& context, const Kernel& kernel, const Run& run);
+FixOffer assertSizes(const CheckContext& context, const Kernel& kernel, const std::string& condition);
 FixOffer tightenComparison(const CheckContext& context, const Kernel& kernel, const Run& run,
                            const Overrun& overrun);
 FixOffer roundUp(const CheckContext& context, const Kernel& kernel, const Run& run, const DroppedTail& tail);

@@ -161,7 +161,7 @@ std::vector<IntervalFinder> findersFor(const SyntaxNode& instance, const Nodes& 
       if (llvm::none_of(kernel->runs, [&](const Run& run) { return llvm::any_of(run.arrays, isIt); }))
         continue;
       for (const Run& run : kernel->runs)
-        if (run.blockFirmness != Firmness::Chosen || run.costs) add(run.block, context.launchOf(run));
+        if (run.origins.block != SizeOrigin::Chosen || run.costs) add(run.block, context.launchOf(run));
       for (const Launch* launch : launchesOf(*kernel, context))
         if (llvm::all_of(launch->block, [](const Term& side) { return side && side.value(); }))
           add({*launch->block[0].value(), *launch->block[1].value(), *launch->block[2].value()}, launch);

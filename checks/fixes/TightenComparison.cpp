@@ -64,7 +64,7 @@ const SyntaxNode* accessThatNeeds(const SyntaxNode& test, const Kernel& kernel, 
         (variable && !dependsOn(*node, *variable)))
       continue;
     const auto overrunsIt = [&](const Overrun& overrun) {
-      const SyntaxNode* other = syntaxOf(kernel.accesses[overrun.touch.access], kernel, context);
+      const SyntaxNode* other = syntaxOf(kernel.accesses[overrun.event.access], kernel, context);
       return other && baseVariableOf(*other) == array;
     };
     // Of a buffer whose size is out of sight, nothing can be said.
@@ -80,7 +80,7 @@ const SyntaxNode* accessThatNeeds(const SyntaxNode& test, const Kernel& kernel, 
 
 FixOffer tightenComparison(const CheckContext& context, const Kernel& kernel, const Run& run,
                            const Overrun& overrun) {
-  const SyntaxNode* access = syntaxOf(kernel.accesses[overrun.touch.access], kernel, context);
+  const SyntaxNode* access = syntaxOf(kernel.accesses[overrun.event.access], kernel, context);
   if (!access || overrun.offset < 0) return std::nullopt;
   Patch patch;
   Audit audit(context);

@@ -8,7 +8,7 @@ namespace {
 constexpr uint64_t kLargeGrid = 2048;
 
 bool handlesOneElementPerThread(const Kernel& kernel, const Run& run) {
-  const bool isLarge = run.gridFirmness == Firmness::Chosen
+  const bool isLarge = run.origins.grid == SizeOrigin::Chosen
                            ? run.covers[0] && run.covers[0]->divisor == gpu::kWarpSize
                            : run.grid.count() >= kLargeGrid;
   const auto isCooperative = [](const Operation& operation) {
@@ -22,8 +22,8 @@ void run(CheckContext& context) {
   context.forEachRun([&](const Kernel& kernel, const Run& each) {
     const Launch* launch = context.launchOf(each);
     const uint64_t threads = each.block.count();
-    const bool isFirm =
-        each.blockFirmness == Firmness::Constant || (each.blockFirmness == Firmness::Stated && each.costs);
+    const bool isFirm = each.origins.block == SizeOrigin::Constant ||
+                        (each.origins.block == SizeOrigin::Stated && each.costs);
     if (!launch || !isFirm || threads == 0 || threads > context.limits().threadsPerBlock ||
         context.isOneOfSweep(kernel, each))
       return;

@@ -13,7 +13,7 @@ void run(CheckContext& context) {
   context.forEachRun([&](const Kernel& kernel, const Run& each) {
     const unsigned sms = context.limits().typicalSmCount;
     const uint64_t blocks = each.grid.count();
-    if (!each.costs || each.gridFirmness != Firmness::Constant ||
+    if (!each.costs || each.origins.grid != SizeOrigin::Constant ||
         blocks > std::max(1U, sms / kSmsPerBusySm) || context.isOneOfSweep(kernel, each))
       return;
     double loads = 0;

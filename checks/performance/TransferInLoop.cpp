@@ -23,7 +23,8 @@ Interval summarize(llvm::ArrayRef<HostEvent> between, BufferId host, BufferId de
     if (event.kind == EventKind::Launch) {
       interval.launches = true;
       const Launch& launch = unit.host.launches[event.launch];
-      interval.deviceChanges |= unit.kernels[launch.kernel].status != KernelStatus::Analyzed ||
+      interval.deviceChanges |= unit.kernels[launch.kernel].accesses.empty() ||
+                                unit.kernels[launch.kernel].ledger.has(GapKind::Opaque) ||
                                 llvm::any_of(buffersUsedBy(launch, unit), [&](const BufferUse& use) {
                                   return use.buffer == device && use.isWritten;
                                 });

@@ -7,10 +7,11 @@
 namespace cudalint {
 
 bool lacksAnyGuard(const Overrun& overrun, const Kernel& kernel, const Run& run) {
+  if (overrun.bound) return !overrun.bound->isInclusive;
   const Array& array = run.arrays[overrun.array];
   const auto mayOvershoot = [&](unsigned axis) {
     const std::optional<Cover>& cover = run.covers[axis];
-    return (kernel.accesses[overrun.touch.access].unguardedAxes >> axis & 1) != 0 &&
+    return (kernel.accesses[overrun.event.access].unguardedAxes >> axis & 1) != 0 &&
            (cover ? run.grid[axis] * cover->divisor != cover->items : run.block[axis] > 1);
   };
   // An unsigned index that went below zero lands far past the end.
@@ -21,9 +22,12 @@ bool lacksAnyGuard(const Overrun& overrun, const Kernel& kernel, const Run& run)
 
 std::string witnessOf(const Overrun& overrun, const Kernel& kernel, const Run& run) {
   const Array& array = run.arrays[overrun.array];
-  const Access& access = kernel.accesses[overrun.touch.access];
-  const std::string deed = threadName(overrun.touch.thread, run) + " " + verbOf(access.op) + " " +
+  const Access& access = kernel.accesses[overrun.event.access];
+  const std::string deed = threadName(overrun.event.thread, run) + " " + verbOf(access.op) + " " +
                            elementOf(array, overrun.offset, access);
+  if (const std::optional<BrokenBound>& bound = overrun.bound)
+    return llvm::formatv("{0} with an index of {1}, when {2} is {3}", deed, bound->index,
+                         bound->boundName.empty() ? "its bound" : bound->boundName, bound->bound);
   if (overrun.offset < 0) return deed + ", before the start";
   const int64_t bytes = overrun.impliedBytes.value_or(array.bytes.value_or(0));
   if (array.isDynamicShared)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Kernel.h"
+#include "model/results/Kernel.h"
 
 namespace cudalint {
 

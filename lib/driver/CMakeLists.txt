@@ -1,1 +1,1 @@
-cudalint_layer(driver USES cudalint_frontend cudalint_analysis cudalint_all_checks cudalint_report external_yaml)
+cudalint_layer(driver COLD USES cudalint_frontend cudalint_all_analysis cudalint_all_checks cudalint_report external_yaml)

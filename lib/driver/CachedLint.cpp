@@ -1,7 +1,7 @@
 #include "driver/CachedLint.h"
 
 #include "driver/Serialization.h"
-#include "storage/Bytes.h"
+#include "support/Bytes.h"
 
 #include <llvm/Support/xxhash.h>
 
@@ -35,7 +35,8 @@ LintResult
 lintThroughCache(const CompileSetup& setup, UnitOptions options,
                  llvm::function_ref<LintResult(const CompileSetup&, const UnitOptions&)> lintUnit) {
   const Cache* cache = options.aids.cache;
-  if (cache == nullptr || !options.resources.empty()) return lintUnit(setup, options);
+  if (cache == nullptr || !options.resources.empty() || !options.inspection.isOrdinary())
+    return lintUnit(setup, options);
 
   const std::string key = keyOf(setup, options);
   const uint64_t contentsHash = setup.contents ? llvm::xxh3_64bits(*setup.contents) : 0;

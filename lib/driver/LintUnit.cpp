@@ -1,47 +1,100 @@
 #include "driver/LintUnit.h"
 
-#include "analysis/AnalyzeKernel.h"
-#include "analysis/CopyOverruns.h"
+#include "analysis/host/CopyOverruns.h"
 #include "checks/CheckContext.h"
 #include "driver/Resources.h"
+#include "driver/inspect/Dumps.h"
+#include "driver/inspect/WhyNot.h"
 #include "frontend/LoadUnit.h"
-#include "model/KernelReports.h"
+#include "model/results/KernelReports.h"
+#include "support/Bytes.h"
 
 #include <llvm/IR/Function.h>
 #include <llvm/Support/GlobPattern.h>
+#include <llvm/Support/Timer.h>
 
 namespace cudalint {
 namespace {
 
+/// An instantiation also goes by its template's name.
+bool isNamed(llvm::StringRef kernel, llvm::StringRef pattern) {
+  const auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(pattern));
+  return kernel == pattern || (glob && (glob->match(kernel) || glob->match(kernel.split('<').first)));
+}
+
 LaunchHint hintFor(llvm::StringRef kernel, llvm::ArrayRef<NamedLaunch> launches) {
   LaunchHint hint;
   for (const NamedLaunch& launch : launches) {
-    const auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(launch.kernel));
-    if (!glob || !(glob->match(kernel) || glob->match(kernel.split('<').first))) continue;
+    if (!isNamed(kernel, launch.kernel)) continue;
     if (launch.block) hint.block = launch.block;
     if (launch.grid) hint.grid = launch.grid;
   }
   return hint;
 }
 
+/// A file's examinations are one entry, since an entry for each would flood the cache's directory.
+UnitWork analyzeThroughCache(LoadedUnit& loaded, const CompileSetup& setup, const UnitOptions& options) {
+  const AnalysisOptions asked = options.inspection.analysisOptions();
+  const auto hint = [&](const Kernel& kernel) { return hintFor(kernel.name, options.launches); };
+  const Cache* cache = options.aids.cache;
+  if (cache == nullptr || loaded.lowered.empty() || asked.keepsLogs || !options.inspection.kernelGlob.empty())
+    return analyzeUnit(loaded.unit, loaded.lowered, hint, asked, nullptr);
+
+  const std::string key = "examinations" + keyOf(setup) + toBytes(setup.file, asked);
+  Examinations examinations;
+  if (const std::optional<Cache::Entry> entry = cache->load(key))
+    examinations = fromBytes<Examinations>(entry->payload).value_or(Examinations());
+  const UnitWork work = analyzeUnit(loaded.unit, loaded.lowered, hint, asked, &examinations);
+  if (work.reused != work.examinations) cache->save(key, "", toBytes(examinations));
+  return work;
+}
+
+/// Seconds of processor time since it was last read.
+class Stopwatch {
+public:
+  double lap() {
+    const double now = llvm::TimeRecord::getCurrentTime().getProcessTime();
+    return now - std::exchange(last_, now);
+  }
+
+private:
+  double last_ = llvm::TimeRecord::getCurrentTime().getProcessTime();
+};
+
 } // namespace
 
 LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
   LintResult result;
+  const Inspection& inspection = options.inspection;
+  const auto isWanted = [&](llvm::StringRef kernel) {
+    return inspection.kernelGlob.empty() || (!kernel.empty() && isNamed(kernel, inspection.kernelGlob));
+  };
+  Stopwatch stopwatch;
   const auto examine = [&](LoadedUnit& loaded) {
     Unit& unit = loaded.unit;
-    analyzeKernels(unit, loaded.lowered,
-                   [&](const Kernel& kernel) { return hintFor(kernel.name, options.launches); });
+    for (const auto [kernel, lowered] : llvm::zip(unit.kernels, loaded.lowered))
+      if (!isWanted(kernel.name)) lowered.function = nullptr;
+    StageTimes times{.frontEnd = stopwatch.lap()};
+    const UnitWork work = analyzeThroughCache(loaded, setup, options);
+    times.kernels = stopwatch.lap();
+    unit.copyOverruns = findCopyOverruns(unit.host);
+    times.host = stopwatch.lap();
+
     for (const auto [kernel, lowered] : llvm::zip(unit.kernels, loaded.lowered)) {
       if (lowered.function) kernel.resources = findResources(options.resources, lowered.function->getName());
-      result.kernels.push_back(reportOf(kernel, unit));
+      if (isWanted(kernel.name)) result.kernels.push_back(reportOf(kernel, unit));
     }
-    unit.copyOverruns = findCopyOverruns(unit.host);
     for (const Check* check : options.checks) {
       CheckContext context(*check, unit, result.findings);
       if (check->run) check->run(context);
     }
+    llvm::erase_if(result.findings, [&](const Finding& finding) { return !isWanted(finding.kernel); });
     mergeFindings(result.findings);
+    times.checks = stopwatch.lap();
+
+    if (inspection.whyNot) result.explanations = explainLine(unit, *inspection.whyNot);
+    for (const Dump what : inspection.dumps)
+      llvm::append_range(result.dumps, dump(what, unit, loaded.lowered, work, times));
     result.remarks = std::move(loaded.remarks);
     result.sourceFiles = std::move(loaded.sourceFiles);
     result.unseenFunctions = std::move(loaded.unseenFunctions);

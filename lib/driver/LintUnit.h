@@ -1,8 +1,9 @@
 #pragma once
 
+#include "driver/Inspection.h"
 #include "driver/config/Config.h"
 #include "frontend/parse/Preamble.h"
-#include "model/LintResult.h"
+#include "model/results/LintResult.h"
 
 #include <map>
 
@@ -15,6 +16,7 @@ struct UnitOptions {
   /// From the toolkit's compiler, by mangled name; empty without --resources.
   std::map<std::string, KernelResources> resources;
   ParseAids aids;
+  Inspection inspection;
 };
 
 /// Parses, analyses and checks one translation unit in this process. Covers the user's headers too.

@@ -31,6 +31,8 @@ void unifyPaths(std::vector<LintResult>& units) {
       if (kernel.launch) unify(kernel.launch->position);
       for (AccessReport& access : kernel.accesses)
         unify(access.range.begin);
+      for (GapReport& gap : kernel.coverage.gaps)
+        unify(gap.position);
     }
     for (Finding& finding : unit.findings) {
       unify(finding.range.begin);
@@ -115,6 +117,8 @@ LintResult mergeResults(std::vector<LintResult> units) {
     }
     llvm::move(unit.findings, std::back_inserter(merged.findings));
     llvm::move(unit.remarks, std::back_inserter(merged.remarks));
+    llvm::move(unit.explanations, std::back_inserter(merged.explanations));
+    llvm::move(unit.dumps, std::back_inserter(merged.dumps));
     llvm::move(unit.failures, std::back_inserter(merged.failures));
   }
   llvm::move(llvm::make_second_range(kernels), std::back_inserter(merged.kernels));

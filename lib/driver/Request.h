@@ -1,9 +1,10 @@
 #pragma once
 
 #include "driver/CheckSelection.h"
+#include "driver/Inspection.h"
 #include "driver/Workers.h"
 #include "frontend/setup/UnitPlanner.h"
-#include "model/Dim3.h"
+#include "model/device/Dim3.h"
 
 namespace cudalint {
 
@@ -31,6 +32,7 @@ struct LintRequest {
   bool resources = false;
   /// Try the fixes in memory, as far as that is cheap, to tell which of them would apply.
   bool rehearsesFixes = false;
+  Inspection inspection;
 
   /// Empty: the nearest one above each file.
   std::string config;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/setup/CompileSetup.h"
-#include "model/LintResult.h"
+#include "model/results/LintResult.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>

@@ -1,6 +1,6 @@
 #include "driver/Serialization.h"
 
-#include "storage/Bytes.h"
+#include "support/Bytes.h"
 
 namespace cudalint {
 

@@ -1,7 +1,7 @@
 // The bytes in which a worker hands its result back. Only the same binary can read them.
 #pragma once
 
-#include "model/LintResult.h"
+#include "model/results/LintResult.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>

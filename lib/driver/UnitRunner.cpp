@@ -160,7 +160,8 @@ LintResult UnitRunner::lintHere(const PlannedUnit& unit, const Settings& setting
       .checks = isFixing_ ? withGuardsOfFixes(settings.checks) : settings.checks,
       .launches = settings.launches,
       .aids = {.cache = cache_ ? &*cache_ : nullptr,
-               .effort = units_.size() <= kMostUnitsWithOwnPreambles ? LeadingIncludes : Prelude}};
+               .effort = units_.size() <= kMostUnitsWithOwnPreambles ? LeadingIncludes : Prelude},
+      .inspection = request_.inspection};
   llvm::Error trouble =
       nvcc_ ? measureResources(*nvcc_, unit.setup).moveInto(options.resources) : llvm::Error::success();
   LintResult result = lintThroughCache(unit.setup, std::move(options), hooks_.lintUnit);

@@ -9,6 +9,7 @@
 #include "frontend/index/IndexSource.h"
 #include "frontend/lower/StatedBlock.h"
 #include "frontend/normalize/Normalizer.h"
+#include "frontend/normalize/UniformLoads.h"
 
 #include <clang/AST/DeclCXX.h>
 #include <llvm/ADT/StringExtras.h>
@@ -65,6 +66,7 @@ void addKernel(const EmittedKernel& emitted, Normalizer& normalizer, LoadedUnit&
   }
   lowered = std::move(*normalized);
   nameSlots(lowered.slots, *emitted.declaration);
+  nameLoadedSlots(lowered.slots);
   kernel.status = KernelStatus::Analyzed;
 }
 

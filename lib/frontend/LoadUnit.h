@@ -1,8 +1,8 @@
 #pragma once
 
 #include "frontend/parse/Preamble.h"
-#include "model/LoweredKernel.h"
-#include "model/Unit.h"
+#include "model/device/LoweredKernel.h"
+#include "model/results/Unit.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/Error.h>

@@ -1,7 +1,7 @@
 // How the terminal report and the page rank and describe a kernel's accesses.
 #pragma once
 
-#include "model/LintResult.h"
+#include "model/results/LintResult.h"
 
 #include <llvm/ADT/StringRef.h>
 

@@ -1,4 +1,4 @@
-cudalint_layer(report USES cudalint_model cudalint_gpu)
+cudalint_layer(report COLD USES cudalint_model cudalint_gpu)
 
 # The page's style sheet becomes a string literal. Editing it reruns this.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS html/Page.css)

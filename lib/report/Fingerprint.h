@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Finding.h"
+#include "model/results/Finding.h"
 #include "report/SourceLines.h"
 
 namespace cudalint::report {

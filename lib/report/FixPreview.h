@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Fix.h"
+#include "model/source/Fix.h"
 #include "report/SourceLines.h"
 
 namespace cudalint::report {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/LintResult.h"
+#include "model/results/LintResult.h"
 #include "report/OutputOptions.h"
 
 #include <llvm/Support/raw_ostream.h>

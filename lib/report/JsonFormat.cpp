@@ -131,11 +131,26 @@ private:
     json_.attribute("spill_load_bytes", resources.spillLoadBytes);
   }
 
+  void writeFields(const GapReport& gap) {
+    writeFields(gap.position);
+    json_.attribute("reason", stringOf(gap.reason));
+    json_.attribute("partial", gap.makesPartial);
+  }
+
+  void writeFields(const CoverageReport& coverage) {
+    json_.attribute("accesses", coverage.accesses);
+    json_.attribute("reached", coverage.reached);
+    json_.attribute("dead", coverage.dead);
+    json_.attribute("sized", coverage.sized);
+    writeObjects("gaps", coverage.gaps);
+  }
+
   void writeFields(const KernelReport& kernel) {
     json_.attribute("name", stringOf(kernel.name));
     writeFields(kernel.position);
     json_.attribute("status", nameOf(kernel.status));
     json_.attribute("reason", stringOrNull(kernel.reason));
+    json_.attributeObject("coverage", [&] { writeFields(kernel.coverage); });
     json_.attribute("arch",
                     stringOrNull(kernel.architecture ? "sm_" + std::to_string(kernel.architecture) : ""));
     writeObjectOrNull("launch", kernel.launch);

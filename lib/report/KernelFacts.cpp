@@ -67,6 +67,23 @@ std::string describeArithmetic(const KernelReport& kernel) {
                        limits.typicalCard, limits.balanceFlopsPerByte);
 }
 
+std::string describeCoverage(const CoverageReport& coverage) {
+  return llvm::formatv(
+      "{0} of {1} accesses ran{2}; {3} held against a length", coverage.reached, coverage.accesses,
+      coverage.dead == 0 ? "" : ", and " + std::to_string(coverage.dead) + " cannot", coverage.sized);
+}
+
+void addGaps(const KernelReport& kernel, const OutputOptions& options, std::vector<Fact>& facts) {
+  constexpr size_t kMostGapsShown = 4;
+  const llvm::ArrayRef<GapReport> gaps = kernel.coverage.gaps;
+  for (const GapReport& gap : gaps.take_front(kMostGapsShown))
+    facts.push_back({"unchecked", gap.reason + (gap.position == kernel.position
+                                                    ? ""
+                                                    : ", at " + displayPosition(gap.position, options))});
+  if (gaps.size() > kMostGapsShown)
+    facts.back().text += "; and " + std::to_string(gaps.size() - kMostGapsShown) + " more";
+}
+
 } // namespace
 
 const gpu::Limits& limitsOf(const KernelReport& kernel) {
@@ -94,6 +111,9 @@ std::vector<Fact> factsOf(const KernelReport& kernel, const OutputOptions& optio
   }
   if (kernel.resources) facts.push_back({"resources", describeResources(*kernel.resources)});
   if (!bottleneckOf(kernel).empty()) facts.push_back({"arithmetic", describeArithmetic(kernel)});
+  if (kernel.status == KernelStatus::Skipped) return facts;
+  if (kernel.coverage.accesses != 0) facts.push_back({"coverage", describeCoverage(kernel.coverage)});
+  addGaps(kernel, options, facts);
   return facts;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/Occupancy.h"
-#include "model/LintResult.h"
+#include "model/results/LintResult.h"
 #include "report/OutputOptions.h"
 
 namespace cudalint::report {
@@ -12,7 +12,8 @@ struct Fact {
   std::string text;
 };
 
-/// Its status unless analysed, its launch, what was assumed, occupancy, resources and arithmetic per byte.
+/// Its status unless analysed, its launch, what was assumed, occupancy, resources, arithmetic per byte,
+/// coverage and gaps.
 std::vector<Fact> factsOf(const KernelReport& kernel, const OutputOptions& options);
 
 const gpu::Limits& limitsOf(const KernelReport& kernel);

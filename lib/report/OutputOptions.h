@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Position.h"
+#include "model/source/Position.h"
 
 #include <llvm/ADT/StringRef.h>
 

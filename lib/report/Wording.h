@@ -1,7 +1,7 @@
 // The words and figures that every format spells alike.
 #pragma once
 
-#include "model/LintResult.h"
+#include "model/results/LintResult.h"
 
 #include <llvm/ADT/StringRef.h>
 

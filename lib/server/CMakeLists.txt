@@ -1,1 +1,1 @@
-cudalint_layer(server USES cudalint_driver cudalint_report)
+cudalint_layer(server COLD USES cudalint_driver cudalint_report)

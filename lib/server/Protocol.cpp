@@ -1,6 +1,6 @@
 #include "server/Protocol.h"
 
-#include "storage/Json.h"
+#include "support/Json.h"
 
 namespace cudalint::lsp {
 namespace {

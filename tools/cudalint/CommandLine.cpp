@@ -2,6 +2,7 @@
 // thousands of options of the LLVM library.
 #include "CommandLine.h"
 
+#include "driver/RuleCatalog.h"
 #include "driver/Suggestion.h"
 #include "driver/config/Values.h"
 
@@ -61,6 +62,38 @@ Expectation readShard(Shard& shard, StringRef text) {
   return shard.index != 0 && shard.index <= shard.count ? kAccepted : "I/N, with I from 1 to N";
 }
 
+Expectation readLine(std::optional<Position>& place, StringRef text) {
+  const auto [file, number] = text.rsplit(':');
+  const std::optional<unsigned> line = parsePositive(number);
+  return line && !file.empty() ? set(place, Position{file.str(), *line}) : "FILE:LINE";
+}
+
+Expectation readDumps(std::set<Dump>& dumps, StringRef list) {
+  constexpr Expectation kStages =
+      "a comma-separated list of ir, host, scenarios, evidence, coverage, memory and stats";
+  for (const std::string& word : parseList(list)) {
+    Dump dump = Dump::Ir;
+    if (choose(dump, word,
+               {{"ir", Dump::Ir},
+                {"host", Dump::Host},
+                {"scenarios", Dump::Scenarios},
+                {"evidence", Dump::Evidence},
+                {"coverage", Dump::Coverage},
+                {"memory", Dump::Memory},
+                {"stats", Dump::Stats}},
+               kStages) != kAccepted)
+      return kStages;
+    dumps.insert(dump);
+  }
+  return dumps.empty() ? kStages : kAccepted;
+}
+
+Expectation readRules(std::vector<std::string>& rules, StringRef list) {
+  const std::vector<std::string> names = parseList(list);
+  llvm::append_range(rules, names);
+  return !names.empty() && llvm::all_of(names, isTriageRule) ? kAccepted : "names that --list-rules gives";
+}
+
 // clang-format off
 constexpr Option kOptions[] = {
     {"-p", "DIR_OR_FILE", "Compilation database. Default: look upward and in build*/.",
@@ -74,6 +107,10 @@ constexpr Option kOptions[] = {
      [](CommandLine& line, StringRef list) { return appendChecks(line.request.checks.extendSelect, list); }},
     {"--ignore", "CHECKS", "Checks not to run.",
      [](CommandLine& line, StringRef list) { return appendChecks(line.request.checks.ignore, list); }},
+    {"--kernel", "GLOB", "Only the kernels, or instantiations, with such a name.",
+     [](CommandLine& line, StringRef glob) { return set(line.request.inspection.kernelGlob, glob); }},
+    {"--why-not", "FILE:LINE", "Tell what was tried for that line, and why nothing was reported.",
+     [](CommandLine& line, StringRef place) { return readLine(line.request.inspection.whyNot, place); }},
     {"--format", "FORMAT", "text (default), concise, json, sarif, github or gitlab.",
      [](CommandLine& line, StringRef word) {
        return choose(line.format, word,
@@ -131,6 +168,12 @@ constexpr Option kOptions[] = {
      [](CommandLine& line, StringRef slice) { return readShard(line.request.shard, slice); }},
     {"--stdin-filename", "FILE", "Read standard input as if it were this file.",
      [](CommandLine& line, StringRef path) { return set(line.stdinFilename, path); }},
+    {"--fail-on", "LEVEL", "What gives exit status 1: error, warning (default) or partial.",
+     [](CommandLine& line, StringRef word) {
+       return choose(line.failOn, word,
+                     {{"error", FailOn::Error}, {"warning", FailOn::Warning}, {"partial", FailOn::Partial}},
+                     "error, warning or partial");
+     }},
     {"--exit-zero", "", "Exit with 0 even if there are findings.",
      [](CommandLine& line, StringRef) { return set(line.exitZero, true); }},
     {"--color", "WHEN", "auto (default; honours NO_COLOR), always or never.",
@@ -148,6 +191,14 @@ constexpr Option kOptions[] = {
        line.explained = name;
        return set(line.action, Action::Explain);
      }},
+    {"--list-rules", "", "List the triage rules, which excuse what is probably right.",
+     [](CommandLine& line, StringRef) { return set(line.action, Action::ListRules); }},
+    {"--disable-rule", "RULES", "Report what these triage rules would drop.",
+     [](CommandLine& line, StringRef list) { return readRules(line.request.inspection.disabledRules, list); }},
+    {"--dump", "STAGES", "Print ir, host, scenarios, evidence, coverage, memory or stats.",
+     [](CommandLine& line, StringRef list) { return readDumps(line.request.inspection.dumps, list); }},
+    {"--data-seed", "N", "Make up other data for the runs.",
+     [](CommandLine& line, StringRef seed) { return readPositive(line.request.inspection.dataSeed, seed); }},
     {"--version", "", "Print the version.",
      [](CommandLine& line, StringRef) { return set(line.action, Action::Version); }},
     {"--help", "", "Print this text.",
@@ -219,6 +270,11 @@ llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char*> words) 
     return llvm::createStringError("--config and --no-config contradict each other");
   if (!line.request.writtenBaseline.empty() && (line.printsDiff || line.action == Action::Serve))
     return llvm::createStringError("--write-baseline does not go with --diff or --lsp");
+  if (!line.request.writtenBaseline.empty() && !line.request.inspection.kernelGlob.empty())
+    return llvm::createStringError("--write-baseline does not go with --kernel, which hides findings");
+  if (std::optional<Position>& place = line.request.inspection.whyNot;
+      place && line.request.paths.empty() && !line.readsStandardInput)
+    line.request.paths.push_back(place->file);
   if (!line.usesCache) line.request.cacheDirectory.clear();
   return line;
 }

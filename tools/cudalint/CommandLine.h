@@ -5,8 +5,11 @@
 
 namespace cudalint {
 
-enum class Action : uint8_t { Lint, Serve, ShowConfig, ListChecks, Explain, Help, Version };
+enum class Action : uint8_t { Lint, Serve, ShowConfig, ListChecks, ListRules, Explain, Help, Version };
 enum class ColorChoice : uint8_t { Auto, Always, Never };
+
+/// The least that gives exit status 1.
+enum class FailOn : uint8_t { Error, Warning, Partial };
 
 struct CommandLine {
   Action action = Action::Lint;
@@ -21,6 +24,7 @@ struct CommandLine {
   std::optional<std::string> htmlFile;
   std::optional<std::string> depfile;
   bool usesCache = true;
+  FailOn failOn = FailOn::Warning;
   bool exitZero = false;
   bool savesFixes = false;
   /// Wins over `savesFixes`.

@@ -3,6 +3,7 @@
 #include "CommandLine.h"
 #include "Progress.h"
 #include "Summary.h"
+#include "driver/RuleCatalog.h"
 #include "driver/config/ShowSettings.h"
 #include "report/Depfile.h"
 #include "report/HtmlPage.h"
@@ -59,7 +60,31 @@ void printResult(const LintResult& result, const CommandLine& line, const Output
   if (!line.printsDiff) printFindings(result, line.format, output, out);
   const bool isForPeople = line.format == Format::Text || line.format == Format::Concise;
   if (line.costReport) printKernelTable(result, output, isForPeople ? out : llvm::errs());
+  for (const std::string& explanation : result.explanations)
+    (isForPeople ? out : llvm::errs()) << printable(explanation) << '\n';
   llvm::outs().flush();
+  for (const std::string& dumped : result.dumps)
+    llvm::errs() << printable(dumped) << '\n';
+}
+
+/// What was asked about must be there, or a typo would pass for a clean result.
+void checkInspection(LintResult& result, const Inspection& inspection) {
+  if (!inspection.kernelGlob.empty() && result.kernels.empty() && result.failures.empty())
+    result.failures.push_back("no kernel is named '" + inspection.kernelGlob + "'");
+  if (inspection.whyNot && result.explanations.empty())
+    result.explanations.push_back(
+        inspection.whyNot->file + ":" + std::to_string(inspection.whyNot->line) +
+        ": no kernel that was linted has an access, a branch, a barrier or a launch there");
+}
+
+bool fails(const LintResult& result, FailOn level) {
+  if (level == FailOn::Error)
+    return llvm::any_of(result.findings,
+                        [](const Finding& finding) { return finding.severity == Severity::Error; });
+  return !result.findings.empty() ||
+         (level == FailOn::Partial && llvm::any_of(result.kernels, [](const KernelReport& kernel) {
+            return kernel.status == KernelStatus::Partial;
+          }));
 }
 
 /// Lints, and saves or prints the fixes if asked to.
@@ -127,6 +152,7 @@ ExitStatus runLint(CommandLine& line) {
   llvm::Expected<FixResult> outcome = lintAsAsked(line, {lintUnit, progress});
   if (!outcome) return fail(outcome.takeError());
   LintResult& result = outcome->remaining;
+  checkInspection(result, line.request.inspection);
 
   OutputOptions output = outputOptionsFor(line.request);
   output.color = usesColor(line.color);
@@ -142,7 +168,7 @@ ExitStatus runLint(CommandLine& line) {
   printSummary(result, files, output, llvm::errs());
   if (!result.failures.empty()) return Failed;
   const bool hasDiff = line.printsDiff && !outcome->changes.empty();
-  return (result.findings.empty() && !hasDiff) || line.exitZero ? Clean : Findings;
+  return (!fails(result, line.failOn) && !hasDiff) || line.exitZero ? Clean : Findings;
 }
 
 ExitStatus explain(llvm::StringRef name) {
@@ -163,6 +189,7 @@ ExitStatus run(llvm::ArrayRef<const char*> words) {
     break;
   case Action::Explain: return explain(line->explained);
   case Action::ListChecks: printCheckList(llvm::outs()); break;
+  case Action::ListRules: printRuleList(llvm::outs()); break;
   case Action::Help: printHelp(llvm::outs()); break;
   case Action::Version: llvm::outs() << "cudalint " << CUDALINT_VERSION << '\n'; break;
   }

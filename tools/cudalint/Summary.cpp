@@ -40,7 +40,9 @@ void printPartialKernels(llvm::ArrayRef<KernelReport> kernels, const OutputOptio
   size_t count = 0;
   for (const KernelReport& kernel : kernels) {
     if (kernel.status != KernelStatus::Partial || ++count > kMostShown) continue;
-    out << printable(displayPosition(kernel.position, options) + ": '" + kernel.name +
+    const Position& place =
+        kernel.coverage.gaps.empty() ? kernel.position : kernel.coverage.gaps.front().position;
+    out << printable(displayPosition(place, options) + ": '" + kernel.name +
                      "' was examined in part: " + kernel.reason)
         << '\n';
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/Lint.h"
-#include "model/LintResult.h"
+#include "model/results/LintResult.h"
 #include "report/OutputOptions.h"
 
 #include <llvm/Support/raw_ostream.h>

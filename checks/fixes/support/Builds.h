@@ -1,7 +1,7 @@
 // How a stretch of source may differ when it is built with other macros or for another GPU.
 #pragma once
 
-#include "model/Syntax.h"
+#include "model/source/Syntax.h"
 
 namespace cudalint {
 

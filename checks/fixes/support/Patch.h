@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/fixes/support/Queries.h"
-#include "model/Fix.h"
+#include "model/source/Fix.h"
 
 #include <llvm/ADT/Twine.h>
 

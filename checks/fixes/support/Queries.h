@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/fixes/support/Builds.h"
-#include "model/Kernel.h"
+#include "model/results/Kernel.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 

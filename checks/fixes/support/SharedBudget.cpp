@@ -159,7 +159,7 @@ void auditRoomToGrow(const SyntaxNode& function, llvm::function_ref<uint64_t(con
         audit.doubt("the dynamic shared memory of '" + kernel->name + "' may take all the room that is left");
     }
     for (const Run& run : kernel->runs) {
-      audit.require(run.sharedFirmness == Firmness::Chosen ||
+      audit.require(run.origins.sharedBytes == SizeOrigin::Chosen ||
                         bytes + run.sharedBytes <= context.limits().sharedBytesPerBlock,
                     tooLarge);
       if (growth % kWidestAccess != 0 && hasWideSharedAccess(*kernel, run))

@@ -6,6 +6,13 @@
 
 #include <cmath>
 
+// Compiles a function once more for wide vector registers; the loader picks what the processor can run.
+#ifdef __x86_64__
+#define CUDALINT_VECTORIZED [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
+#else
+#define CUDALINT_VECTORIZED
+#endif
+
 namespace cudalint {
 namespace {
 
@@ -29,7 +36,8 @@ int64_t signedOf(uint64_t value, unsigned bits) {
   return static_cast<int64_t>(value << (64 - bits)) >> (64 - bits);
 }
 
-void compare(const Step& step, const Register& left, const Register& right, LaneMask lanes, Register& out) {
+[[gnu::always_inline]] inline void compare(const Step& step, const Register& left, const Register& right,
+                                           LaneMask lanes, Register& out) {
   const auto predicate = static_cast<Predicate>(step.variant);
   const bool swaps = llvm::ICmpInst::isGT(predicate) || llvm::ICmpInst::isLE(predicate);
   const auto& a = (swaps ? right : left).values;
@@ -47,16 +55,16 @@ void compare(const Step& step, const Register& left, const Register& right, Lane
               [&](unsigned i) { return static_cast<uint64_t>((a[i] ^ flip) < (b[i] ^ flip)) ^ negation; });
 }
 
-void computeInteger(const Step& step, const Register& left, const Register& right, LaneMask lanes,
-                    Register& out) {
+[[gnu::always_inline]] inline void computeInteger(const Step& step, const Register& left,
+                                                  const Register& right, LaneMask lanes, Register& out) {
   const unsigned bits = step.bits;
   const uint64_t width = llvm::maskTrailingOnes<uint64_t>(bits);
-  const auto apply = [&](auto operation) {
+  const auto apply = [&](auto operation) __attribute__((always_inline)) {
     fillLanes(out, lanes, [&](unsigned i) {
       return static_cast<uint64_t>(operation(left.values[i], right.values[i])) & width;
     });
   };
-  const auto applySigned = [&](auto operation) {
+  const auto applySigned = [&](auto operation) __attribute__((always_inline)) {
     apply([&](uint64_t a, uint64_t b) { return operation(signedOf(a, bits), signedOf(b, bits)); });
   };
   switch (step.op) {
@@ -110,9 +118,9 @@ Real applyFunction(int64_t intrinsic, Real a, Real b, Real c) {
 }
 
 template <typename Real>
-void computeReal(const Step& step, const Register& a, const Register& b, const Register& c, LaneMask lanes,
-                 Register& out) {
-  const auto apply = [&](auto operation) {
+[[gnu::always_inline]] inline void computeReal(const Step& step, const Register& a, const Register& b,
+                                               const Register& c, LaneMask lanes, Register& out) {
+  const auto apply = [&](auto operation) __attribute__((always_inline)) {
     fillLanes(out, lanes, [&](unsigned i) -> uint64_t {
       return operation(unpack<Real>(a.values[i]), unpack<Real>(b.values[i]));
     });
@@ -142,32 +150,30 @@ void computeReal(const Step& step, const Register& a, const Register& b, const R
   }
 }
 
-void select(const Register& condition, const Register& ifTrue, const Register& ifFalse, LaneMask lanes,
-            Register& out) {
+[[gnu::always_inline]] inline void select(const Register& condition, const Register& ifTrue,
+                                          const Register& ifFalse, LaneMask lanes, Register& out) {
   const LaneMask chosen = condition.trueLanes();
-  const LaneMask fromTrue = ifTrue.suspect & chosen & lanes;
-  const LaneMask fromFalse = ifFalse.suspect & ~chosen & lanes;
-  out.setMarks(lanes, condition.madeUp | (ifTrue.madeUp & chosen) | (ifFalse.madeUp & ~chosen),
-               condition.suspect | fromTrue | fromFalse,
+  const LaneMask fromTrue = ifTrue.poisoned & chosen & lanes;
+  const LaneMask fromFalse = ifFalse.poisoned & ~chosen & lanes;
+  out.setMarks(lanes, condition.tainted | (ifTrue.tainted & chosen) | (ifFalse.tainted & ~chosen),
+               condition.poisoned | fromTrue | fromFalse,
                (fromTrue != 0    ? ifTrue
                 : fromFalse != 0 ? ifFalse
                                  : condition)
-                   .suspicion);
+                   .poison);
   fillLanes(out, lanes,
             [&](unsigned i) { return condition.values[i] != 0 ? ifTrue.values[i] : ifFalse.values[i]; });
 }
 
-} // namespace
-
-void compute(const Step& step, const Register& a, const Register& b, const Register& c, LaneMask lanes,
-             Register& out) {
+CUDALINT_VECTORIZED void computeLanes(const Step& step, const Register& a, const Register& b,
+                                      const Register& c, LaneMask lanes, Register& out) {
   if (step.op == Op::Select) return select(a, b, c, lanes, out);
-  out.setMarks(lanes, step.yieldsData ? kAllLanes : a.madeUp | b.madeUp | c.madeUp,
-               a.suspect | b.suspect | c.suspect,
-               ((a.suspect & lanes) != 0   ? a
-                : (b.suspect & lanes) != 0 ? b
-                                           : c)
-                   .suspicion);
+  out.setMarks(lanes, step.yieldsData ? kAllLanes : a.tainted | b.tainted | c.tainted,
+               a.poisoned | b.poisoned | c.poisoned,
+               ((a.poisoned & lanes) != 0   ? a
+                : (b.poisoned & lanes) != 0 ? b
+                                            : c)
+                   .poison);
   if (step.op <= Op::BitReverse) return computeInteger(step, a, b, lanes, out);
   const unsigned bits = step.bits;
   const auto resultWidth = [&] { return llvm::maskTrailingOnes<uint64_t>(step.variant); };
@@ -195,6 +201,53 @@ void compute(const Step& step, const Register& a, const Register& b, const Regis
     return bits == 32 ? computeReal<float>(step, a, b, c, lanes, out)
                       : computeReal<double>(step, a, b, c, lanes, out);
   }
+}
+
+CUDALINT_VECTORIZED std::array<uint64_t, 2> extremesOfLanes(const Register& values, LaneMask lanes) {
+  uint64_t lowest = UINT64_MAX;
+  uint64_t highest = 0;
+  for (unsigned lane = 0; lane < kLanes; ++lane) {
+    const uint64_t absent = uint64_t{lanes >> lane & 1} - 1;
+    lowest = std::min(lowest, values.values[lane] | absent);
+    highest = std::max(highest, values.values[lane] & ~absent);
+  }
+  return {lowest, highest};
+}
+
+CUDALINT_VECTORIZED void makeUpLanes(const Register& addresses, const Piece& piece, unsigned seed,
+                                     LaneMask lanes, Register& out) {
+  fillLanes(out, lanes, [&addresses, piece, seed](unsigned lane) {
+    return madeUpValue(addresses.values[lane] + piece.offset, piece, seed);
+  });
+}
+
+CUDALINT_VECTORIZED void digestLanes(const std::array<const Register*, 4>& inputs, uint64_t occasion,
+                                     uint64_t perLane, LaneMask lanes, Register& out) {
+  fillLanes(out, lanes, [&](unsigned lane) {
+    const uint64_t first = inputs[0]->values[lane] + occasion + perLane * lane;
+    return mix(mix(first, inputs[1]->values[lane]), inputs[2]->values[lane] * 3 + inputs[3]->values[lane]);
+  });
+}
+
+} // namespace
+
+void compute(const Step& step, const Register& a, const Register& b, const Register& c, LaneMask lanes,
+             Register& out) {
+  computeLanes(step, a, b, c, lanes, out);
+}
+
+std::pair<uint64_t, uint64_t> extremesOf(const Register& values, LaneMask lanes) {
+  const auto [lowest, highest] = extremesOfLanes(values, lanes);
+  return {lowest, highest};
+}
+
+void makeUpValues(const Register& keys, const Piece& piece, unsigned seed, LaneMask lanes, Register& out) {
+  makeUpLanes(keys, piece, seed, lanes, out);
+}
+
+void digestValues(const std::array<const Register*, 4>& inputs, std::optional<uint64_t> occasion,
+                  LaneMask lanes, Register& out) {
+  digestLanes(inputs, occasion.value_or(0), occasion ? 1 : 0, lanes, out);
 }
 
 uint64_t overflowOf(const Step& step, uint64_t a, uint64_t b) {

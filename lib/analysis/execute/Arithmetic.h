@@ -8,6 +8,16 @@ namespace cudalint {
 void compute(const Step& step, const Register& a, const Register& b, const Register& c, LaneMask lanes,
              Register& out);
 
+/// The least and the greatest value among those lanes.
+std::pair<uint64_t, uint64_t> extremesOf(const Register& values, LaneMask lanes);
+
+/// Sets each lane of `out` to the made-up value of the piece for its key, such as an address.
+void makeUpValues(const Register& keys, const Piece& piece, unsigned seed, LaneMask lanes, Register& out);
+
+/// Hashes each lane's inputs. With an `occasion`, equal inputs differ between lanes and occasions.
+void digestValues(const std::array<const Register*, 4>& inputs, std::optional<uint64_t> occasion,
+                  LaneMask lanes, Register& out);
+
 /// The true result of a 32-bit step in an index, if it does not fit; otherwise zero.
 uint64_t overflowOf(const Step& step, uint64_t a, uint64_t b);
 

@@ -6,25 +6,25 @@
 
 namespace cudalint {
 
-/// Index of a suspicious event in a run; zero for none.
-using SuspicionId = uint16_t;
+/// Index into a run's PoisonTable; zero for none.
+using PoisonId = uint16_t;
 
 /// One value in each lane of a warp, zero-extended.
 struct Register {
   std::array<uint64_t, kLanes> values{};
   /// Lanes whose value rests on data that the analysis made up.
-  LaneMask madeUp = 0;
-  /// Lanes whose value would be a fault if it were used, and the event that one of them goes back to.
-  LaneMask suspect = 0;
-  SuspicionId suspicion = 0;
+  LaneMask tainted = 0;
+  /// Lanes whose value is undefined, and the event that one of them goes back to.
+  LaneMask poisoned = 0;
+  PoisonId poison = 0;
 
-  void setMarks(LaneMask lanes, LaneMask newMadeUp, LaneMask newSuspect = 0, SuspicionId newSuspicion = 0) {
-    madeUp = (madeUp & ~lanes) | (newMadeUp & lanes);
-    suspect = (suspect & ~lanes) | (newSuspect & lanes);
-    if ((newSuspect & lanes) != 0) suspicion = newSuspicion;
+  void setMarks(LaneMask lanes, LaneMask newTainted, LaneMask newPoisoned = 0, PoisonId newPoison = 0) {
+    tainted = (tainted & ~lanes) | (newTainted & lanes);
+    poisoned = (poisoned & ~lanes) | (newPoisoned & lanes);
+    if ((newPoisoned & lanes) != 0) poison = newPoison;
   }
 
-  void assign(const Register& source, LaneMask lanes, LaneMask alsoMadeUp = 0);
+  void assign(const Register& source, LaneMask lanes, LaneMask alsoTainted = 0);
 
   LaneMask trueLanes() const {
     LaneMask lanes = 0;
@@ -48,12 +48,15 @@ template <typename Visit>
 template <typename Compute>
 [[gnu::always_inline]] inline void fillLanes(Register& out, LaneMask lanes, Compute compute) {
   if (lanes != kAllLanes) return forEachLane(lanes, [&](unsigned lane) { out.values[lane] = compute(lane); });
+  // Through a copy, since `out` could otherwise be one of the operands.
+  std::array<uint64_t, kLanes> values;
   for (unsigned lane = 0; lane < kLanes; ++lane)
-    out.values[lane] = compute(lane);
+    values[lane] = compute(lane);
+  out.values = values;
 }
 
-inline void Register::assign(const Register& source, LaneMask lanes, LaneMask alsoMadeUp) {
-  setMarks(lanes, source.madeUp | alsoMadeUp, source.suspect, source.suspicion);
+inline void Register::assign(const Register& source, LaneMask lanes, LaneMask alsoTainted) {
+  setMarks(lanes, source.tainted | alsoTainted, source.poisoned, source.poison);
   fillLanes(*this, lanes, [&](unsigned lane) { return source.values[lane]; });
 }
 

@@ -47,10 +47,33 @@ public:
     for (const auto [block, segment] : llvm::zip(structure_.blocks(), program_.segments))
       for (const auto [index, target] : llvm::enumerate(llvm::successors(block)))
         segment.edges.push_back(edgeOf(*block, *target, index));
+    for (const auto [id, segment] : llvm::enumerate(program_.segments))
+      segment.onlyPicksValues = onlyPicksValues(id);
+    for (const IndexBound& bound : facts_.indexBounds)
+      program_.indexBounds.emplace_back(registers_.scalar(bound.index), registers_.scalar(bound.bound));
     return std::move(program_);
   }
 
 private:
+  bool onlyPicksValues(SegmentId branch) const {
+    constexpr SegmentId kLongestChoice = 12;
+    const SegmentId rejoin = program_.segments[branch].rejoin;
+    if (rejoin <= branch || rejoin - branch > kLongestChoice) return false;
+    const auto isGlobalWrite = [&](const Step& step) {
+      return step.op >= Op::Store && step.op <= Op::CompareExchange &&
+             (step.op != Op::Store || kernel_.accesses[step.id].space == MemorySpace::Global);
+    };
+    return llvm::all_of(llvm::seq(branch, rejoin), [&](SegmentId id) {
+      const Segment& segment = program_.segments[id];
+      const auto steps =
+          llvm::ArrayRef(program_.steps).take_front(segment.endStep).drop_front(segment.firstStep);
+      return (id == branch || (!segment.startsWithSync && llvm::none_of(steps, isGlobalWrite))) &&
+             llvm::all_of(segment.edges, [&](const Edge& edge) {
+               return edge.target > id && edge.leavesLoop == kNone && edge.entersLoop == kNone;
+             });
+    });
+  }
+
   uint32_t indexOf(const llvm::Loop* loop) const { return facts_.loops.find(loop) - facts_.loops.begin(); }
 
   void addLoop(const llvm::Loop& loop, const LoopFacts& known) {
@@ -71,7 +94,7 @@ private:
 
   void addSegment(const llvm::BasicBlock& block) {
     Segment segment{.firstStep = static_cast<uint32_t>(program_.steps.size()),
-                    .startsWithMeeting = isMeeting(block.front())};
+                    .startsWithSync = isSyncPoint(block.front())};
     for (const llvm::Instruction& instruction : block) {
       steps_.compile(instruction);
       addWork(instruction, segment);

@@ -1,4 +1,4 @@
-// A kernel in the form that the machine runs: segments of steps over registers that hold 32 lanes each.
+// A kernel in the form that the interpreter runs: segments of steps over registers that hold 32 lanes each.
 #pragma once
 
 #include "analysis/facts/KernelFacts.h"
@@ -73,7 +73,7 @@ enum class Op : uint8_t {
   CompareExchange,
   Assume,
   Clobber,
-  // Meetings, which only ever start a segment.
+  // Sync points, which only ever start a segment.
   Barrier,
   GridBarrier,
   WarpBarrier,
@@ -133,12 +133,14 @@ struct Edge {
 struct Segment {
   uint32_t firstStep = 0;
   uint32_t endStep = 0;
-  bool startsWithMeeting = false;
+  bool startsWithSync = false;
   /// None at a return, two at a branch.
   llvm::SmallVector<Edge, 2> edges;
   RegisterId condition = 0;
   OperationId branch = kNone;
   SegmentId rejoin = kNone;
+  /// Its branch only picks values: up to the rejoin, nothing loops, synchronises or writes global memory.
+  bool onlyPicksValues = false;
   /// Its first write to memory that others can see.
   AccessId effect = kNone;
   /// Its instructions weighted by their cost, and its floating-point operations.
@@ -163,7 +165,7 @@ struct LoopPlan {
 
 struct UniformValue {
   uint64_t value = 0;
-  bool isMadeUp = false;
+  bool isTainted = false;
   /// The slot whose argument takes its place.
   uint32_t slot = kNone;
 };
@@ -171,6 +173,7 @@ struct UniformValue {
 /// A declared array or variable.
 struct Storage {
   Array array;
+  const llvm::Value* variable = nullptr;
   /// What a constant is initialised with.
   std::vector<uint8_t> contents;
   /// Where a local one lies in a warp's stack. One that is too large has no granules, and holds made-up data.
@@ -189,9 +192,12 @@ struct Program {
   std::vector<UniformValue> uniforms;
   /// The first arrays of every run, after the one that null points to.
   std::vector<Storage> storage;
+  /// The registers of the index and the bound of each of the facts' index bounds.
+  std::vector<std::pair<RegisterId, RegisterId>> indexBounds;
   unsigned registers = 0;
   unsigned granules = 0;
 
+  const Step& syncPointOf(SegmentId id) const { return steps[segments[id].firstStep]; }
   llvm::ArrayRef<Piece> piecesOf(const Step& step) const {
     return llvm::ArrayRef(pieces).slice(step.firstPiece, step.pieceCount);
   }

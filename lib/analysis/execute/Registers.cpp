@@ -66,7 +66,7 @@ RegisterId RegisterAllocator::uniform(UniformValue value) {
 
 uint64_t RegisterAllocator::addressOfVariable(const llvm::Value& variable) {
   if (const auto known = addresses_.find(&variable); known != addresses_.end()) return known->second;
-  Storage storage{describeVariable(variable, layout_)};
+  Storage storage{describeVariable(variable, layout_), &variable};
   if (storage.array.isDynamicShared && dynamicShared_) return *dynamicShared_;
   const int64_t bytes = storage.array.bytes.value_or(0);
   if (const auto* global = dyn_cast<llvm::GlobalVariable>(&variable)) {
@@ -120,7 +120,7 @@ void RegisterAllocator::collectConstant(const llvm::Constant& constant, Ids& ids
   const size_t end = ids.size() + piecesOf(type).size();
   for (unsigned index = 0; ids.size() < end; ++index) {
     const llvm::Constant* element = constant.getAggregateElement(index);
-    element ? collectConstant(*element, ids) : ids.push_back(uniform({.isMadeUp = true}));
+    element ? collectConstant(*element, ids) : ids.push_back(uniform({.isTainted = true}));
   }
 }
 

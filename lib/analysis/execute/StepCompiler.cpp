@@ -266,7 +266,7 @@ void StepCompiler::compilePrimitive(Primitive primitive, const llvm::CallInst& c
   if (primitive == Primitive::Unknown) return compileApproximation(Op::Unknown, call);
   const std::optional<Op> op = operationOf(primitive);
   if (!op) return;
-  Step step{.op = *op, .id = isMeeting(call) ? facts_.ids.lookup(&call) : kNone};
+  Step step{.op = *op, .id = isSyncPoint(call) ? facts_.ids.lookup(&call) : kNone};
   if (op == Op::Special || op == Op::Barrier || op == Op::Shuffle || op == Op::Reduce)
     step.variant = selectorOf(call, call.arg_size() - 1);
   emitElementwise(step, call);

@@ -3,25 +3,28 @@
 namespace cudalint {
 
 void DataControls::enter(LaneMask lanes, SegmentId branch, SegmentId rejoin, DataControl selectivity) {
-  forEachLane(lanes, [&](unsigned lane) {
-    until[lane] = hasLane(controlled, lane) ? std::max(until[lane], rejoin) : rejoin;
-    latestBranch[lane] = branch;
-    if (selectivity == DataControl::Selective)
-      selectiveUntil[lane] = hasLane(selective, lane) ? std::max(selectiveUntil[lane], rejoin) : rejoin;
-  });
-  controlled |= lanes;
-  if (selectivity == DataControl::Selective) selective |= lanes;
+  forEachLane(lanes, [&](unsigned lane) { latestBranch[lane] = branch; });
+  for (unsigned level = 0; level < static_cast<unsigned>(selectivity); ++level) {
+    forEachLane(lanes, [&](unsigned lane) {
+      until[level][lane] = hasLane(lanesAt[level], lane) ? std::max(until[level][lane], rejoin) : rejoin;
+    });
+    lanesAt[level] |= lanes;
+  }
 }
 
 void DataControls::leaveAt(LaneMask lanes, SegmentId segment) {
-  forEachLane(lanes & controlled, [&](unsigned lane) {
-    if (segment >= until[lane]) controlled &= ~laneBit(lane);
-    if (segment >= selectiveUntil[lane]) selective &= ~laneBit(lane);
-  });
+  for (unsigned level = 0; level < kLevels && (lanes & lanesAt[level]) != 0; ++level) {
+    LaneMask past = 0;
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+      past |= static_cast<LaneMask>(segment >= until[level][lane]) << lane;
+    // A level ends no later than those below it.
+    for (unsigned higher = level; higher < kLevels; ++higher)
+      lanesAt[higher] &= ~(lanes & past);
+  }
 }
 
 void Warp::makeReady(LaneGroup group) {
-  const auto orderOf = [](const LaneGroup& each) { return std::pair{each.segment, each.isPastMeeting}; };
+  const auto orderOf = [](const LaneGroup& each) { return std::pair{each.segment, each.isPastSync}; };
   auto* place = ready.end();
   while (place != ready.begin() && orderOf(place[-1]) < orderOf(group))
     --place;
@@ -31,20 +34,11 @@ void Warp::makeReady(LaneGroup group) {
     ready.insert(place, group);
 }
 
-void Warp::synchronize(LaneMask lanes, Time now) {
-  Horizon horizon;
-  forEachLane(lanes, [&](unsigned lane) { horizon.include(horizons[lane]); });
-  forEachLane(lanes, [&](unsigned lane) { horizons[lane] = horizon; });
-  if (lanes == running()) {
-    allMetAt = now;
-    return;
-  }
-  pairMetAt.resize(size_t{kLanes} * kLanes);
-  for (unsigned other = 0; other < kLanes; ++other) {
-    Time known = hasLane(lanes, other) ? now : 0;
-    forEachLane(lanes, [&](unsigned lane) { known = std::max(known, pairMetAt[lane * kLanes + other]); });
-    forEachLane(lanes, [&](unsigned lane) { pairMetAt[lane * kLanes + other] = known; });
-  }
+LaneMask Warp::lanesWhere(llvm::function_ref<bool(const Wait&)> predicate) const {
+  LaneMask lanes = 0;
+  for (const Wait& wait : waits)
+    lanes |= predicate(wait) ? wait.lanes : 0;
+  return lanes;
 }
 
 } // namespace cudalint

@@ -1,9 +1,8 @@
-// The state of the threads being run. Time is a counter that ticks at every access and meeting; an access is
-// ordered before a thread's next one if it is older than what that thread has synchronised with.
+// The state of the threads being run.
 #pragma once
 
 #include "analysis/execute/Lanes.h"
-#include "analysis/execute/Shadow.h"
+#include "analysis/execute/WordStore.h"
 
 #include <map>
 
@@ -13,7 +12,7 @@ namespace cudalint {
 struct LaneGroup {
   SegmentId segment = 0;
   LaneMask lanes = 0;
-  bool isPastMeeting = false;
+  bool isPastSync = false;
 };
 
 struct Wait {
@@ -36,9 +35,13 @@ struct Wait {
 
 struct LoopState {
   uint32_t entries = 0;
+  /// How many turns were run; and how many the loop has taken, with those that were skipped.
   uint32_t turn = 0;
+  uint64_t position = 0;
   uint64_t stepsAtEntry = 0;
   uint64_t memoryVersion = 0;
+  /// The last turn found memory as the one before it had.
+  bool wasIdle = false;
   /// How many turns the current one stands for.
   double weight = 1;
 };
@@ -55,35 +58,27 @@ struct TestTrend {
 
 /// Lanes that a branch on data has sent where they are.
 struct DataControls {
-  LaneMask controlled = 0;
-  LaneMask selective = 0;
-  std::array<SegmentId, kLanes> until{};
-  std::array<SegmentId, kLanes> selectiveUntil{};
+  static constexpr unsigned kLevels = static_cast<unsigned>(DataControl::Selective);
+
+  /// For each level above none, the lanes that are at it or above, and where that ends for each.
+  std::array<LaneMask, kLevels> lanesAt{};
+  std::array<std::array<SegmentId, kLanes>, kLevels> until{};
   std::array<SegmentId, kLanes> latestBranch{};
 
+  LaneMask controlled() const { return lanesAt[0]; }
   DataControl of(unsigned lane) const {
-    return hasLane(selective, lane)    ? DataControl::Selective
-           : hasLane(controlled, lane) ? DataControl::Open
-                                       : DataControl::None;
+    return static_cast<DataControl>((lanesAt[0] >> lane & 1) + (lanesAt[1] >> lane & 1) +
+                                    (lanesAt[2] >> lane & 1));
   }
   void enter(LaneMask lanes, SegmentId branch, SegmentId rejoin, DataControl selectivity);
   void leaveAt(LaneMask lanes, SegmentId segment);
 };
 
-/// What a thread has learned, through atomics and named barriers, to be over.
-struct Horizon {
-  Time inBlock = 0;
-  Time inGrid = 0;
-
-  void include(const Horizon& other) {
-    *this = {std::max(inBlock, other.inBlock), std::max(inGrid, other.inGrid)};
-  }
-};
-
-struct OpenSplit {
-  OperationId branch = 0;
-  SegmentId rejoin = 0;
-  std::array<LaneMask, 2> sides{};
+/// Lanes that an undefined value has sent down one side of a choice, so that what they pick is undefined too.
+struct PoisonedChoice {
+  LaneMask lanes = 0;
+  PoisonId poison = 0;
+  SegmentId until = 0;
 };
 
 struct Warp {
@@ -103,22 +98,18 @@ struct Warp {
   std::vector<Register> stack;
 
   DataControls controls;
+  PoisonedChoice poisonedChoice;
+  /// The segment in which each lane last wrote memory that others can see.
   std::array<SegmentId, kLanes> lastEffect{};
-  std::array<Horizon, kLanes> horizons{};
-  /// When all lanes last met, and when each pair did; the latter is empty until only some do.
-  Time allMetAt = 0;
-  std::vector<Time> pairMetAt;
 
   std::vector<LoopState> loops;
   std::map<uint32_t, TestTrend> trends;
-  llvm::SmallVector<OpenSplit, 4> splits;
   double weight = 1;
   uint64_t steps = 0;
 
   LaneMask running() const { return existing & ~exited; }
   void makeReady(LaneGroup group);
-  /// Orders what those lanes have done before what they do next.
-  void synchronize(LaneMask lanes, Time now);
+  LaneMask lanesWhere(llvm::function_ref<bool(const Wait&)> predicate) const;
 };
 
 /// How many turns of a loop to skip, by loop, entry and turn. All warps that meet in it must skip alike.
@@ -128,10 +119,9 @@ struct Block {
   unsigned index = 0;
   Dim3 place;
   std::vector<Warp> warps;
-  Shadow shared;
+  WordStore shared;
   /// Shared arrays that unseen writes may have changed.
-  llvm::SmallDenseSet<unsigned, 4> smudged;
-  Time barrierAt = 0;
+  llvm::SmallDenseSet<unsigned, 4> clobbered;
   /// Threads that have arrived at each named barrier without waiting.
   std::map<uint64_t, uint64_t> arrivals;
   SkipAgreements skips;

@@ -39,6 +39,36 @@ const llvm::LoadInst* loadUpdatedBy(const llvm::StoreInst& store) {
   return nullptr;
 }
 
+/// `p[k] += x`, or `if (x > p[k]) p[k] = x` with an x of the thread's own.
+bool updatesInPlace(const llvm::StoreInst& store, const KernelFacts& facts) {
+  const auto readsPlace = [&](const Value* value) {
+    return llvm::any_of(operandSliceOf(value, facts.structure), [&](const Value* part) {
+      const auto* load = dyn_cast<llvm::LoadInst>(part);
+      return load && isSameValue(load->getPointerOperand(), store.getPointerOperand());
+    });
+  };
+  if (readsPlace(store.getValueOperand())) return true;
+  return facts.dependences.of(store.getValueOperand()).all.threadAxes() != 0 &&
+         llvm::any_of(facts.structure.controlsOf(store.getParent()), [&](const Structure::Control& control) {
+           const auto* test = dyn_cast<llvm::CmpInst>(control.branch->getCondition());
+           return test && !test->isEquality() && readsPlace(test);
+         });
+}
+
+/// The load that picks an element outright. One that only starts a loop gives a range, and is no key.
+const Instruction* keyOf(const Value* address, const KernelFacts& facts) {
+  const Slice slice = operandSliceOf(address, facts.structure);
+  const auto isThreadData = [&](const Value* part) { return facts.dependences.of(part).all.hasThreadData(); };
+  if (llvm::any_of(slice, [&](const Value* part) {
+        return isLoopCarried(*part, facts.structure) && isThreadData(part);
+      }))
+    return nullptr;
+  const auto key = llvm::find_if(slice, [&](const Value* part) {
+    return llvm::isa<llvm::LoadInst>(part) && !part->getType()->isPointerTy() && isThreadData(part);
+  });
+  return key == slice.end() ? nullptr : llvm::cast<Instruction>(*key);
+}
+
 /// `old = *p; atomicCAS(p, old, ...)` and `if (v > *p) atomicMax(p, v)` read a stale value on purpose.
 bool peeksBeforeAtomic(const llvm::LoadInst& load, const Structure& structure) {
   const Value* address = load.getPointerOperand();
@@ -167,6 +197,9 @@ void describeAccess(const Instruction& instruction, KernelFacts& facts, Kernel& 
   known.limits = known.address.all | known.address.loopBounds |
                  facts.dependences.localControlOf(instruction.getParent());
   if (known.address.all.hasData()) known.indexRange = indexRangeOf(address, facts);
+  if (store && known.address.all.hasThreadData() && known.address.growth.threadAxes() == 0 &&
+      updatesInPlace(*store, facts))
+    known.key = keyOf(address, facts);
 
   const Value* object = llvm::getUnderlyingObjectAggressive(address);
   Access access{.site = siteOf(instruction),
@@ -181,6 +214,8 @@ void describeAccess(const Instruction& instruction, KernelFacts& facts, Kernel& 
                 .isVolatile = instruction.isVolatile(),
                 .isBulk = instruction.hasMetadata(kBulkTag) || isCompilerMade(*object)};
   access.requestBytes = access.bytes;
+  access.isImplicit = isCompilerMade(*object) ||
+                      (access.space == MemorySpace::Local && known.address.isCompileTimeConstant());
   access.copiesStruct = instruction.getName().contains("copyload");
   if (access.op != AccessOp::Load && access.space == MemorySpace::Global &&
       llvm::isa<llvm::GlobalVariable>(object))

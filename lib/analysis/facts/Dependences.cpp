@@ -1,6 +1,9 @@
 #include "analysis/facts/Dependences.h"
 
+#include "analysis/facts/Variables.h"
+
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace cudalint {
@@ -53,6 +56,13 @@ Dependence& Dependence::operator|=(const Dependence& other) {
 }
 
 Dependences::Dependences(const Structure& structure) : structure_(structure) {
+  llvm::SmallVector<const llvm::Value*> objects;
+  for (const llvm::Instruction& instruction : llvm::instructions(structure.function()))
+    if (const llvm::Value* address = addressOf(instruction);
+        address && !llvm::isa<llvm::LoadInst>(instruction))
+      llvm::getUnderlyingObjects(address, objects, nullptr, 0);
+  written_.insert_range(objects);
+
   bool hasChanged = true;
   for (unsigned pass = 0; hasChanged && pass < kMostPasses; ++pass) {
     hasChanged = false;
@@ -77,6 +87,18 @@ bool Dependences::update(const llvm::BasicBlock& block) {
     hasChanged |= std::exchange(values_[&instruction], dependence) != dependence;
   }
   return hasChanged;
+}
+
+Dependence Dependences::ofLoaded(const llvm::Instruction& access) const {
+  const Origins place = of(addressOf(access)).all.withoutSlots();
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&access);
+  if (!load || !load->isSimple() || place.threadAxes() != 0) return {place | Origins::threadData()};
+  llvm::SmallVector<const llvm::Value*> objects;
+  llvm::getUnderlyingObjects(load->getPointerOperand(), objects, nullptr, 0);
+  const bool mayChange = llvm::any_of(objects, [&](const llvm::Value* object) {
+    return written_.contains(object) || spaceOf(*object) == MemorySpace::Shared;
+  });
+  return {place | (mayChange ? Origins::threadData() : Origins::data())};
 }
 
 Dependence Dependences::ofPhi(const llvm::PHINode& phi) const {
@@ -121,7 +143,10 @@ Dependence Dependences::ofPrimitive(Primitive primitive, const llvm::Instruction
                : Dependence{Origins::special(which, 0), Origins::special(which, 0)};
   }
   case Primitive::Approximate:
-  case Primitive::Unknown: return {operands.all.withoutSlots() | Origins::data()};
+  case Primitive::Unknown: {
+    const bool isUniform = primitive == Primitive::Approximate && operands.all.threadAxes() == 0;
+    return {operands.all.withoutSlots() | (isUniform ? Origins::data() : Origins::threadData())};
+  }
   case Primitive::Shuffle: return {operands.all | lane, of(call.getOperand(1)).growth, operands.loopBounds};
   // A vote passes on the bound that its condition sets.
   default: return {operands.all | lane, operands.growth.withoutSlots(), operands.loopBounds};
@@ -136,13 +161,13 @@ Dependence Dependences::compute(const llvm::Instruction& instruction) {
   if (const std::optional<Primitive> primitive = primitiveOf(instruction)) {
     if (primitive == Primitive::Clobber)
       if (const llvm::AllocaInst* array = localArrayOf(instruction.getOperand(0)))
-        stored_[array].all |= Origins::data();
+        stored_[array].all |= Origins::threadData();
     return ofPrimitive(*primitive, instruction, result);
   }
 
   if (const llvm::Value* address = addressOf(instruction)) {
     const llvm::AllocaInst* array = localArrayOf(address);
-    if (!array) return {of(address).all.withoutSlots() | Origins::data()};
+    if (!array) return ofLoaded(instruction);
     if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
       stored_[array] |= of(store->getValueOperand());
     result.growth = {};

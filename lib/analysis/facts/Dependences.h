@@ -13,6 +13,8 @@ public:
     return bit(static_cast<unsigned>(first) + axis);
   }
   static Origins data() { return bit(kData); }
+  /// Data that may differ between the threads of a block, or change while the kernel runs.
+  static Origins threadData() { return bit(kData) | bit(kThreadData); }
   /// `blockIdx * size + threadIdx` along that axis.
   static Origins globalIndex(unsigned axis) { return bit(kGlobalIndex + axis); }
   /// Slots past the last bit share it.
@@ -24,6 +26,7 @@ public:
   unsigned blockAxes() const { return axesOf(SpecialRegister::BlockIdx); }
   unsigned globalIndexAxes() const { return axesFrom(kGlobalIndex); }
   bool hasData() const { return bits_[kData]; }
+  bool hasThreadData() const { return bits_[kThreadData]; }
   bool hasSlot(unsigned index) const { return !(*this & slot(index)).empty(); }
   bool variesByThread() const { return (threadAxes() | blockAxes()) != 0; }
   bool empty() const { return bits_.none(); }
@@ -43,7 +46,8 @@ public:
 private:
   static constexpr unsigned kData = 12;
   static constexpr unsigned kGlobalIndex = 13;
-  static constexpr unsigned kFirstSlot = 16;
+  static constexpr unsigned kThreadData = 16;
+  static constexpr unsigned kFirstSlot = 17;
   static constexpr unsigned kBits = 192;
 
   explicit Origins(std::bitset<kBits> bits) : bits_(bits) {}
@@ -90,11 +94,14 @@ private:
 
   bool update(const llvm::BasicBlock& block);
   Dependence compute(const llvm::Instruction& instruction);
+  Dependence ofLoaded(const llvm::Instruction& access) const;
   Dependence ofPhi(const llvm::PHINode& phi) const;
   Dependence ofPrimitive(Primitive primitive, const llvm::Instruction& call, Dependence operands) const;
 
   const Structure& structure_;
   llvm::DenseMap<const llvm::Value*, Dependence> values_;
+  /// The variables and pointers that the kernel writes through.
+  llvm::SmallPtrSet<const llvm::Value*, 8> written_;
   /// What is stored in each local array.
   llvm::DenseMap<const llvm::Value*, Dependence> stored_;
   llvm::DenseMap<const llvm::BasicBlock*, BlockControl> controls_;

@@ -50,7 +50,7 @@ void describeOperations(KernelFacts& facts, Kernel& kernel) {
         facts.assumesOfLaunch |=
             (tested.axesOf(SpecialRegister::BlockDim) | tested.axesOf(SpecialRegister::GridDim)) != 0;
       }
-      if (!isMeeting(instruction)) continue;
+      if (!isSyncPoint(instruction)) continue;
       const bool isBarrier = primitive == Primitive::Barrier || primitive == Primitive::GridBarrier;
       kernel.hasBarrier |= isBarrier;
       addOperation(facts, kernel, instruction,
@@ -93,9 +93,10 @@ void findNarrowArithmetic(KernelFacts& facts, Kernel& kernel) {
   }
 }
 
-DataControl selectivityOf(const Value* condition, bool holds, const KernelFacts& facts, unsigned depth) {
+DataControl selectivityOf(const Value* condition, bool holds, bool endsLoop, const KernelFacts& facts,
+                          unsigned depth) {
   const auto* instruction = dyn_cast<Instruction>(condition);
-  if (!instruction || depth > kDeepestCondition || !facts.dependences.of(condition).all.hasData())
+  if (!instruction || depth > kDeepestCondition || !facts.dependences.of(condition).all.hasThreadData())
     return DataControl::Open;
   if (const auto* comparison = dyn_cast<llvm::CmpInst>(condition)) {
     if (comparison->isEquality()) {
@@ -106,19 +107,19 @@ DataControl selectivityOf(const Value* condition, bool holds, const KernelFacts&
       const bool testsReal = constant && llvm::isa<llvm::FCmpInst>(comparison);
       return holds == isEqual && !testsReal ? DataControl::Selective : DataControl::Open;
     }
-    // An index that is compared with data is bounded by it.
-    const bool boundsIndex =
+    // Two such tests can leave each index to one thread, as in a search; the length of a loop cannot.
+    const bool placesIndex =
         llvm::isa<llvm::ICmpInst>(comparison) && llvm::any_of(comparison->operands(), [&](const Value* side) {
           const Dependence dependence = facts.dependences.of(side);
           return dependence.growth.variesByThread() || !dependence.loopBounds.empty();
         });
-    return boundsIndex ? DataControl::Selective : DataControl::Open;
+    return placesIndex && !endsLoop ? DataControl::Selective : DataControl::Open;
   }
   DataControl strongest = DataControl::Open;
   const bool negates = instruction->getOpcode() == Instruction::Xor;
   for (const Value* operand : instruction->operands())
     if (operand->getType()->isIntegerTy(1))
-      strongest = std::max(strongest, selectivityOf(operand, holds != negates, facts, depth + 1));
+      strongest = std::max(strongest, selectivityOf(operand, holds != negates, endsLoop, facts, depth + 1));
   return strongest;
 }
 
@@ -133,17 +134,17 @@ KernelFacts::KernelFacts(const LoweredKernel& loweredKernel, Kernel& kernel)
   mergeNeighbouringAccesses(*this, kernel);
   findNarrowArithmetic(*this, kernel);
   slotRoles = findSlotRoles(*this, kernel);
+  findIndexBounds(*this, kernel);
   tileLoops = findTileLoops(*this);
 }
 
 DataControl selectivityOf(const llvm::BranchInst& branch, unsigned successor, const KernelFacts& facts) {
-  return selectivityOf(branch.getCondition(), successor == 0, facts, 0);
-}
-
-const Value* withoutCasts(const Value* value) {
-  while (llvm::isa<llvm::SExtInst, llvm::ZExtInst, llvm::TruncInst>(value))
-    value = llvm::cast<Instruction>(value)->getOperand(0);
-  return value;
+  const Dependence tested = facts.dependences.of(branch.getCondition());
+  if (!tested.all.hasThreadData() && (tested.all.hasData() || tested.loopBounds.empty()))
+    return DataControl::Uniform;
+  const llvm::Loop* loop = facts.structure.loops().getLoopFor(branch.getParent());
+  return selectivityOf(branch.getCondition(), successor == 0, loop && loop->isLoopExiting(branch.getParent()),
+                       facts, 0);
 }
 
 } // namespace cudalint

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "analysis/facts/LoopFacts.h"
-#include "model/LoweredKernel.h"
+#include "analysis/facts/Slices.h"
+#include "model/device/LoweredKernel.h"
 
 namespace cudalint {
 
@@ -26,6 +27,31 @@ struct AccessFacts {
   bool storesConstant = false;
   /// How many values a loaded index can take; zero if that is not known.
   uint64_t indexRange = 0;
+  /// For a plain update through a key that each thread loads, the key.
+  const llvm::Instruction* key = nullptr;
+  /// Axes along which the address grows with the block, and no plain `index < bound` is sure to have held,
+  /// other than those along which it is plainly unguarded.
+  unsigned looselyGuardedAxes = 0;
+  /// A test holds one of its indices below a length.
+  bool isBounded = false;
+
+  /// Whether a declared array is evidently meant to have an element for each value of the loaded index.
+  bool spansHalfItsRange(const Array& array, unsigned bytes) const {
+    return !array.buffer && !array.isDynamicShared && array.bytes && indexRange != 0 &&
+           indexRange * bytes <= 2 * static_cast<uint64_t>(*array.bytes) && !address.growth.variesByThread();
+  }
+};
+
+/// A test that says how long the data is, and an access whose index it may not keep below that.
+struct IndexBound {
+  AccessId access = 0;
+  OperationId test = 0;
+  const llvm::Value* index = nullptr;
+  const llvm::Value* bound = nullptr;
+  /// The test is the access's own `index <= bound`. Otherwise it is the `index < bound` of `sibling`, and the
+  /// access has none.
+  bool isInclusive = false;
+  AccessId sibling = 0;
 };
 
 /// What an integer parameter is for.
@@ -66,6 +92,7 @@ struct KernelFacts {
   llvm::DenseMap<const llvm::Instruction*, bool> narrowArithmetic;
   std::vector<SlotRole> slotRoles;
   std::vector<TileLoop> tileLoops;
+  std::vector<IndexBound> indexBounds;
 
   /// The special registers that it reads, and the slots that it writes through.
   Origins specials;
@@ -84,12 +111,10 @@ struct KernelFacts {
 void describeAccesses(KernelFacts& facts, Kernel& kernel);
 void mergeNeighbouringAccesses(const KernelFacts& facts, Kernel& kernel);
 std::vector<SlotRole> findSlotRoles(const KernelFacts& facts, const Kernel& kernel);
+void findIndexBounds(KernelFacts& facts, Kernel& kernel);
 std::vector<TileLoop> findTileLoops(const KernelFacts& facts);
 
 /// How far data that decides a branch may single out the threads that take its `successor`.
 DataControl selectivityOf(const llvm::BranchInst& branch, unsigned successor, const KernelFacts& facts);
-
-/// Without the integer conversions around it.
-const llvm::Value* withoutCasts(const llvm::Value* value);
 
 } // namespace cudalint

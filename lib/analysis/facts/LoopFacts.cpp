@@ -30,7 +30,8 @@ public:
     loop_.getExitingBlocks(exiting);
     for (const llvm::BasicBlock* block : exiting)
       if (const llvm::BranchInst* branch = conditionalBranchOf(*block)) readExit(branch->getCondition());
-    facts_.spins &= !facts_.synchronizes;
+    // A loop that works through an array and looks at a flag on the way waits for nobody.
+    facts_.spins &= !facts_.synchronizes && !(isCounted_ && walks_);
     facts_.polls &= facts_.spins;
     return facts_;
   }
@@ -89,6 +90,8 @@ private:
     if (const llvm::BranchInst* branch = conditionalBranchOf(block))
       facts_.hasDataBranch |= dependences_.of(branch->getCondition()).all.hasData();
     if (structure_.loops().getLoopFor(&block) != &loop_) return;
+    walks_ |= llvm::any_of(
+        block, [&](const Instruction& each) { return addressOf(each) && !isInvariant(addressOf(each)); });
     for (const Instruction& instruction : block)
       if (const auto* comparison = dyn_cast<llvm::ICmpInst>(&instruction))
         if (!comparison->getType()->isVectorTy() && isAffine(comparison->getOperand(0)) &&
@@ -111,6 +114,7 @@ private:
       }
       if (const auto* comparison = dyn_cast<llvm::ICmpInst>(instruction)) {
         if (llvm::is_contained(facts_.tests, comparison)) {
+          isCounted_ = true;
           readTripCount(*comparison);
           continue;
         }
@@ -142,6 +146,9 @@ private:
   const Structure& structure_;
   const Dependences& dependences_;
   LoopFacts facts_;
+  /// A counter can end it; and an address in it moves from turn to turn.
+  bool isCounted_ = false;
+  bool walks_ = false;
 };
 
 } // namespace

@@ -8,12 +8,12 @@
 namespace cudalint {
 namespace {
 
-llvm::Function& withMeetingsAtBlockStarts(llvm::Function& kernel) {
-  llvm::SmallVector<llvm::Instruction*> meetings;
+llvm::Function& withSyncPointsAtBlockStarts(llvm::Function& kernel) {
+  llvm::SmallVector<llvm::Instruction*> syncPoints;
   for (llvm::Instruction& instruction : llvm::instructions(kernel))
-    if (isMeeting(instruction)) meetings.push_back(&instruction);
-  for (llvm::Instruction* meeting : llvm::reverse(meetings))
-    meeting->getParent()->splitBasicBlock(meeting);
+    if (isSyncPoint(instruction)) syncPoints.push_back(&instruction);
+  for (llvm::Instruction* point : llvm::reverse(syncPoints))
+    point->getParent()->splitBasicBlock(point);
   return kernel;
 }
 
@@ -30,7 +30,7 @@ std::optional<Primitive> primitiveOf(const llvm::Value& value) {
   return call ? primitiveNamed(call->getCalledOperand()->getName()) : std::nullopt;
 }
 
-bool isMeeting(const llvm::Value& value) {
+bool isSyncPoint(const llvm::Value& value) {
   const std::optional<Primitive> primitive = primitiveOf(value);
   return primitive && *primitive >= Primitive::Barrier && *primitive <= Primitive::Reduce;
 }
@@ -70,7 +70,7 @@ const llvm::BranchInst* conditionalBranchOf(const llvm::BasicBlock& block) {
 }
 
 Structure::Structure(llvm::Function& kernel)
-    : function_(withMeetingsAtBlockStarts(kernel)), dominators_(kernel), postDominators_(kernel),
+    : function_(withSyncPointsAtBlockStarts(kernel)), dominators_(kernel), postDominators_(kernel),
       loops_(dominators_) {
   const llvm::ReversePostOrderTraversal<const llvm::Function*> traversal(&kernel);
   arrange(std::vector<const llvm::BasicBlock*>(traversal.begin(), traversal.end()), 0, nullptr);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/Kernel.h"
-#include "model/Primitive.h"
+#include "model/device/Primitive.h"
+#include "model/results/Kernel.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
@@ -13,7 +13,7 @@ namespace cudalint {
 std::optional<Primitive> primitiveOf(const llvm::Value& value);
 
 /// A primitive at which threads wait for each other.
-bool isMeeting(const llvm::Value& value);
+bool isSyncPoint(const llvm::Value& value);
 
 /// The address of a load, store or atomic; otherwise null.
 const llvm::Value* addressOf(const llvm::Value& value);
@@ -32,7 +32,7 @@ public:
     unsigned successor = 0;
   };
 
-  /// Splits blocks, so that each meeting starts one.
+  /// Splits blocks, so that each sync point starts one.
   explicit Structure(llvm::Function& kernel);
 
   /// A topological order in which each loop is contiguous. Lanes that always run the earliest block that any

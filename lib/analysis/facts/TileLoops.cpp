@@ -7,12 +7,6 @@ namespace {
 
 using llvm::Value;
 
-bool isSameValue(const Value* first, const Value* second) {
-  const auto* a = llvm::dyn_cast<llvm::ConstantInt>(withoutCasts(first));
-  const auto* b = llvm::dyn_cast<llvm::ConstantInt>(withoutCasts(second));
-  return a && b ? a->getLimitedValue() == b->getLimitedValue() : withoutCasts(first) == withoutCasts(second);
-}
-
 bool anyUser(const Value& value, llvm::function_ref<bool(const llvm::Instruction&)> predicate) {
   return llvm::any_of(value.users(), [&](const llvm::User* user) {
     const auto& instruction = llvm::cast<llvm::Instruction>(*user);

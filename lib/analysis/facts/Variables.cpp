@@ -1,6 +1,6 @@
 #include "analysis/facts/Variables.h"
 
-#include "model/Primitive.h"
+#include "model/device/Primitive.h"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/GlobalVariable.h>

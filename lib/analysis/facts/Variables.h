@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Run.h"
+#include "model/results/Run.h"
 
 namespace llvm {
 class DataLayout;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "driver/CheckSelection.h"
-#include "model/Architecture.h"
-#include "model/Dim3.h"
+#include "model/device/Architecture.h"
+#include "model/device/Dim3.h"
 
 namespace cudalint {
 

@@ -3,7 +3,7 @@
 #include "driver/config/Settings.h"
 #include "frontend/setup/DatabaseSearch.h"
 #include "frontend/setup/Paths.h"
-#include "storage/Bytes.h"
+#include "support/Bytes.h"
 
 #include <llvm/Support/FileSystem.h>
 

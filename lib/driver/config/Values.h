@@ -1,7 +1,7 @@
 // The values that the command line and a config spell alike.
 #pragma once
 
-#include "model/Dim3.h"
+#include "model/device/Dim3.h"
 
 #include <llvm/ADT/StringRef.h>
 

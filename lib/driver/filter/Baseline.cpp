@@ -4,8 +4,8 @@
 #include "frontend/setup/Paths.h"
 #include "frontend/setup/SourceText.h"
 #include "report/JsonText.h"
-#include "storage/AtomicFile.h"
-#include "storage/Json.h"
+#include "support/AtomicFile.h"
+#include "support/Json.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>

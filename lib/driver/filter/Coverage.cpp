@@ -47,8 +47,8 @@ CoverageByFile coverageOf(llvm::ArrayRef<PlannedUnit> units, llvm::ArrayRef<Lint
       Coverage& coverage = known->second;
       const bool isIncluded = file != unit.setup.file || isHeader(file);
       coverage.isLinted &= result.failures.empty();
-      coverage.isSettled &=
-          coverage.isLinted && !hasKernel(result, KernelStatus::Skipped) && (isWhole || !isIncluded);
+      coverage.isSettled &= coverage.isLinted && request.inspection.kernelGlob.empty() &&
+                            !hasKernel(result, KernelStatus::Skipped) && (isWhole || !isIncluded);
       coverage.isComplete &=
           coverage.isSettled && result.compileErrors == 0 && !hasKernel(result, KernelStatus::Partial);
 

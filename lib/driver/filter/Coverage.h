@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/Request.h"
-#include "model/LintResult.h"
+#include "model/results/LintResult.h"
 
 namespace cudalint {
 

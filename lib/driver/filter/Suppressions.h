@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/Check.h"
-#include "model/Finding.h"
+#include "model/results/Finding.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringRef.h>

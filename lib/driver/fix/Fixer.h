@@ -2,7 +2,7 @@
 
 #include "driver/fix/OtherUsers.h"
 #include "driver/fix/Sources.h"
-#include "model/LintResult.h"
+#include "model/results/LintResult.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 

@@ -5,7 +5,7 @@
 #include "frontend/setup/IncluderSearch.h"
 #include "frontend/setup/RawTokens.h"
 #include "frontend/setup/SourceText.h"
-#include "model/SyntaxFile.h"
+#include "model/source/SyntaxFile.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/setup/Workspace.h"
-#include "model/LintResult.h"
+#include "model/results/LintResult.h"
 
 #include <llvm/ADT/StringSet.h>
 

@@ -3,7 +3,7 @@
 #include "driver/Discovery.h"
 #include "frontend/parse/SourceRepairs.h"
 #include "frontend/setup/SourceText.h"
-#include "storage/AtomicFile.h"
+#include "support/AtomicFile.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

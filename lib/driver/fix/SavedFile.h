@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Fix.h"
+#include "model/source/Fix.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/Support/Error.h>

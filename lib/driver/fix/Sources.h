@@ -2,7 +2,7 @@
 
 #include "driver/fix/SavedFile.h"
 #include "frontend/setup/UnitPlanner.h"
-#include "model/Finding.h"
+#include "model/results/Finding.h"
 
 #include <map>
 #include <set>

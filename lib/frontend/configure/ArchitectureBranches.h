@@ -4,7 +4,7 @@
 
 #include "frontend/configure/BranchTrials.h"
 #include "frontend/lower/KernelCode.h"
-#include "model/LoweredKernel.h"
+#include "model/device/LoweredKernel.h"
 
 #include <set>
 

@@ -1,7 +1,7 @@
 // The conditional directives of the user's files, and the code between them, whether it was compiled or not.
 #pragma once
 
-#include "model/Position.h"
+#include "model/source/Position.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "frontend/lower/KernelCode.h"
-#include "model/Host.h"
-#include "model/LoweredKernel.h"
+#include "model/device/LoweredKernel.h"
+#include "model/host/Host.h"
 
 namespace cudalint {
 

@@ -4,7 +4,7 @@
 #include "frontend/index/ParsedNames.h"
 #include "frontend/index/UnparsedUses.h"
 #include "frontend/index/UserFunctions.h"
-#include "model/Syntax.h"
+#include "model/source/Syntax.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>

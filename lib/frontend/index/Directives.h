@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Syntax.h"
+#include "model/source/Syntax.h"
 
 namespace cudalint {
 

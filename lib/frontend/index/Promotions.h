@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/parse/ParsedUnit.h"
-#include "model/SourceIndex.h"
+#include "model/source/SourceIndex.h"
 
 namespace clang {
 class Expr;

@@ -74,7 +74,10 @@ private:
         if (tried.size() == maxTries) return false;
         if (!tried.insert(choice).second) continue;
         const std::size_t errors = attempt(generic, candidates, choice);
-        if (isDone_()) return true;
+        if (isDone_()) {
+          tryOtherFlags(generic, candidates, choice);
+          return true;
+        }
         if (errors >= fewestErrors) continue;
         fewestErrors = errors;
         best = choice;
@@ -82,6 +85,25 @@ private:
       }
     }
     return false;
+  }
+
+  /// Other files may set a flag either way, and each way has code of its own.
+  void tryOtherFlags(clang::FunctionTemplateDecl& generic,
+                     llvm::ArrayRef<std::vector<clang::TemplateArgument>> candidates, const Choice& choice) {
+    std::vector<clang::TemplateArgument> arguments;
+    bool hasFlag = false;
+    for (const auto& [options, chosen] : llvm::zip_equal(candidates, choice)) {
+      clang::TemplateArgument& argument = arguments.emplace_back(options[chosen]);
+      if (argument.getKind() != clang::TemplateArgument::Integral ||
+          !argument.getIntegralType()->isBooleanType())
+        continue;
+      llvm::APSInt value = argument.getAsIntegral();
+      value = value.isZero() ? 1 : 0;
+      argument = {sema_.Context, value, argument.getIntegralType()};
+      hasFlag = true;
+    }
+    if (clang::FunctionDecl* instance = hasFlag ? declare(generic, std::move(arguments)) : nullptr)
+      define(*instance);
   }
 
   /// `centre`, then what differs from it in one parameter or sets all alike, likelier candidates first.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/lower/KernelCode.h"
-#include "model/Host.h"
+#include "model/host/Host.h"
 
 namespace cudalint {
 

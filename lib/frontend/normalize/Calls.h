@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/LoweredKernel.h"
+#include "model/device/LoweredKernel.h"
 
 namespace llvm {
 class CallInst;

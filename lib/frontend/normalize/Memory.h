@@ -1,7 +1,7 @@
 // Rewrites that leave a kernel with nothing but plain loads and stores.
 #pragma once
 
-#include "model/LoweredKernel.h"
+#include "model/device/LoweredKernel.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 

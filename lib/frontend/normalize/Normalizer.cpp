@@ -4,6 +4,8 @@
 #include "frontend/normalize/Memory.h"
 #include "frontend/normalize/PrimitiveBuilder.h"
 #include "frontend/normalize/Tidying.h"
+#include "frontend/normalize/UniformLoads.h"
+#include "frontend/normalize/VirtualCalls.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -13,7 +15,7 @@ namespace cudalint {
 namespace {
 
 /// Inlining can turn a call through a pointer into a direct one, which needs another round.
-constexpr unsigned kInliningRounds = 4;
+constexpr unsigned kInliningRounds = 6;
 /// No promotion of variables takes a kernel from this length to the limit, and trying would take seconds.
 constexpr uint64_t kHopelessLength = uint64_t{100} * Normalizer::kMostInstructions;
 
@@ -63,6 +65,7 @@ public:
     expandMemoryIntrinsics(kernel);
     keepUserLocations(kernel, isUserFile_);
     run(shapeLoops_, kernel);
+    turnUniformLoadsIntoSlots(lowered);
     shareAndHoistValues(kernel);
     run(closeLoops_, kernel);
     return lowered;
@@ -119,7 +122,9 @@ private:
         progress_[&function] = Progress::TooLong;
         return false;
       }
-      if (*inlined == 0) break;
+      if (*inlined == 0 &&
+          (function.getCallingConv() != llvm::CallingConv::PTX_Kernel || !resolveVirtualCalls(function)))
+        break;
       promote(function);
       if (hasIndirectCall(function)) fold(function);
     }

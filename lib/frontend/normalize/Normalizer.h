@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/Dim3.h"
-#include "model/LoweredKernel.h"
+#include "model/device/Dim3.h"
+#include "model/device/LoweredKernel.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Primitive.h"
+#include "model/device/Primitive.h"
 
 #include <llvm/IR/IRBuilder.h>
 

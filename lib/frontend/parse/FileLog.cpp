@@ -2,7 +2,7 @@
 
 #include "frontend/parse/SourceFiles.h"
 #include "frontend/setup/Paths.h"
-#include "storage/Bytes.h"
+#include "support/Bytes.h"
 
 #include <clang/Basic/Version.h>
 #include <llvm/Support/xxhash.h>

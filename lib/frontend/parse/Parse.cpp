@@ -2,8 +2,8 @@
 
 #include "frontend/parse/HalfAssignment.h"
 #include "frontend/parse/SharedObjects.h"
-#include "frontend/parse/StaticMembers.h"
 #include "frontend/parse/SourceFiles.h"
+#include "frontend/parse/StaticMembers.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/parse/Preamble.h"
-#include "model/Position.h"
+#include "model/source/Position.h"
 
 #include <clang/Basic/SourceLocation.h>
 #include <llvm/ADT/STLFunctionalExtras.h>

@@ -6,7 +6,7 @@
 #include "frontend/parse/SourceRepairs.h"
 #include "frontend/setup/LeadingIncludes.h"
 #include "frontend/setup/SourceText.h"
-#include "storage/Bytes.h"
+#include "support/Bytes.h"
 
 #include <llvm/Support/Path.h>
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "frontend/parse/FileLog.h"
-#include "storage/Cache.h"
+#include "support/Cache.h"
 
 namespace cudalint {
 

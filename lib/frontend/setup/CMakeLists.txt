@@ -1,1 +1,1 @@
-cudalint_layer(setup USES cudalint_model cudalint_storage cudalint_headers external_clang)
+cudalint_layer(setup USES cudalint_model cudalint_support cudalint_headers external_clang)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Architecture.h"
+#include "model/device/Architecture.h"
 
 #include <map>
 #include <optional>

@@ -4,7 +4,7 @@
 
 #include "frontend/setup/Paths.h"
 #include "frontend/setup/SourceText.h"
-#include "storage/Json.h"
+#include "support/Json.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>

@@ -1,7 +1,7 @@
 // The formats that code hosts read.
 #pragma once
 
-#include "model/LintResult.h"
+#include "model/results/LintResult.h"
 #include "report/OutputOptions.h"
 
 #include <llvm/Support/raw_ostream.h>

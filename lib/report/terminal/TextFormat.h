@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Finding.h"
+#include "model/results/Finding.h"
 #include "report/OutputOptions.h"
 
 #include <llvm/ADT/ArrayRef.h>

@@ -5,22 +5,22 @@ typedef float real;
 
 // Literals and calls beside floats.
 __global__ void promoted(float* v, real x) {
-  v[0] = x * 0.25;           // expect: double-promotion "write '0.25f'"
-  v[1] += 1e-3;              // expect: double-promotion "1e-3f"
-  v[2] = 1. / x;             // expect: double-promotion
-  v[4] = x * -2.5;           // expect: double-promotion
-  v[5] = x * HALF;           // expect: double-promotion
-  v[6] = x * M_PI;           // expect: double-promotion
-  v[7] = pow(x, 2.0);        // expect: double-promotion
-  v[8] = fmax(x, 0.0);       // expect: double-promotion
-  v[9] = x * (1.0 / 3.0);    // expect: double-promotion
+  v[0] = x * 0.25;           // expect: advice double-promotion "write '0.25f'"
+  v[1] += 1e-3;              // expect: advice double-promotion "1e-3f"
+  v[2] = 1. / x;             // expect: advice double-promotion
+  v[4] = x * -2.5;           // expect: advice double-promotion
+  v[5] = x * HALF;           // expect: advice double-promotion
+  v[6] = x * M_PI;           // expect: advice double-promotion
+  v[7] = pow(x, 2.0);        // expect: advice double-promotion
+  v[8] = fmax(x, 0.0);       // expect: advice double-promotion
+  v[9] = x * (1.0 / 3.0);    // expect: advice double-promotion
 }
 
 // In a template's helper and in a lambda.
 template <typename T>
-__device__ T third(T x) { return x / 3.0; } // expect: double-promotion
+__device__ T third(T x) { return x / 3.0; } // expect: advice double-promotion
 __global__ void indirect(float* v) {
-  auto twice = [](float x) { return x * 2.0; }; // expect: double-promotion
+  auto twice = [](float x) { return x * 2.0; }; // expect: advice double-promotion
   v[0] = twice(third(v[1]));
 }
 

@@ -1,17 +1,17 @@
 #include <cuda_fp16.h>
 
 template <typename T>
-__device__ void addTo(T* total, T x) { atomicAdd(total, x); } // expect: float-atomic-order
+__device__ void addTo(T* total, T x) { atomicAdd(total, x); } // expect: advice float-atomic-order
 
 // Sums of each width and scope.
 __global__ void sums(float* f, double* d, __half* h, float x) {
   __shared__ float own;
-  atomicAdd(&own, x);           // expect: float-atomic-order
-  atomicAdd(d, 1.0 / x);        // expect: float-atomic-order
-  atomicAdd(h, __float2half(x)); // expect: float-atomic-order
-  atomicAdd_system(f + 1, x);   // expect: float-atomic-order
+  atomicAdd(&own, x);           // expect: advice float-atomic-order
+  atomicAdd(d, 1.0 / x);        // expect: advice float-atomic-order
+  atomicAdd(h, __float2half(x)); // expect: advice float-atomic-order
+  atomicAdd_system(f + 1, x);   // expect: advice float-atomic-order
   addTo(f, x);
-  asm volatile("red.global.add.f32 [%0], %1;" ::"l"(f + 2), "f"(x)); // expect: float-atomic-order
+  asm volatile("red.global.add.f32 [%0], %1;" ::"l"(f + 2), "f"(x)); // expect: advice float-atomic-order
 }
 
 // The order of these does not show.

@@ -19,11 +19,11 @@ __global__ void viaDynamic(float* v) {
 }
 
 void launch(float* v, int blocks, int threads, size_t bytes) {
-  viaStatic<12000><<<blocks, 128>>>(v);        // expect: low-occupancy "of shared memory per block"
-  viaDynamic<<<4096, 64, 32 << 10>>>(v);       // expect: low-occupancy "3 blocks per SM"
-  viaStatic<1024><<<blocks, 1024>>>(v);        // expect: low-occupancy "1 block per SM"
+  viaStatic<12000><<<blocks, 128>>>(v);        // expect: advice low-occupancy "of shared memory per block"
+  viaDynamic<<<4096, 64, 32 << 10>>>(v);       // expect: advice low-occupancy "3 blocks per SM"
+  viaStatic<1024><<<blocks, 1024>>>(v);        // expect: advice low-occupancy "1 block per SM"
   cudaFuncSetAttribute(viaDynamic, cudaFuncAttributeMaxDynamicSharedMemorySize, 90 << 10);
-  viaDynamic<<<blocks, 512, 90 << 10>>>(v);    // expect: low-occupancy "fills 33"
+  viaDynamic<<<blocks, 512, 90 << 10>>>(v);    // expect: advice low-occupancy "fills 33"
   viaStatic<256><<<blocks, 256>>>(v);
   viaStatic<12000><<<blocks, 512>>>(v);
   viaStatic<12000><<<4, 128>>>(v);

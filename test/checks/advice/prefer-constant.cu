@@ -10,21 +10,21 @@ __global__ void convolve(const float* in, const float* __restrict__ mask, float*
   float sum = 0;
   for (int y = 0; y < Side; ++y)
     for (int x = 0; x < Side; ++x)
-      sum += mask[y * Side + x] * in[y * 4096 + INDEX + x]; // expect: prefer-constant "100 bytes"
+      sum += mask[y * Side + x] * in[y * 4096 + INDEX + x]; // expect: advice prefer-constant "100 bytes"
   out[INDEX] = sum;
 }
 
 // The host passes the length, and allocates as much.
 __global__ void polynomial(float* v, const float* terms, int degree) {
   float x = v[INDEX], sum = 0;
-  for (int k = degree; k >= 0; --k) sum = sum * x + terms[k]; // expect: prefer-constant "'terms'"
+  for (int k = degree; k >= 0; --k) sum = sum * x + terms[k]; // expect: advice prefer-constant "'terms'"
   v[INDEX] = sum;
 }
 
 // A global table, with no launch.
 __global__ void series(float* v) {
   float sum = 0;
-  for (float term : inGlobal) sum = sum * v[INDEX] + term; // expect: prefer-constant
+  for (float term : inGlobal) sum = sum * v[INDEX] + term; // expect: advice prefer-constant
   v[INDEX] = sum;
 }
 
@@ -32,7 +32,7 @@ __global__ void series(float* v) {
 __global__ void clip(float* v, const Plane* planes) {
   float x = v[INDEX];
   for (int k = 0; k < 6; ++k)
-    x = fminf(x, planes[k].normal * x + planes[k].offset); // expect: prefer-constant
+    x = fminf(x, planes[k].normal * x + planes[k].offset); // expect: advice prefer-constant
   v[INDEX] = x;
 }
 

@@ -6,7 +6,7 @@ struct Image {
   int width, height;
   __device__ float clamped(int x, int y) const {
     const int row = min(max(y, 0), height - 1);
-    return pixels[row * width + min(max(x, 0), width - 1)]; // expect: prefer-shared-tile
+    return pixels[row * width + min(max(x, 0), width - 1)]; // expect: advice prefer-shared-tile
   }
 };
 
@@ -16,7 +16,7 @@ __global__ void product(const T* a, const T* b, T* c, int n) {
   if (X >= n || Y >= n) return;
   T sum = 0;
   for (int k = 0; k < n; ++k)
-    sum += a[Y * n + k] * b[k * n + X]; // expect: prefer-shared-tile "about 16 times"
+    sum += a[Y * n + k] * b[k * n + X]; // expect: advice prefer-shared-tile "about 16 times"
   c[Y * n + X] = sum;
 }
 
@@ -32,7 +32,7 @@ __global__ void blur(Image in, float* out) {
 __global__ void attract(const float4* bodies, float* forces, int n) {
   float sum = 0;
   for (int j = 0; j < n; ++j) {
-    float4 other = bodies[j]; // expect: prefer-shared-tile
+    float4 other = bodies[j]; // expect: advice prefer-shared-tile
     sum += other.w / (other.x + other.y + other.z - X);
   }
   forces[X] = sum;

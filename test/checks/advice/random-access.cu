@@ -5,20 +5,20 @@
 __global__ void sparse(const int* starts, const int* cols, const float* x, float* y) {
   float sum = 0;
   for (int k = starts[INDEX]; k < starts[INDEX + 1]; ++k)
-    sum += x[cols[k]]; // expect: random-access
+    sum += x[cols[k]]; // expect: advice random-access
   y[INDEX] = sum;
 }
 
 // A scatter in a grid-stride loop.
 template <typename T, typename Index>
 __global__ void scatter(const T* in, const Index* to, T* out, int n) {
-  for (int i = INDEX; i < n; i += WIDTH) out[to[i]] = in[i]; // expect: random-access "8 bytes each"
+  for (int i = INDEX; i < n; i += WIDTH) out[to[i]] = in[i]; // expect: advice random-access "8 bytes each"
 }
 
 // A chase through links, with no launch.
 __global__ void chase(const int* next, int* out) {
   int at = INDEX;
-  for (int hop = 0; hop < 100; ++hop) at = next[at]; // expect: random-access
+  for (int hop = 0; hop < 100; ++hop) at = next[at]; // expect: advice random-access
   out[INDEX] = at;
 }
 

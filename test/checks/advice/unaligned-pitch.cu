@@ -3,17 +3,17 @@
 
 // Rows of 1001 floats.
 __global__ void odd(float* m, int width, int height) {
-  if (X < width && Y < height) m[Y * width + X] = 0; // expect: unaligned-pitch "4004 bytes apart"
+  if (X < width && Y < height) m[Y * width + X] = 0; // expect: advice unaligned-pitch "4004 bytes apart"
 }
 
 // Rows of bytes, whose width is in the type.
 __global__ void typed(unsigned char (*m)[1000]) {
-  if (X < 1000) m[Y][X] = 0; // expect: unaligned-pitch "1000 bytes apart"
+  if (X < 1000) m[Y][X] = 0; // expect: advice unaligned-pitch "1000 bytes apart"
 }
 
 // The width is fixed, and the height open.
 __global__ void openHeight(float* m, int height) {
-  if (X < 333 && Y < height) m[Y * 333 + X] = 0; // expect: unaligned-pitch
+  if (X < 333 && Y < height) m[Y * 333 + X] = 0; // expect: advice unaligned-pitch
 }
 
 // Whole sectors, or a width that is open.

@@ -12,26 +12,26 @@ __global__ void clear(float* v) { v[threadIdx.x] = 0; }
 
 // Results are thrown away.
 void careless(float* v, float* host) {
-  cudaSetDevice(0); // expect: unchecked-error "cudaSetDevice"
-  [&] { cudaMemcpy(host, v, 4, cudaMemcpyDeviceToHost); }(); // expect: unchecked-error
+  cudaSetDevice(0); // expect: advice unchecked-error "cudaSetDevice"
+  [&] { cudaMemcpy(host, v, 4, cudaMemcpyDeviceToHost); }(); // expect: advice unchecked-error
 }
 
 // The same in bodies without braces.
 void unbraced(float* v, bool waits) {
-  for (int i = 0; i < 2; ++i) cudaMemset(v + i, 0, 4);   // expect: unchecked-error
-  clear<<<1, 32>>>(v);                                   // expect: unchecked-error "this launch"
-  if (waits) cudaDeviceSynchronize();                    // expect: unchecked-error
+  for (int i = 0; i < 2; ++i) cudaMemset(v + i, 0, 4);   // expect: advice unchecked-error
+  clear<<<1, 32>>>(v);                                   // expect: advice unchecked-error "this launch"
+  if (waits) cudaDeviceSynchronize();                    // expect: advice unchecked-error
 }
 
 // The check comes before the launch.
 void tooEarly(float* v) {
   CHECK(cudaGetLastError());
-  clear<<<1, 32>>>(v); // expect: unchecked-error
+  clear<<<1, 32>>>(v); // expect: advice unchecked-error
 }
 
 // The error is fetched and dropped.
 void dropped(float* v) {
-  clear<<<1, 32>>>(v); // expect: unchecked-error
+  clear<<<1, 32>>>(v); // expect: advice unchecked-error
   cudaGetLastError();
 }
 

@@ -45,7 +45,7 @@ void runButterflies() { butterflies<<<1, 64>>>(allocate<float2>(128)); }
 __global__ void eliminate(float* a, int n, int pivot) {
   const int r = pivot + 1 + blockIdx.x;
   for (int c = pivot + threadIdx.x; c < n; c += blockDim.x)
-    a[r * n + c] -= a[r * n + pivot] / a[pivot * n + pivot] * a[pivot * n + c]; // expect: data-race
+    a[r * n + c] -= a[r * n + pivot] / a[pivot * n + pivot] * a[pivot * n + c]; // expect: error data-race
 }
 void runEliminate(float* a, int n) {
   for (int pivot = 0; pivot + 1 < n; ++pivot) eliminate<<<n - pivot - 1, 64>>>(a, n, pivot);
@@ -94,7 +94,7 @@ void runRotate(__half* q, const float2* angles, int tokens, int heads, int headS
 __global__ void packNibbles(const float* in, uint8_t* out) {
   uint8_t& pair = out[globalX() / 2];
   const int code = __float2int_rn(in[globalX()]) & 15;
-  pair = globalX() % 2 ? (pair & 15) | code << 4 : (pair & 240) | code; // expect: data-race
+  pair = globalX() % 2 ? (pair & 15) | code << 4 : (pair & 240) | code; // expect: error data-race
 }
 void runPackNibbles() { packNibbles<<<4, 64>>>(allocate<float>(256), allocate<uint8_t>(128)); }
 
@@ -201,7 +201,7 @@ __global__ void carriedTotal(int* v, int tiles) {
   for (int t = 0; t < tiles; ++t) {
     __syncthreads();
     const int x = v[t * 64 + threadIdx.x] += carry;
-    if (threadIdx.x == 63) carry = x; // expect: data-race
+    if (threadIdx.x == 63) carry = x; // expect: error data-race
   }
 }
 void runCarriedTotal(int* v, int tiles) { carriedTotal<<<1, 64>>>(v, tiles); }
@@ -214,7 +214,7 @@ __global__ void stepsInTile(float* v, int steps) {
   if (t == 1) s[0] = s[65] = 0;
   __syncthreads();
   while (steps--) {
-    const float next = s[t - 1] + s[t + 1]; // expect: data-race
+    const float next = s[t - 1] + s[t + 1]; // expect: error data-race
     __syncthreads();
     s[t] = next;
   }
@@ -224,7 +224,7 @@ void runStepsInTile(float* v, int steps) { stepsInTile<<<1, 64>>>(v, steps); }
 
 // Only the path behind a flag has the race.
 __global__ void optionalSum(const float* v, float* total, bool wantsTotal) {
-  if (wantsTotal && total != nullptr) *total += v[threadIdx.x]; // expect: data-race
+  if (wantsTotal && total != nullptr) *total += v[threadIdx.x]; // expect: error data-race
 }
 void runOptionalSum(const float* v, float* total, bool wantsTotal) {
   optionalSum<<<1, 64>>>(v, total, wantsTotal);
@@ -251,7 +251,7 @@ void runConvolve(int w, int h, int size, int stride, int pad) {
 __global__ void enlarge(const float* in, float* out, int from, int to) {
   if (globalX() >= to) return;
   const int left = floorf(globalX() * float(from) / to);
-  out[globalX()] = in[left] + in[left + 1]; // expect: out-of-bounds
+  out[globalX()] = in[left] + in[left + 1]; // expect: error out-of-bounds
 }
 void runEnlarge() { enlarge<<<4, 64>>>(allocate<float>(100), allocate<float>(250), 100, 250); }
 
@@ -289,7 +289,7 @@ __global__ void byMode(const int* v, int* out, Mode mode) {
   switch (mode) {
   case Mode::Sum: atomicAdd(out, v[threadIdx.x]); break;
   case Mode::Mean: atomicAdd(out, v[threadIdx.x] / 64); break;
-  case Mode::Top: *out = max(*out, v[threadIdx.x]); // expect: data-race
+  case Mode::Top: *out = max(*out, v[threadIdx.x]); // expect: warning data-race
   }
 }
 void runByMode(const int* v, int* out, Mode mode) { byMode<<<1, 64>>>(v, out, mode); }
@@ -297,7 +297,7 @@ void runByMode(const int* v, int* out, Mode mode) { byMode<<<1, 64>>>(v, out, mo
 // Pooling windows overlap, and their gradients are added plainly.
 __global__ void poolGradient(const float* upstream, float* gradient, int outputs) {
   if (globalX() >= outputs) return;
-  for (int k = 0; k < 3; ++k) gradient[2 * globalX() + k] += upstream[globalX()] / 3; // expect: data-race
+  for (int k = 0; k < 3; ++k) gradient[2 * globalX() + k] += upstream[globalX()] / 3; // expect: error data-race
 }
 void runPoolGradient(const float* upstream, float* gradient, int outputs) {
   poolGradient<<<(outputs + 63) / 64, 64>>>(upstream, gradient, outputs);
@@ -308,6 +308,6 @@ __global__ void longRows(float* v, int width) {
   __shared__ float s[64];
   s[threadIdx.x] = v[threadIdx.x];
   if (width <= 2048) __syncthreads();
-  v[threadIdx.x] = s[0]; // expect: data-race
+  v[threadIdx.x] = s[0]; // expect: error data-race
 }
 void runLongRows(float* v, int width) { longRows<<<1, 64>>>(v, width); }

@@ -30,6 +30,6 @@ struct Canvas {
   void upload(unsigned count) {
     cudaMalloc((void**)&devicePixels, count * sizeof(long));
     cudaMemcpy(devicePixels, pixels.data(), count * sizeof(long), cudaMemcpyHostToDevice);
-    devicePixels[0] = 1; // expect: wrong-memory-space "the host writes"
+    devicePixels[0] = 1; // expect: error wrong-memory-space "the host writes"
   }
 };

@@ -45,7 +45,7 @@ __global__ void clear(float* v, int n) {
 
 // A buffer class, a variadic launcher, and one element too few.
 __global__ void pastArray(float* v, int n) {
-  if (globalX() < n) v[globalX() + 1] = 0; // expect: out-of-bounds
+  if (globalX() < n) v[globalX() + 1] = 0; // expect: error out-of-bounds
 }
 void runPastArray(int n) {
   DeviceArray<float> v(n);
@@ -66,7 +66,7 @@ void runSolver(int n) { Solver(n, DeviceArray<float>(n + 1)).step(); }
 
 // A vector's data goes to a kernel.
 void vectorToKernel(const std::vector<float>& v) {
-  clear<<<1, 64>>>(const_cast<float*>(v.data()), 64); // expect: wrong-memory-space
+  clear<<<1, 64>>>(const_cast<float*>(v.data()), 64); // expect: error wrong-memory-space
 }
 
 // A vector with a managed allocator may go to a kernel.
@@ -84,7 +84,7 @@ void managedVector() {
 // A vector's size counts elements.
 void sizeForBytes(const std::vector<int>& host) {
   DeviceArray<int> device(host.size());
-  cudaMemcpy(device, host.data(), host.size(), cudaMemcpyHostToDevice); // expect: copy-size
+  cudaMemcpy(device, host.data(), host.size(), cudaMemcpyHostToDevice); // expect: error copy-size
 }
 
 // sizeof does measure a std::array.
@@ -98,7 +98,7 @@ void sizeOfArray() {
 void emptyTarget() {
   std::vector<int> host;
   DeviceArray<int> device(100);
-  cudaMemcpy(host.data(), device, device.bytes(), cudaMemcpyDeviceToHost); // expect: copy-size
+  cudaMemcpy(host.data(), device, device.bytes(), cudaMemcpyDeviceToHost); // expect: error copy-size
 }
 
 // Vectors that grow by resize, push_back and insert.
@@ -139,7 +139,7 @@ void throwsOtherwise(float* v, int n) {
 std::pair<dim3, dim3> geometry(int n) { return {dim3(n / 64), dim3(64)}; }
 void fromPair(float* v, int n) {
   const auto [grid, block] = geometry(n);
-  clear<<<grid, block>>>(v, n); // expect: incomplete-coverage
+  clear<<<grid, block>>>(v, n); // expect: error incomplete-coverage
 }
 
 // An algorithm reads managed memory at once.

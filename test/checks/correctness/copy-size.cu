@@ -13,11 +13,11 @@ constexpr auto kUp = cudaMemcpyHostToDevice, kDown = cudaMemcpyDeviceToHost;
 
 // A count of elements.
 void elements(const float* host, int n) {
-  cudaMemcpy(allocate<float>(n), host, n, kUp); // expect: copy-size "sizeof(float)"
+  cudaMemcpy(allocate<float>(n), host, n, kUp); // expect: error copy-size "sizeof(float)"
 }
 
 // A product of extents, in another order.
-void extents(int w, int h) { cudaMemsetAsync(allocate<double>(w * h), 0, h * w); } // expect: copy-size
+void extents(int w, int h) { cudaMemsetAsync(allocate<double>(w * h), 0, h * w); } // expect: error copy-size
 
 // A constant count.
 void constantCount() {
@@ -42,7 +42,7 @@ void quarter(const float* host, int n) {
 
 // An array parameter is a pointer.
 void decayed(const float host[64]) {
-  cudaMemcpy(allocate<float>(64), host, sizeof(host), kUp); // expect: copy-size
+  cudaMemcpy(allocate<float>(64), host, sizeof(host), kUp); // expect: error copy-size
 }
 
 // A real array, and one pointee.
@@ -54,31 +54,31 @@ void wholeArray(double* one) {
 
 // The count times the size of a pointer.
 void timesPointer(const float* host, int n) {
-  cudaMemcpy(allocate<float>(n), host, n * sizeof(host), kUp); // expect: copy-size
+  cudaMemcpy(allocate<float>(n), host, n * sizeof(host), kUp); // expect: error copy-size
 }
 
 // The size of a wider type.
-void widerType(int n) { cudaMemset(allocate<float>(n), 0, n * sizeof(double)); } // expect: copy-size
+void widerType(int n) { cudaMemset(allocate<float>(n), 0, n * sizeof(double)); } // expect: error copy-size
 
 // The allocation forgot sizeof.
 void smallAllocation(const int* host, int n) {
   int* device;
   cudaMalloc(&device, n);
-  cudaMemcpy(device, host, n * sizeof(int), kUp); // expect: copy-size
+  cudaMemcpy(device, host, n * sizeof(int), kUp); // expect: error copy-size
 }
 
 // The allocation lacks parentheses.
 void precedence(const int* host, int rows) {
   int* starts;
   cudaMalloc(&starts, rows + 1 * sizeof(int));
-  cudaMemcpy(starts, host, (rows + 1) * sizeof(int), kUp); // expect: copy-size
+  cudaMemcpy(starts, host, (rows + 1) * sizeof(int), kUp); // expect: error copy-size
 }
 
 // The padded size is copied from an unpadded source.
 void paddedSource(int n) {
   const int padded = (n + 31) / 32 * 32;
   float* host = (float*)calloc(n, sizeof(float));
-  cudaMemcpy(allocate<float>(padded), host, padded * sizeof(float), kUp); // expect: copy-size
+  cudaMemcpy(allocate<float>(padded), host, padded * sizeof(float), kUp); // expect: error copy-size
 }
 
 // An offset in bytes is added to a typed pointer.
@@ -133,7 +133,7 @@ void firstOfFour(float* host) { cudaMemcpy(host, allocate<float>(4), 4, kDown); 
 
 // The size of a narrower type.
 void narrowerType(const double* host, int n) {
-  cudaMemcpy(allocate<double>(n), host, n * sizeof(float), kUp); // expect: copy-size
+  cudaMemcpy(allocate<double>(n), host, n * sizeof(float), kUp); // expect: warning copy-size
 }
 
 // A pointer is what is being copied.

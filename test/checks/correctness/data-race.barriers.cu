@@ -96,7 +96,7 @@ __global__ void attract(const float4* bodies, float* pull, int n) {
   const int me = blockIdx.x * 128 + threadIdx.x;
   float sum = 0;
   for (int base = 0; base < n; base += 128) {
-    tile[threadIdx.x] = base + threadIdx.x < n ? bodies[base + threadIdx.x] : float4{}; // expect: data-race
+    tile[threadIdx.x] = base + threadIdx.x < n ? bodies[base + threadIdx.x] : float4{}; // expect: error data-race
     __syncthreads();
     for (const float4& other : tile) sum += other.w * other.x;
   }
@@ -124,7 +124,7 @@ void runAttractStaged(const float* mass, float* pull, int n) {
 
 // The last warp of a reduction relies on lock step.
 __device__ void finishWarp(volatile float* s, int t) {
-  for (int d = 32; d; d >>= 1) s[t] += s[t + d]; // expect: data-race "lock step"
+  for (int d = 32; d; d >>= 1) s[t] += s[t + d]; // expect: error data-race "lock step"
 }
 __global__ void lockStep(const float* in, float* out) {
   __shared__ float s[64];
@@ -158,7 +158,7 @@ __global__ void flushEarly(const unsigned char* bytes, int n, unsigned* total) {
   bins[threadIdx.x] = 0;
   __syncthreads();
   for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += gridDim.x * 256) atomicAdd(&bins[bytes[i]], 1);
-  atomicAdd(&total[threadIdx.x], bins[threadIdx.x]); // expect: data-race
+  atomicAdd(&total[threadIdx.x], bins[threadIdx.x]); // expect: warning data-race
 }
 void runFlushEarly(const unsigned char* bytes, int n, unsigned* total) {
   flushEarly<<<40, 256>>>(bytes, n, total);
@@ -189,7 +189,7 @@ void runOddEvenSort(int* keys) { oddEvenSort<<<1, 32>>>(keys); }
 __global__ void takeJobs(int* next, int jobs, float* out) {
   __shared__ int job;
   for (;;) {
-    if (threadIdx.x == 0) job = atomicAdd(next, 1); // expect: data-race
+    if (threadIdx.x == 0) job = atomicAdd(next, 1); // expect: warning data-race
     __syncthreads();
     const int mine = job;
     if (mine >= jobs) break;
@@ -267,7 +267,7 @@ template <bool Fenced> __device__ float blockSum(float v) {
   __shared__ float partial[32];
   for (int d = 16; d; d /= 2) v += __shfl_xor_sync(~0u, v, d);
   if (Fenced) __syncthreads();
-  if (threadIdx.x % 32 == 0) partial[threadIdx.x / 32] = v; // expect: data-race
+  if (threadIdx.x % 32 == 0) partial[threadIdx.x / 32] = v; // expect: error data-race
   __syncthreads();
   v = threadIdx.x % 32 < blockDim.x / 32 ? partial[threadIdx.x % 32] : 0.0f;
   for (int d = 16; d; d /= 2) v += __shfl_xor_sync(~0u, v, d);

@@ -61,7 +61,7 @@ void runClearThenAdd(const float* x, float* total) { clearThenAdd<<<16, 64>>>(x,
 // A maximum by test and store.
 __global__ void plainMaximum(const float* x, int n, float* top) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n && x[i] > *top) *top = x[i]; // expect: data-race
+  if (i < n && x[i] > *top) *top = x[i]; // expect: warning data-race
 }
 void runPlainMaximum(const float* x, int n, float* top) { plainMaximum<<<n / 64 + 1, 64>>>(x, n, top); }
 
@@ -129,7 +129,7 @@ __global__ void unfencedTicket(const float* x, float* partial, float* total) {
   partial[blockIdx.x] = x[blockIdx.x];
   if (atomicAdd(&unfencedTickets, 1) != gridDim.x - 1) return;
   float sum = 0;
-  for (int b = 0; b < gridDim.x; ++b) sum += partial[b]; // expect: data-race "__threadfence"
+  for (int b = 0; b < gridDim.x; ++b) sum += partial[b]; // expect: warning data-race "__threadfence"
   *total = sum;
 }
 void runUnfencedTicket(const float* x, float* partial, float* total) {
@@ -184,7 +184,7 @@ void runRedBlack(float* u, int w, int h) {
 // A histogram without atomics.
 __global__ void plainHistogram(const unsigned char* bytes, int n, int* bins) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) bins[bytes[i]]++; // expect: data-race
+  if (i < n) bins[bytes[i]]++; // expect: warning data-race
 }
 void runPlainHistogram(const unsigned char* bytes, int n, int* bins) {
   plainHistogram<<<(n + 255) / 256, 256>>>(bytes, n, bins);
@@ -217,14 +217,14 @@ void runInsertKeys(const unsigned* keys, int n, unsigned* slots, int* values) {
 // The counter is read again after the atomic, in place of its result.
 __global__ void appendLate(const int* x, int* list, int* size) {
   atomicAdd(size, 1);
-  list[*size - 1] = x[threadIdx.x]; // expect: data-race
+  list[*size - 1] = x[threadIdx.x]; // expect: error data-race
 }
 void runAppendLate(const int* x, int* list, int* size) { appendLate<<<1, 64>>>(x, list, size); }
 
 // Neighbours set different bits of one word.
 __global__ void packBits(const float* x, unsigned* bits, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) bits[i / 32] |= unsigned(x[i] > 0) << i % 32; // expect: data-race
+  if (i < n) bits[i / 32] |= unsigned(x[i] > 0) << i % 32; // expect: error data-race
 }
 void runPackBits(const float* x, unsigned* bits, int n) { packBits<<<(n + 127) / 128, 128>>>(x, bits, n); }
 
@@ -262,6 +262,6 @@ void runWrongStride(float* image) { wrongStride<<<dim3(40, 30), dim3(16, 16)>>>(
 // Clamping the index makes the spare threads update the last element again.
 __global__ void clampedUpdate(float* v, int n) {
   const int i = min(int(blockIdx.x * blockDim.x + threadIdx.x), n - 1);
-  v[i] += 1; // expect: data-race
+  v[i] += 1; // expect: warning data-race
 }
 void runClampedUpdate(float* v, int n) { clampedUpdate<<<(n + 63) / 64, 64>>>(v, n); }

@@ -34,7 +34,7 @@ __global__ void unevenTurns(const float* in, float* out, int n) {
   float sum = 0;
   for (int i = threadIdx.x; i < n; i += blockDim.x) {
     sum += in[i];
-    __syncthreads(); // expect: divergent-barrier
+    __syncthreads(); // expect: warning divergent-barrier
   }
   out[threadIdx.x] = sum;
 }
@@ -75,7 +75,7 @@ __global__ void returned(float* v, int n) {
 void runReturned(float* v, int n) { returned<<<(n + 63) / 64, 64>>>(v, n); }
 
 // A helper's barrier is behind a short-circuit.
-__device__ bool allAgree(bool vote) { return __syncthreads_and(vote); } // expect: divergent-barrier
+__device__ bool allAgree(bool vote) { return __syncthreads_and(vote); } // expect: warning divergent-barrier
 __global__ void shortCircuit(const int* in, int* out) {
   const bool fine = in[threadIdx.x] > 0 && allAgree(in[threadIdx.x] < 100);
   out[threadIdx.x] = fine;
@@ -134,7 +134,7 @@ __global__ void skipsPadding(float* v, int rows) {
   for (int base = 0; base < rows; base += 4) {
     if (base + threadIdx.y >= rows) continue;
     v[(base + threadIdx.y) * 32 + threadIdx.x] = 0;
-    asm volatile("bar.sync 0;" ::: "memory"); // expect: divergent-barrier
+    asm volatile("bar.sync 0;" ::: "memory"); // expect: warning divergent-barrier
   }
   v[(rows + threadIdx.y) * 32 + threadIdx.x] = 1;
 }

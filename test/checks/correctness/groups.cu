@@ -116,7 +116,7 @@ __global__ void hastySteps(float* a, float* b, int n) {
   for (int step = 0; step < 3; ++step) {
     for (int i = grid.thread_rank(); i < n; i += grid.size()) b[i] = a[(i + 1) % n];
     grid.sync();
-    for (int i = grid.thread_rank(); i < n; i += grid.size()) a[i] = b[i]; // expect: data-race
+    for (int i = grid.thread_rank(); i < n; i += grid.size()) a[i] = b[i]; // expect: error data-race
   }
 }
 void runHastySteps(float* a, float* b, int n) {
@@ -136,6 +136,6 @@ void runCopiedTile(const float* in, float* out) { copiedTile<<<1, 64>>>(in, out)
 
 // The grid's rank has no guard.
 __global__ void rankUnguarded(float* v) {
-  v[cg::this_grid().thread_rank()] = 0; // expect: missing-bounds-check
+  v[cg::this_grid().thread_rank()] = 0; // expect: warning missing-bounds-check
 }
 void runRankUnguarded(float* v, int n) { rankUnguarded<<<(n + 63) / 64, 64>>>(v); }

@@ -293,11 +293,11 @@ void runForces(const int* neighbours, float4* particles, int n) {
   forces<<<ceilDiv(n, 64), 64>>>(neighbours, particles, n);
 }
 
-// Elements of one colour share no node.
+// Elements of one colour share no node, but the source does not say so.
 __global__ void assemble(const int2* elements, const int* ofColour, int count, float* nodes) {
   if (globalX() >= count) return;
   const int2 ends = elements[ofColour[globalX()]];
-  nodes[ends.x] += 1, nodes[ends.y] -= 1; // quiet: data-race
+  nodes[ends.x] += 1, nodes[ends.y] -= 1; // expect: warning data-race "load the same index"
 }
 void runAssemble(const int2* elements, const int* ofColour, int count, float* nodes) {
   assemble<<<ceilDiv(count, 64), 64>>>(elements, ofColour, count, nodes);

@@ -18,19 +18,19 @@ __global__ void clearImage(float* v, int w, int h) {
 }
 
 // The plain division.
-void plain(float* v, int n) { clear<<<n / 256, 256>>>(v, n); } // expect: incomplete-coverage
+void plain(float* v, int n) { clear<<<n / 256, 256>>>(v, n); } // expect: error incomplete-coverage
 
 // A shift divides too.
-void shifted(float* v, int n) { clear<<<n >> 7, 128>>>(v, n); } // expect: incomplete-coverage
+void shifted(float* v, int n) { clear<<<n >> 7, 128>>>(v, n); } // expect: error incomplete-coverage
 
 // The integer division comes before the ceil.
-void lateCeil(float* v, int n) { clear<<<ceil(n / 64), 64>>>(v, n); } // expect: incomplete-coverage
+void lateCeil(float* v, int n) { clear<<<ceil(n / 64), 64>>>(v, n); } // expect: error incomplete-coverage
 
 // The division is in floating point, and the conversion truncates it.
-void truncated(float* v, int n) { clear<<<int(n / 64.0f), 64>>>(v, n); } // expect: incomplete-coverage
+void truncated(float* v, int n) { clear<<<int(n / 64.0f), 64>>>(v, n); } // expect: error incomplete-coverage
 
 // At least one block is still too few.
-void atLeastOne(float* v, int n) { clear<<<max(1, n / 512), 512>>>(v, n); } // expect: incomplete-coverage
+void atLeastOne(float* v, int n) { clear<<<max(1, n / 512), 512>>>(v, n); } // expect: error incomplete-coverage
 
 // Constants that do not divide.
 void constants(float* v) { clear<<<1000 / 32, 32>>>(v, 1000); } // expect: error incomplete-coverage
@@ -49,7 +49,7 @@ void strided(float* v, int n) { clearStrided<<<max(n / 256, 1), 256>>>(v, n); } 
 // Only the rows round down.
 void rows(float* v, int w, int h) {
   const dim3 block(32, 8), grid((w + block.x - 1) / block.x, h / block.y);
-  clearImage<<<grid, block>>>(v, w, h); // expect: incomplete-coverage
+  clearImage<<<grid, block>>>(v, w, h); // expect: error incomplete-coverage
 }
 
 // A frame whose height is no multiple of the block.
@@ -135,21 +135,21 @@ void runReverse(float* v, int n) { reverse<<<1, 64>>>(v, n); }
 
 // The grid is capped, and the kernel has no loop.
 void capped(float* v, int n) {
-  clear<<<min((n + 255) / 256, 4096), 256>>>(v, n); // expect: incomplete-coverage
+  clear<<<min((n + 255) / 256, 4096), 256>>>(v, n); // expect: warning incomplete-coverage
 }
 
 // The grid is rounded up for larger blocks than are launched.
-void otherBlock(float* v, int n) { clear<<<(n + 255) / 256, 128>>>(v, n); } // expect: incomplete-coverage
+void otherBlock(float* v, int n) { clear<<<(n + 255) / 256, 128>>>(v, n); } // expect: warning incomplete-coverage
 
 // The grid's width and height are swapped.
 void swapped(float* v) {
-  clearImage<<<dim3(480 / 16, 640 / 16), dim3(16, 16)>>>(v, 640, 480); // expect: incomplete-coverage
+  clearImage<<<dim3(480 / 16, 640 / 16), dim3(16, 16)>>>(v, 640, 480); // expect: warning incomplete-coverage
 }
 
 // A tile loop drops the last columns.
 __global__ void wholeTiles(const float* a, float* sums, int cols) {
   float sum = 0;
-  for (int t = 0; t < cols / 32; ++t) // expect: incomplete-coverage
+  for (int t = 0; t < cols / 32; ++t) // expect: warning incomplete-coverage
     sum += a[blockIdx.x * cols + t * 32 + threadIdx.x];
   atomicAdd(sums + blockIdx.x, sum);
 }

@@ -6,7 +6,7 @@
 
 // The product is widened after it has wrapped.
 __global__ void widenedLate(float* v, size_t n) {
-  const size_t i = blockIdx.x * blockDim.x + threadIdx.x; // expect: index-overflow
+  const size_t i = blockIdx.x * blockDim.x + threadIdx.x; // expect: warning index-overflow
   if (i < n) v[i] = 0;
 }
 void runWidenedLate(float* v, size_t n) { widenedLate<<<(n + 255) / 256, 256>>>(v, n); }
@@ -33,7 +33,7 @@ void runSmallGrid(float* v, int64_t n) { smallGrid<<<1024, 256>>>(v, n); }
 
 // An int counts up to a 64-bit bound.
 __global__ void intCounter(float* v, int64_t n) {
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) // expect: index-overflow
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) // expect: warning index-overflow
     v[i] = 0;
 }
 void runIntCounter(float* v, int64_t n) { intCounter<<<1024, 256>>>(v, n); }
@@ -98,7 +98,7 @@ void runChannelOf(float* v, const float* bias, size_t n, int channels) {
 // The bound on an argument allows a matrix of more than 2^32 cells.
 __global__ void pairs(char* table, unsigned n) {
   const unsigned c = blockIdx.y * blockDim.x + threadIdx.x;
-  if (c < n) table[blockIdx.x * n + c] = 0; // expect: index-overflow
+  if (c < n) table[blockIdx.x * n + c] = 0; // expect: error index-overflow
 }
 int main(int argc, char** argv) {
   const unsigned n = argc > 1 ? atoi(argv[1]) : 100;
@@ -110,7 +110,7 @@ int main(int argc, char** argv) {
 
 // A 64-bit offset is kept in an int.
 __global__ void narrowed(float* v, int64_t stride) {
-  const int offset = blockIdx.x * stride; // expect: index-overflow
+  const int offset = blockIdx.x * stride; // expect: warning index-overflow
   for (int64_t c = threadIdx.x; c < stride; c += blockDim.x) v[offset + c] = 0;
 }
 void runNarrowed(float* v, int64_t rows, int64_t stride) { narrowed<<<rows, 128>>>(v, stride); }

@@ -20,7 +20,7 @@ void patches(float* out, long long channels, long long high, long long wide, lon
 }
 
 __global__ void clearAll(float* out, long long count) {
-  const long long i = blockIdx.x * blockDim.x + threadIdx.x; // expect: index-overflow
+  const long long i = blockIdx.x * blockDim.x + threadIdx.x; // expect: warning index-overflow
   if (i < count) out[i] = 0.0f;
 }
 

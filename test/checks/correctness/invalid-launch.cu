@@ -2,7 +2,7 @@
 // args: --select invalid-launch
 #include <stdlib.h>
 
-__global__ void work(int n) {}
+__global__ void work(int n) {} // status: partial
 __global__ void __launch_bounds__(128) bounded() {}
 __global__ void staged(float* v) {
   extern __shared__ float s[];
@@ -24,7 +24,7 @@ void swapped() { work<<<256, (1 << 20) / 256>>>(1 << 20); } // expect: error inv
 // Grid and block are swapped, with a size that is not known.
 void swappedUnknown(int n) {
   const int threads = 256, blocks = (n + threads - 1) / threads;
-  work<<<threads, blocks>>>(n); // expect: invalid-launch
+  work<<<threads, blocks>>>(n); // expect: warning invalid-launch
 }
 
 // A block size that is merely unknown.
@@ -32,7 +32,7 @@ void unknown(int rows, int cols) { work<<<rows, cols>>>(cols); } // quiet: inval
 
 // A stated bound lets the block grow too large.
 void looseBound(int cols) {
-  if (cols <= 4096) work<<<1, cols>>>(cols); // expect: invalid-launch
+  if (cols <= 4096) work<<<1, cols>>>(cols); // expect: error invalid-launch
 }
 
 // The block is capped.
@@ -119,7 +119,7 @@ void extended() {
 // A default from the environment.
 void fromEnvironment() {
   const char* text = getenv("THREADS");
-  work<<<1, text ? atoi(text) : 2048>>>(0); // expect: invalid-launch
+  work<<<1, text ? atoi(text) : 2048>>>(0); // expect: error invalid-launch
 }
 
 // The request is compared with what the device reports.

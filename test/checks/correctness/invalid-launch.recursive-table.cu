@@ -1,6 +1,6 @@
 constexpr int warpsFor(bool isTuned) { return isTuned ? 2 * warpsFor(false) : 32; }
 
-__global__ void idle() {}
+__global__ void idle() {} // status: partial
 
 void launch() {
   bool isTuned = true;

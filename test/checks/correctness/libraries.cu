@@ -14,7 +14,7 @@ __global__ void reusedScratch(const float* v, float* out) {
   __shared__ Reduce::TempStorage scratch;
   const float x = v[threadIdx.x];
   const float sum = Reduce(scratch).Sum(x);
-  const float squares = Reduce(scratch).Sum(x * x); // expect: data-race
+  const float squares = Reduce(scratch).Sum(x * x); // expect: error data-race
   if (threadIdx.x == 0) *out = squares - sum * sum;
 }
 void runReusedScratch(const float* v, float* out) { reusedScratch<<<1, 128>>>(v, out); }
@@ -34,14 +34,14 @@ void runFreedScratch(const float* v, float* out) { freedScratch<<<1, 128>>>(v, o
 // Only thread 0 holds the result, and all store theirs.
 __global__ void allStore(const float* v, float* out) {
   __shared__ Reduce::TempStorage scratch;
-  *out = Reduce(scratch).Sum(v[threadIdx.x]); // expect: data-race
+  *out = Reduce(scratch).Sum(v[threadIdx.x]); // expect: error data-race
 }
 void runAllStore(const float* v, float* out) { allStore<<<1, 128>>>(v, out); }
 
 // The block is larger than the reduction was built for.
 __global__ void largerBlock(const float* v, float* out) {
   __shared__ Reduce::TempStorage scratch;
-  const float sum = Reduce(scratch).Sum(v[threadIdx.x]); // expect: out-of-bounds
+  const float sum = Reduce(scratch).Sum(v[threadIdx.x]); // expect: error out-of-bounds
   if (threadIdx.x == 0) *out = sum;
 }
 void runLargerBlock(const float* v, float* out) { largerBlock<<<1, 512>>>(v, out); }
@@ -50,7 +50,7 @@ void runLargerBlock(const float* v, float* out) { largerBlock<<<1, 512>>>(v, out
 __global__ void reduceInBranch(float* v) {
   __shared__ Reduce::TempStorage scratch;
   float sum = 0;
-  if (threadIdx.x < 96) sum = Reduce(scratch).Sum(v[threadIdx.x]); // expect: divergent-barrier
+  if (threadIdx.x < 96) sum = Reduce(scratch).Sum(v[threadIdx.x]); // expect: error divergent-barrier
   v[threadIdx.x] = sum;
 }
 void runReduceInBranch(float* v) { reduceInBranch<<<1, 128>>>(v); }
@@ -122,6 +122,6 @@ __global__ void earlyBarrier(float* v) {
   __syncthreads();
   barrier.arrive_and_wait();
   s[threadIdx.x] = v[threadIdx.x];
-  v[threadIdx.x] = s[63 - threadIdx.x]; // expect: data-race
+  v[threadIdx.x] = s[63 - threadIdx.x]; // expect: error data-race
 }
 void runEarlyBarrier(float* v) { earlyBarrier<<<1, 64>>>(v); }

@@ -13,31 +13,31 @@ __device__ inline int globalX() { return blockIdx.x * blockDim.x + threadIdx.x; 
 __device__ inline int globalY() { return blockIdx.y * blockDim.y + threadIdx.y; }
 
 // Rounded up by a macro.
-__global__ void byMacro(float* v) { v[globalX()] = 0; } // expect: missing-bounds-check
+__global__ void byMacro(float* v) { v[globalX()] = 0; } // expect: warning missing-bounds-check
 void runByMacro(float* v, int n) { byMacro<<<DIV_UP(n, 128), 128>>>(v); }
 
 // Rounded up by a remainder test.
-__global__ void byRemainder(float* v) { v[globalX()] = 0; } // expect: missing-bounds-check
+__global__ void byRemainder(float* v) { v[globalX()] = 0; } // expect: warning missing-bounds-check
 void runByRemainder(float* v, size_t n) { byRemainder<<<blocksFor(n, 128), 128>>>(v); }
 
 // Rounded up in floating point.
-__global__ void byCeil(float* v) { v[globalX()] = 0; } // expect: missing-bounds-check
+__global__ void byCeil(float* v) { v[globalX()] = 0; } // expect: warning missing-bounds-check
 void runByCeil(float* v, int n) { byCeil<<<(int)ceil(n / 256.0), 256>>>(v); }
 
 // Rounded up by a shift.
-__global__ void byShift(float* v) { v[globalX()] = 0; } // expect: missing-bounds-check
+__global__ void byShift(float* v) { v[globalX()] = 0; } // expect: warning missing-bounds-check
 void runByShift(float* v, unsigned n) { byShift<<<(n + 255) >> 8, 256>>>(v); }
 
 // Rounded up from the last index.
-__global__ void byLastIndex(float* v) { v[globalX()] = 0; } // expect: missing-bounds-check
+__global__ void byLastIndex(float* v) { v[globalX()] = 0; } // expect: warning missing-bounds-check
 void runByLastIndex(float* v, int n) { byLastIndex<<<1 + (n - 1) / 256, 256>>>(v); }
 
 // One block more than fits.
-__global__ void byOneMore(float* v) { v[globalX()] = 0; } // expect: missing-bounds-check
+__global__ void byOneMore(float* v) { v[globalX()] = 0; } // expect: warning missing-bounds-check
 void runByOneMore(float* v, int n) { byOneMore<<<n / 256 + 1, 256>>>(v); }
 
 // Rounded up by a statement.
-__global__ void byStatement(float* v) { v[globalX()] = 0; } // expect: missing-bounds-check
+__global__ void byStatement(float* v) { v[globalX()] = 0; } // expect: warning missing-bounds-check
 void runByStatement(float* v, int n) {
   dim3 grid, block;
   block.x = 256;
@@ -47,14 +47,14 @@ void runByStatement(float* v, int n) {
 }
 
 // Rounded up by a lambda, with a block size that the caller chooses.
-__global__ void byLambda(float* v) { v[globalX()] = 0; } // expect: missing-bounds-check
+__global__ void byLambda(float* v) { v[globalX()] = 0; } // expect: warning missing-bounds-check
 void runByLambda(float* v, int n, int threads) {
   const auto cover = [threads](int items) { return (items + threads - 1) / threads; };
   byLambda<<<cover(n), threads>>>(v);
 }
 
 // Rounded up by a ternary.
-__global__ void byTernary(float* v) { v[globalX()] = 0; } // expect: missing-bounds-check
+__global__ void byTernary(float* v) { v[globalX()] = 0; } // expect: warning missing-bounds-check
 void runByTernary(float* v, int n) { byTernary<<<n % 64 == 0 ? n / 64 : n / 64 + 1, 64>>>(v); }
 
 // The host asserts that the size divides.
@@ -83,7 +83,7 @@ void runPadded(int n) {
 
 // The output is padded and the input is not.
 __global__ void halfPadded(const float* in, float* out) {
-  out[globalX()] = in[globalX()]; // expect: missing-bounds-check "in["
+  out[globalX()] = in[globalX()]; // expect: error missing-bounds-check "in["
 }
 void runHalfPadded(int n) {
   float *in, *out;
@@ -94,7 +94,7 @@ void runHalfPadded(int n) {
 
 // Columns are guarded and rows are not.
 __global__ void rowsUnguarded(uchar4* image, int w, int h) {
-  if (globalX() < w) image[globalY() * w + globalX()] = {}; // expect: missing-bounds-check
+  if (globalX() < w) image[globalY() * w + globalX()] = {}; // expect: warning missing-bounds-check
 }
 void runRowsUnguarded(uchar4* image, int w, int h) {
   rowsUnguarded<<<dim3(DIV_UP(w, 32), DIV_UP(h, 8)), dim3(32, 8)>>>(image, w, h);
@@ -109,7 +109,7 @@ struct Volume {
 __global__ void depthUnguarded(Volume v) {
   const int z = blockIdx.z * blockDim.z + threadIdx.z;
   if (globalX() < v.size.x && globalY() < v.size.y)
-    v(globalX(), globalY(), z) = 1; // expect: missing-bounds-check
+    v(globalX(), globalY(), z) = 1; // expect: warning missing-bounds-check
 }
 void runDepthUnguarded(Volume v) {
   depthUnguarded<<<dim3(DIV_UP(v.size.x, 8), DIV_UP(v.size.y, 8), DIV_UP(v.size.z, 4)), dim3(8, 8, 4)>>>(v);
@@ -126,7 +126,7 @@ void runPlanePerBlock(float* v, int w, int h, int d) {
 
 // The load comes before its guard.
 __global__ void loadFirst(const int* in, int* out, int n) {
-  const int value = __ldg(in + globalX()); // expect: missing-bounds-check
+  const int value = __ldg(in + globalX()); // expect: warning missing-bounds-check
   if (globalX() >= n) return;
   out[globalX()] = value;
 }
@@ -135,7 +135,7 @@ void runLoadFirst(const int* in, int* out, int n) { loadFirst<<<DIV_UP(n, 64), 6
 // The operands of && are in the wrong order.
 __global__ void testFirst(const bool* live, int* out, int n) {
   const int i = globalX();
-  if (live[i] && i < n) out[i] = i; // expect: missing-bounds-check
+  if (live[i] && i < n) out[i] = i; // expect: warning missing-bounds-check
 }
 void runTestFirst(const bool* live, int* out, int n) { testFirst<<<DIV_UP(n, 64), 64>>>(live, out, n); }
 
@@ -143,13 +143,13 @@ void runTestFirst(const bool* live, int* out, int n) { testFirst<<<DIV_UP(n, 64)
 __global__ void noBraces(float* x, float* y, int n) {
   const int i = globalX();
   if (i < n) x[i] = 0;
-  y[i] = 0; // expect: missing-bounds-check
+  y[i] = 0; // expect: warning missing-bounds-check
 }
 void runNoBraces(float* x, float* y, int n) { noBraces<<<DIV_UP(n, 64), 64>>>(x, y, n); }
 
 // The guard tests the thread, not its place in the grid.
 __global__ void localGuard(float* x, int n) {
-  if (threadIdx.x < n) x[globalX()] = 0; // expect: missing-bounds-check
+  if (threadIdx.x < n) x[globalX()] = 0; // expect: warning missing-bounds-check
 }
 void runLocalGuard(float* x, int n) { localGuard<<<DIV_UP(n, 64), 64>>>(x, n); }
 
@@ -173,7 +173,7 @@ void runEndPointer(float* v, int n) { endPointer<<<DIV_UP(n, 64), 64>>>(v, v + n
 __global__ void warpPerRow(float* a, int rows, int cols) {
   const int row = globalX() / warpSize;
   for (int c = threadIdx.x % warpSize; c < cols; c += warpSize)
-    a[row * cols + c] = 0; // expect: missing-bounds-check
+    a[row * cols + c] = 0; // expect: warning missing-bounds-check
 }
 void runWarpPerRow(float* a, int rows, int cols) { warpPerRow<<<DIV_UP(rows, 4), 128>>>(a, rows, cols); }
 
@@ -191,7 +191,7 @@ __global__ void tiledProduct(const float* a, float* c, int n) {
   __shared__ float tile[16][16];
   float sum = 0;
   for (int t = 0; t < DIV_UP(n, 16); ++t) {
-    tile[threadIdx.y][threadIdx.x] = a[globalY() * n + t * 16 + threadIdx.x]; // expect: missing-bounds-check
+    tile[threadIdx.y][threadIdx.x] = a[globalY() * n + t * 16 + threadIdx.x]; // expect: warning missing-bounds-check
     __syncthreads();
     for (int k = 0; k < 16; ++k) sum += tile[threadIdx.y][k];
     __syncthreads();
@@ -230,7 +230,7 @@ __global__ void guardInHelper(float* v, int2 size) {
 }
 
 // A size from the command line, whose default happens to divide.
-__global__ void fromArguments(double* v) { v[globalX()] = 1; } // expect: missing-bounds-check
+__global__ void fromArguments(double* v) { v[globalX()] = 1; } // expect: error missing-bounds-check
 int main(int argc, char** argv) {
   long n = 4096;
   if (argc == 2) n = strtol(argv[1], nullptr, 10);
@@ -242,7 +242,7 @@ int main(int argc, char** argv) {
 
 // A block rounded up to whole warps is wider than the row.
 __global__ void widerThanRow(const float* weights, float* sum, int cols) {
-  atomicAdd(sum, weights[threadIdx.x]); // expect: missing-bounds-check
+  atomicAdd(sum, weights[threadIdx.x]); // expect: error missing-bounds-check
 }
 void runWiderThanRow(float* sum, int cols) {
   if (cols > 1024) return;

@@ -3,7 +3,7 @@ __global__ void used(float* v, int n) {
   if (i < n) v[i] = 0;
 }
 
-__global__ void spare(float* v) { v[blockIdx.x * blockDim.x + threadIdx.x] = 1; } // expect: missing-bounds-check
+__global__ void spare(float* v) { v[blockIdx.x * blockDim.x + threadIdx.x] = 1; } // expect: warning missing-bounds-check
 
 void launch(float* v, int n) {
   used<<<n / 256, 256>>>(v, n);

@@ -120,7 +120,7 @@ void untilSettled(int* device) {
   do {
     fill<<<1, 32>>>(device);
     cudaMemcpyAsync(changed, device, sizeof(int), kDown);
-  } while (*changed); // expect: missing-sync
+  } while (*changed); // expect: error missing-sync
 }
 
 // An unseen function may wait.

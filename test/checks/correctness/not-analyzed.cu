@@ -2,14 +2,14 @@
 // args: --select correctness
 
 // A parameter's type is unknown.
-__global__ void unknownType(Missing* v) { v[threadIdx.x] = 0; } // status: skipped // expect: not-analyzed
+__global__ void unknownType(Missing* v) { v[threadIdx.x] = 0; } // status: skipped // expect: warning not-analyzed
 
 // A callee does not compile.
 __device__ float broken(float x) { return x * undeclared; }
-__global__ void callsBroken(float* v) { v[threadIdx.x] = broken(1); } // status: skipped // expect: not-analyzed
+__global__ void callsBroken(float* v) { v[threadIdx.x] = broken(1); } // status: skipped // expect: warning not-analyzed
 
 // Its neighbours' errors do not hide this kernel's race.
-__global__ void neighbour(int* v) { *v += threadIdx.x; } // quiet: not-analyzed // expect: data-race
+__global__ void neighbour(int* v) { *v += threadIdx.x; } // quiet: not-analyzed // expect: error data-race
 void runNeighbour(int* v) { neighbour<<<1, 32>>>(v); }
 
 // A function from another file gets shared memory, and may hold a barrier.
@@ -75,6 +75,6 @@ template <class T, int Width = 4> __global__ void neverUsed(T* v, int n) { // qu
 }
 
 // No plausible argument has these members.
-template <class Traits> __global__ void needsTraits(typename Traits::Value* v) { // status: skipped // expect: not-analyzed
+template <class Traits> __global__ void needsTraits(typename Traits::Value* v) { // status: skipped // expect: warning not-analyzed
   v[threadIdx.x] = Traits::zero();
 }

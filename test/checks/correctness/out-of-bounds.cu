@@ -12,7 +12,7 @@ __device__ inline int globalX() { return blockIdx.x * blockDim.x + threadIdx.x; 
 // The early return lets one thread too many through.
 __global__ void oneTooMany(float* v, int n) {
   if (globalX() > n) return;
-  v[globalX()] = 0; // expect: out-of-bounds
+  v[globalX()] = 0; // expect: warning out-of-bounds
 }
 void runOneTooMany(float* v, int n) { oneTooMany<<<(n + 63) / 64, 64>>>(v, n); }
 
@@ -117,7 +117,7 @@ void runCarved(float* v, int k) { carved<<<1, 64, k * (sizeof(double) + sizeof(i
 // The last vector reaches past the data.
 __global__ void vectorTail(float* v, int n) {
   const int i = globalX() * 4;
-  if (i < n) *reinterpret_cast<float4*>(v + i) = {}; // expect: out-of-bounds
+  if (i < n) *reinterpret_cast<float4*>(v + i) = {}; // expect: warning out-of-bounds
 }
 void runVectorTail(float* v, int n) { vectorTail<<<(n + 255) / 256, 64>>>(v, n); }
 
@@ -140,7 +140,7 @@ void runTopFour(const float* in, float* out) { topFour<<<1, 32>>>(in, out); }
 // The host allows more taps than the constant table has.
 __constant__ float taps[16];
 __global__ void filter(float* v, int count) {
-  for (int k = 0; k < count; ++k) v[threadIdx.x] += taps[k]; // expect: out-of-bounds
+  for (int k = 0; k < count; ++k) v[threadIdx.x] += taps[k]; // expect: error out-of-bounds
 }
 void runFilter(float* v, int count) {
   if (count > 0 && count <= 32) filter<<<1, 32>>>(v, count);
@@ -166,7 +166,7 @@ void runCountLabels(const int* labels, int* out) { countLabels<<<1, 64>>>(labels
 
 // A buffer of partial results is sized by a division that rounds down.
 __global__ void partials(float* ofBlock) {
-  if (threadIdx.x == 0) ofBlock[blockIdx.x] = 0; // expect: out-of-bounds
+  if (threadIdx.x == 0) ofBlock[blockIdx.x] = 0; // expect: error out-of-bounds
 }
 void runPartials() { partials<<<(1000 + 255) / 256, 256>>>(allocate<float>(1000 / 256)); }
 
@@ -184,7 +184,7 @@ void runPitchInBytes() {
 
 // The last chunk of a stream pipeline keeps the full length.
 __global__ void chunk(float* v, int count) {
-  if (globalX() < count) v[globalX()] = 0; // expect: out-of-bounds
+  if (globalX() < count) v[globalX()] = 0; // expect: error out-of-bounds
 }
 void runChunk(cudaStream_t* streams) {
   const int n = 1000, each = 256;
@@ -224,7 +224,7 @@ void runLowerBound(int n) {
 
 // The pitch is in bytes, and is applied to a float pointer.
 __global__ void pitchInElements(float* image, size_t pitch, int w, int h) {
-  if (globalX() < w) image[blockIdx.y * pitch + globalX()] = 0; // expect: out-of-bounds
+  if (globalX() < w) image[blockIdx.y * pitch + globalX()] = 0; // expect: error out-of-bounds
 }
 void runPitchInElements() {
   float* image;

@@ -30,7 +30,7 @@ __device__ inline int globalX() { return blockIdx.x * blockDim.x + threadIdx.x; 
 __global__ void perSample(float* v) { v[blockIdx.z] = 0; }
 void batchOnZ(int argc, char** argv) {
   const int batch = argument(argc, argv, 1, 8, 1, 20000), channels = 4;
-  perSample<<<dim3(1, 1, batch * channels), 1>>>(zeros<float>(batch * channels)); // expect: invalid-launch
+  perSample<<<dim3(1, 1, batch * channels), 1>>>(zeros<float>(batch * channels)); // expect: error invalid-launch
 }
 
 // Rows go on y, and their bound just fits once it is divided.
@@ -49,7 +49,7 @@ __global__ void perBox(float* v, int n) {
 }
 void noBoxes(int argc, char** argv) {
   const int boxes = argument(argc, argv, 1, 0, 0, 1000);
-  perBox<<<ceilDiv(boxes, 64), 64>>>(zeros<float>(boxes), boxes); // expect: invalid-launch
+  perBox<<<ceilDiv(boxes, 64), 64>>>(zeros<float>(boxes), boxes); // expect: error invalid-launch
 }
 
 // The default fits a static array, and the bound does not.
@@ -66,7 +66,7 @@ void wideRows(int argc, char** argv) {
 __global__ void centerRows(float* v, int rows) {
   __shared__ float first;
   for (int r = blockIdx.x; r < rows; r += gridDim.x) {
-    if (threadIdx.x == 0) first = v[r * 64]; // expect: data-race
+    if (threadIdx.x == 0) first = v[r * 64]; // expect: error data-race
     __syncthreads();
     v[r * 64 + threadIdx.x] -= first;
   }
@@ -92,7 +92,7 @@ void fullGrid(int argc, char** argv) {
 
 // Only odd widths overrun with pairs.
 __global__ void byPairs(uint16_t* v, int width) {
-  for (int c = 2 * threadIdx.x; c < width; c += 2 * blockDim.x) v[c] = v[c + 1] = 0; // expect: out-of-bounds
+  for (int c = 2 * threadIdx.x; c < width; c += 2 * blockDim.x) v[c] = v[c + 1] = 0; // expect: error out-of-bounds
 }
 void oddWidths(int argc, char** argv) {
   const int width = argument(argc, argv, 1, 512, 2, 4096);
@@ -102,7 +102,7 @@ void oddWidths(int argc, char** argv) {
 // A bit mask of the items is sized by a division that rounds down.
 __global__ void markBits(unsigned* words, int n) {
   const unsigned bits = __ballot_sync(~0u, globalX() < n);
-  if (globalX() < n && globalX() % 32 == 0) words[globalX() / 32] = bits; // expect: out-of-bounds
+  if (globalX() < n && globalX() % 32 == 0) words[globalX() / 32] = bits; // expect: error out-of-bounds
 }
 void shortMask(int argc, char** argv) {
   const int n = argument(argc, argv, 1, 4096, 32, 1 << 20);
@@ -115,7 +115,7 @@ __global__ void addPartials(const float* partial, int count, float* total) {
 }
 void manyPartials(int argc, char** argv) {
   const int blocks = ceilDiv(argument(argc, argv, 1, 10000, 1, 1 << 20), 256);
-  addPartials<<<1, blocks>>>(zeros<float>(blocks), blocks, zeros<float>(1)); // expect: invalid-launch
+  addPartials<<<1, blocks>>>(zeros<float>(blocks), blocks, zeros<float>(1)); // expect: error invalid-launch
 }
 
 // Shared memory grows with the product of two bounded arguments.
@@ -125,7 +125,7 @@ __global__ void centroids(int count) {
 }
 void largeTable(int argc, char** argv) {
   const int k = argument(argc, argv, 1, 16, 1, 256), dims = argument(argc, argv, 2, 32, 1, 64);
-  centroids<<<1, 128, k * dims * sizeof(float)>>>(k * dims); // expect: invalid-launch
+  centroids<<<1, 128, k * dims * sizeof(float)>>>(k * dims); // expect: error invalid-launch
 }
 
 // A large table falls back to global memory.
@@ -194,7 +194,7 @@ void benchmark() {
 }
 
 // A launch behind a virtual function.
-__global__ void layer(float* v) { v[globalX()] = 0; } // expect: missing-bounds-check
+__global__ void layer(float* v) { v[globalX()] = 0; } // expect: warning missing-bounds-check
 struct Layer { virtual void forward(float* v, int n) = 0; };
 struct Clear : Layer { void forward(float* v, int n) override { layer<<<ceilDiv(n, 64), 64>>>(v); } };
 void network() {
@@ -243,7 +243,7 @@ void wholeWarps(int argc, char** argv) {
 // A block size that follows the row is not rounded.
 __global__ void raggedSum(const float* v, float* total) {
   float x = v[threadIdx.x];
-  for (int d = 16; d; d /= 2) x += __shfl_down_sync(~0u, x, d); // expect: warp-mask
+  for (int d = 16; d; d /= 2) x += __shfl_down_sync(~0u, x, d); // expect: error warp-mask
   if (threadIdx.x % 32 == 0) atomicAdd(total, x);
 }
 void raggedWarps(int argc, char** argv) {
@@ -254,7 +254,7 @@ void raggedWarps(int argc, char** argv) {
 // Shared slots are counted by a division that drops the last, partial warp.
 __global__ void slotPerWarp(const float* v) {
   extern __shared__ float slots[];
-  if (threadIdx.x % 32 == 0) slots[threadIdx.x / 32] = v[threadIdx.x]; // expect: out-of-bounds
+  if (threadIdx.x % 32 == 0) slots[threadIdx.x / 32] = v[threadIdx.x]; // expect: error out-of-bounds
 }
 void partialWarp(int argc, char** argv) {
   const int width = argument(argc, argv, 1, 128, 32, 1024);
@@ -263,7 +263,7 @@ void partialWarp(int argc, char** argv) {
 
 // The index of a channel-wise kernel passes 2^31 within the bounds of three arguments.
 __global__ void planes(uint8_t* v, int area) {
-  uint8_t* plane = v + (blockIdx.z * gridDim.y + blockIdx.y) * area; // expect: index-overflow
+  uint8_t* plane = v + (blockIdx.z * gridDim.y + blockIdx.y) * area; // expect: error index-overflow
   if (globalX() < area) plane[globalX()] = 0;
 }
 void manyPlanes(int argc, char** argv) {
@@ -288,7 +288,7 @@ int countOf(const int* device, cudaStream_t stream) {
   static int* landing = nullptr;
   if (!landing) check(cudaMallocHost(&landing, sizeof(int)));
   check(cudaMemcpyAsync(landing, device, sizeof(int), cudaMemcpyDeviceToHost, stream));
-  return *landing; // expect: missing-sync
+  return *landing; // expect: error missing-sync
 }
 
 // A result is verified against a vector, after the wait inside a timer.
@@ -314,7 +314,7 @@ __global__ void smallest(const float* v, int n, float* out) {
   __syncthreads();
   if (threadIdx.x) return;
   float low = s[0];
-  for (int t = 1; t < 128; ++t) low = fminf(low, s[t]); // expect: uninitialized-shared
+  for (int t = 1; t < 128; ++t) low = fminf(low, s[t]); // expect: error uninitialized-shared
   *out = low;
 }
 void shortInputs(int argc, char** argv) {
@@ -324,7 +324,7 @@ void shortInputs(int argc, char** argv) {
 
 // Two extents that default to one value are mixed up.
 __global__ void addBias(float* v, const float* bias, int rows, int cols) {
-  if (globalX() < rows * cols) v[globalX()] += bias[globalX() / cols]; // expect: out-of-bounds
+  if (globalX() < rows * cols) v[globalX()] += bias[globalX() / cols]; // expect: error out-of-bounds
 }
 void squareDefault(int argc, char** argv) {
   const int rows = argument(argc, argv, 1, 64, 1, 4096), cols = argument(argc, argv, 2, 64, 1, 4096);

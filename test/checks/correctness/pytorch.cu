@@ -10,7 +10,7 @@ using Accessor = torch::PackedTensorAccessor32<T, Rank, torch::RestrictPtrTraits
 // A dispatched kernel has no guard.
 template <class T> __global__ void reluKernel(const T* in, T* out) {
   const int64_t i = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
-  out[i] = in[i] > T(0) ? in[i] : T(0); // expect: missing-bounds-check
+  out[i] = in[i] > T(0) ? in[i] : T(0); // expect: warning missing-bounds-check
 }
 torch::Tensor relu(torch::Tensor x) {
   CHECK_INPUT(x);
@@ -59,7 +59,7 @@ void gate(torch::Tensor state, torch::Tensor gates) {
 // All rows add to one gradient.
 __global__ void biasGradientKernel(Accessor<float, 2> upstream, Accessor<float, 1> gradient) {
   for (int c = threadIdx.x; c < upstream.size(1); c += blockDim.x)
-    gradient[c] += upstream[blockIdx.x][c]; // expect: data-race
+    gradient[c] += upstream[blockIdx.x][c]; // expect: warning data-race
 }
 torch::Tensor biasGradient(torch::Tensor upstream) {
   auto gradient = torch::zeros({upstream.size(1)}, upstream.options());
@@ -70,7 +70,7 @@ torch::Tensor biasGradient(torch::Tensor upstream) {
 
 // The element count is 64-bit and the index is not.
 __global__ void fillKernel(float* v, int64_t n) {
-  const int i = blockIdx.x * blockDim.x + threadIdx.x; // expect: index-overflow
+  const int i = blockIdx.x * blockDim.x + threadIdx.x; // expect: warning index-overflow
   if (i < n) v[i] = 1;
 }
 void fill(torch::Tensor x) { fillKernel<<<(x.numel() + 255) / 256, 256>>>(x.data_ptr<float>(), x.numel()); }
@@ -82,7 +82,7 @@ __global__ void negateKernel(float* v, int n) {
 }
 void negate(torch::Tensor x) {
   const int n = x.numel();
-  negateKernel<<<n / 256, 256>>>(x.data_ptr<float>(), n); // expect: incomplete-coverage
+  negateKernel<<<n / 256, 256>>>(x.data_ptr<float>(), n); // expect: warning incomplete-coverage
 }
 
 PYBIND11_MODULE(TORCH_EXTENSION_NAME, module) { module.def("relu", &relu, "max(x, 0)"); }

@@ -9,7 +9,7 @@
 extern "C" __global__ void storesSum(const double* a, const double* b, double* c, unsigned long n) {
   unsigned long i = 0;
   while (i < n) {
-    c[i] = a[i] + b[i]; // expect: data-race "whole loop"
+    c[i] = a[i] + b[i]; // expect: warning data-race "whole loop"
     i++;
   }
 }
@@ -23,7 +23,7 @@ template <class T> struct View {
   __host__ __device__ T* begin() const { return data; }
   __host__ __device__ T* end() const { return data + size; }
   __host__ __device__ void scale(T by) const {
-    for (T& x : *this) x *= by; // expect: data-race "whole loop"
+    for (T& x : *this) x *= by; // expect: error data-race "whole loop"
   }
 };
 template <class T> static __global__ void scale(View<T> v, T by) { v.scale(by); }
@@ -32,14 +32,14 @@ void runScale(float* v, int n) { linear::scale<<<2, 64>>>(linear::View<float>{v,
 
 // A whole loop that counts down, from one thread in each of many blocks.
 __global__ void countsDown(int* v, int n) {
-  for (int i = n; i-- > 0;) ++v[i]; // expect: data-race "whole loop"
+  for (int i = n; i-- > 0;) ++v[i]; // expect: error data-race "whole loop"
 }
 void runCountsDown(int* v, int n) { countsDown<<<64, 1>>>(v, n); }
 
 // A whole nest of loops over a matrix.
 __global__ void wholeNest(float (*m)[64], const float* bias, int rows) {
   for (int r = 0; r < rows; ++r)
-    for (int c = 0; c < 64; ++c) m[r][c] += bias[c]; // expect: data-race "whole loop"
+    for (int c = 0; c < 64; ++c) m[r][c] += bias[c]; // expect: error data-race "whole loop"
 }
 void runWholeNest(float (*m)[64], const float* bias, int rows) {
   wholeNest<<<1, dim3(8, 8)>>>(m, bias, rows);
@@ -62,7 +62,7 @@ __global__ void maybeOneThread(int* v, int n) {
 // A block-stride loop under as many blocks as the device has multiprocessors.
 __global__ void blockStride(float* v, int n) {
   const auto [first, step] = int2{int(threadIdx.x), int(blockDim.x)};
-  for (auto i = first; i < n; i += step) v[i] = fmaf(v[i], 2, 1); // expect: data-race "every block"
+  for (auto i = first; i < n; i += step) v[i] = fmaf(v[i], 2, 1); // expect: error data-race "every block"
 }
 void runBlockStride(float* v, int n) {
   int multiprocessors;
@@ -72,7 +72,7 @@ void runBlockStride(float* v, int n) {
 
 // A block-stride loop that only stores.
 __global__ void blockStrideStore(const float* a, const float* b, float* c, int n) {
-  for (int i = threadIdx.x; i < n; i += blockDim.x) c[i] = a[i] + b[i]; // expect: data-race "every block"
+  for (int i = threadIdx.x; i < n; i += blockDim.x) c[i] = a[i] + b[i]; // expect: warning data-race "every block"
 }
 void runBlockStrideStore(const float* a, const float* b, float* c, int n) {
   LAUNCH(blockStrideStore, n, a, b, c, n);
@@ -80,7 +80,7 @@ void runBlockStrideStore(const float* a, const float* b, float* c, int n) {
 
 // A stride loop that steps by one.
 __global__ void stepsByOne(float* v, int n) {
-  for (int i = THREAD_ID; i < n; ++i) v[i] += 1; // expect: data-race
+  for (int i = THREAD_ID; i < n; ++i) v[i] += 1; // expect: error data-race
 }
 void runStepsByOne(float* v, int n) { LAUNCH(stepsByOne, n, v, n); }
 
@@ -93,7 +93,7 @@ void runPassedStride(float* v, int n, int blocks) { passedStride<<<blocks, 128>>
 // The index multiplies by the size of the grid, not of the block.
 __global__ void gridForBlock(float* v, int n) {
   const int i = blockIdx.x * gridDim.x + threadIdx.x;
-  if (i < n) v[i] += 1; // expect: data-race
+  if (i < n) v[i] += 1; // expect: error data-race
 }
 void runGridForBlock(float* v, int n) { LAUNCH(gridForBlock, n, v, n); }
 
@@ -115,7 +115,7 @@ void runChunks(float* v, int n) { chunks<<<4, 64>>>(v, n); }
 
 // A kernel of one dimension under a block of two.
 __global__ void ignoresY(float* v, int n) {
-  if (THREAD_ID < n) v[THREAD_ID] += 1; // expect: data-race
+  if (THREAD_ID < n) v[THREAD_ID] += 1; // expect: error data-race
 }
 void runIgnoresY(float* v, int n) { ignoresY<<<(n + 15) / 16, dim3(16, 16)>>>(v, n); }
 
@@ -161,7 +161,7 @@ void runLoadedSize(const Problem* problem) {
 
 // A class keeps its geometry from the constructor, and its kernel has no guard.
 __global__ void advance(float* position, const float* speed) {
-  position[THREAD_ID] += speed[THREAD_ID]; // expect: missing-bounds-check
+  position[THREAD_ID] += speed[THREAD_ID]; // expect: error missing-bounds-check
 }
 class Simulation {
   enum { kThreads = 128 };
@@ -179,7 +179,7 @@ void simulate() { Simulation(1000).step(); }
 // Globals hold the buffer and its size.
 static float* globalBuffer;
 static int globalCount;
-__global__ void fromGlobals(float* v) { v[THREAD_ID] = 0; } // expect: missing-bounds-check
+__global__ void fromGlobals(float* v) { v[THREAD_ID] = 0; } // expect: warning missing-bounds-check
 void setUp(int n) {
   globalCount = n;
   cudaMalloc((void**)&globalBuffer, sizeof(float) * n);
@@ -187,7 +187,7 @@ void setUp(int n) {
 void runFromGlobals() { LAUNCH(fromGlobals, globalCount, globalBuffer); }
 
 // A kernel launches another.
-__global__ void child(float* v) { v[THREAD_ID] = 0; } // expect: missing-bounds-check
+__global__ void child(float* v) { v[THREAD_ID] = 0; } // expect: warning missing-bounds-check
 __global__ void parent(float* v, int n) { LAUNCH(child, n, v); }
 void runParent(float* v, int n) { parent<<<1, 1>>>(v, n); }
 

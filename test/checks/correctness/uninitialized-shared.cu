@@ -33,7 +33,7 @@ void runSetSlots(const float* in, float* out, int n) { setSlots<<<(n + 63) / 64,
 // A counter is never cleared.
 __global__ void neverCleared(const int* in, int* out) {
   __shared__ int count;
-  if (in[threadIdx.x] > 0) atomicAdd(&count, 1); // expect: uninitialized-shared
+  if (in[threadIdx.x] > 0) atomicAdd(&count, 1); // expect: warning uninitialized-shared
   __syncthreads();
   if (threadIdx.x == 0) *out = count;
 }
@@ -96,7 +96,7 @@ __global__ void returnBeforeLoad(const float* table, float* v, int n) {
   if (globalX() >= n) return;
   cached[threadIdx.x] = table[threadIdx.x];
   __syncthreads();
-  for (int k = 0; k < 64; ++k) v[globalX()] += cached[k]; // expect: uninitialized-shared
+  for (int k = 0; k < 64; ++k) v[globalX()] += cached[k]; // expect: warning uninitialized-shared
 }
 void runReturnBeforeLoad(const float* table, float* v, int n) {
   returnBeforeLoad<<<(n + 63) / 64, 64>>>(table, v, n);
@@ -171,7 +171,7 @@ __global__ void halfCleared(const unsigned char* in, int* out) {
   __syncthreads();
   atomicAdd(bins + in[threadIdx.x], 1);
   __syncthreads();
-  for (int b = threadIdx.x; b < 256; b += blockDim.x) out[b] = bins[b]; // expect: uninitialized-shared
+  for (int b = threadIdx.x; b < 256; b += blockDim.x) out[b] = bins[b]; // expect: error uninitialized-shared
 }
 void runHalfCleared(const unsigned char* in, int* out) { halfCleared<<<1, 128>>>(in, out); }
 

@@ -25,7 +25,7 @@ void runBallotFirst(float* v) { ballotFirst<<<1, 64>>>(v); }
 __global__ void sumAfterReturn(const float* in, float* total, int n) {
   if (globalX() >= n) return;
   float x = in[globalX()];
-  for (int d = 16; d; d >>= 1) x += __shfl_down_sync(kAll, x, d); // expect: warp-mask
+  for (int d = 16; d; d >>= 1) x += __shfl_down_sync(kAll, x, d); // expect: warning warp-mask
   if (threadIdx.x % 32 == 0) atomicAdd(total, x);
 }
 void runSumAfterReturn(const float* in, float* total, int n) {
@@ -104,7 +104,7 @@ void runOwnGroups(const int* turns, float* v) { ownGroups<<<1, 64>>>(turns, v); 
 __global__ void voteInLoop(const int* in, int* counts, int n) {
   int count = 0;
   for (int i = threadIdx.x; i < n; i += 32)
-    count += __popc(__ballot_sync(kAll, in[i] > 0)); // expect: warp-mask
+    count += __popc(__ballot_sync(kAll, in[i] > 0)); // expect: warning warp-mask
   counts[threadIdx.x] = count;
 }
 void runVoteInLoop(const int* in, int* counts, int n) { voteInLoop<<<1, 32>>>(in, counts, n); }

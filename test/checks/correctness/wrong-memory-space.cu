@@ -82,7 +82,7 @@ void rowsOnHost() {
 template <class F> __global__ void apply(F f) { f(threadIdx.x); }
 struct Scaler {
   float* data = deviceFloats();
-  void throughThis() { apply<<<1, 32>>>([this] __device__(int i) { data[i] = 0; }); } // expect: wrong-memory-space
+  void throughThis() { apply<<<1, 32>>>([this] __device__(int i) { data[i] = 0; }); } // expect: error wrong-memory-space
 };
 void capturesThis() { Scaler().throughThis(); }
 
@@ -98,7 +98,7 @@ float readsDevice() {
 void fillsDevice(int n) {
   int* v;
   cudaMalloc(&v, n * sizeof(int));
-  for (int i = 0; i < n; ++i) v[i] = i; // expect: wrong-memory-space
+  for (int i = 0; i < n; ++i) v[i] = i; // expect: error wrong-memory-space
 }
 
 // The C library is given device memory.
@@ -126,7 +126,7 @@ void defaultDirection() {
 }
 
 // cudaMemset on host memory.
-void memsetOnHost() { cudaMemset(new float[32], 0, kBytes); } // expect: wrong-memory-space
+void memsetOnHost() { cudaMemset(new float[32], 0, kBytes); } // expect: error wrong-memory-space
 
 // One flag chooses both the allocator and the code that uses it.
 void eitherSide(bool onGpu) {
@@ -146,12 +146,12 @@ void replaced() {
 // The pointer's own address is the target.
 void addressOfPointer(const float* host) {
   float* v = deviceFloats();
-  cudaMemcpy(&v, host, kBytes, cudaMemcpyHostToDevice); // expect: wrong-memory-space
+  cudaMemcpy(&v, host, kBytes, cudaMemcpyHostToDevice); // expect: error wrong-memory-space
 }
 
 // The host's name for a __device__ array is not its address.
 __device__ float deviceTable[32];
-void bySymbol() { twice<<<1, 32>>>(deviceTable); } // expect: wrong-memory-space
+void bySymbol() { twice<<<1, 32>>>(deviceTable); } // expect: error wrong-memory-space
 
 // An allocation is stored into a struct that lives on the device.
 struct Node { float* values; };

@@ -30,15 +30,15 @@ __global__ void forEach(int n, Function function) {
 }
 struct Body { double x, y, z, u, v, w; };
 void lambdas(Body* bodies, float* v, int n) {
-  forEach<<<512, 256>>>(n, [=] __device__(int i) { bodies[i].x += bodies[i].u; }); // expect: array-of-structs
-  forEach<<<512, 256>>>(n, [=] __device__(int i) { v[16 * i] = i; }); // expect: uncoalesced-access
+  forEach<<<512, 256>>>(n, [=] __device__(int i) { bodies[i].x += bodies[i].u; }); // expect: warning array-of-structs
+  forEach<<<512, 256>>>(n, [=] __device__(int i) { v[16 * i] = i; }); // expect: warning uncoalesced-access
   forEach<<<512, 256>>>(n, [=] __device__(int i) { v[i] = i; });
 }
 
 // A variadic launcher.
 template <typename Kernel, typename... Arguments>
 void launch(Kernel kernel, dim3 grid, dim3 block, Arguments... arguments) {
-  kernel<<<grid, block>>>(arguments...); // expect: block-size "blocks of 50"
+  kernel<<<grid, block>>>(arguments...); // expect: warning block-size "blocks of 50"
 }
 void viaLauncher(const double* x, double* y, int n) { launch(axpy<double>, (n + 49) / 50, 50, n, 2.0, x, y); }
 
@@ -58,7 +58,7 @@ __global__ void sum(const T* in, T* out, unsigned n) {
   for (unsigned step = 1; step < blockDim.x; step *= 2) {
     __syncthreads();
     const unsigned at = 2 * step * threadIdx.x;
-    if (at < blockDim.x) s[at] += s[at + step]; // expect: bank-conflict
+    if (at < blockDim.x) s[at] += s[at + step]; // expect: warning bank-conflict
   }
   if (threadIdx.x == 0) out[blockIdx.x] = s[0];
 }
@@ -74,8 +74,8 @@ public:
     cudaMalloc(&y_, n * sizeof(float));
   }
   void step() {
-    cudaMemcpy(x_, input_.data(), n_ * sizeof(float), cudaMemcpyHostToDevice); // expect: transfer-in-loop
-    axpy<<<(n_ + kBlock - 1) / kBlock, kBlock>>>(n_, 2.0f, x_, y_);            // expect: block-size
+    cudaMemcpy(x_, input_.data(), n_ * sizeof(float), cudaMemcpyHostToDevice); // expect: warning transfer-in-loop
+    axpy<<<(n_ + kBlock - 1) / kBlock, kBlock>>>(n_, 2.0f, x_, y_);            // expect: warning block-size
   }
 private:
   static constexpr int kBlock = 100;
@@ -95,9 +95,9 @@ int main(int argc, char** argv) {
   cudaMallocManaged(&x, n * sizeof(float));
   cudaMallocManaged(&y, n * sizeof(float));
   for (int i = 0; i < n; ++i) x[i] = y[i] = 1;
-  axpy<<<1, 256>>>(n, 2.0f, x, y); // expect: low-parallelism, missing-prefetch
+  axpy<<<1, 256>>>(n, 2.0f, x, y); // expect: warning low-parallelism, warning missing-prefetch
   cudaDeviceSynchronize();
   int wrong = 0;
-  for (int i = 0; i < n; ++i) wrong += y[i] != 3; // expect: missing-prefetch
+  for (int i = 0; i < n; ++i) wrong += y[i] != 3; // expect: warning missing-prefetch
   return wrong;
 }

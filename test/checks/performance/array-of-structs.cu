@@ -32,14 +32,14 @@ struct Span {
 
 // One field of eight.
 __global__ void masses(const Star* stars, float* out, int n) {
-  FOR_EACH(i, n) out[i] = stars[i].mass; // expect: array-of-structs "struct StarArrays { float* x;"
+  FOR_EACH(i, n) out[i] = stars[i].mass; // expect: warning array-of-structs "struct StarArrays { float* x;"
 }
 
 // Through a reference to the element.
 __global__ void advance(Star* stars, int n) {
   FOR_EACH(i, n) {
     Star& star = stars[i];
-    star.x += star.u; // expect: array-of-structs "using only x, u"
+    star.x += star.u; // expect: warning array-of-structs "using only x, u"
   }
 }
 
@@ -47,19 +47,19 @@ __global__ void advance(Star* stars, int n) {
 __global__ void prices(const Trade* trades, double* out, int n) {
   FOR_EACH(i, n) {
     const Trade* trade = trades + i;
-    out[i] = trade->price; // expect: array-of-structs "'Trade'"
+    out[i] = trade->price; // expect: warning array-of-structs "'Trade'"
   }
 }
 
 // A nested struct in a namespace.
 __global__ void heights(const physics::Body* bodies, float* out, int n) {
-  FOR_EACH(i, n) out[i] = bodies[i].at.z; // expect: array-of-structs "Body"
+  FOR_EACH(i, n) out[i] = bodies[i].at.z; // expect: warning array-of-structs "Body"
 }
 
 // A copy of the whole struct, of which the compiler loads only the field that is used.
 __global__ void ages(const Star* stars, float* out, int n) {
   FOR_EACH(i, n) {
-    Star star = stars[i]; // expect: array-of-structs
+    Star star = stars[i]; // expect: warning array-of-structs
     out[i] = star.age;
   }
 }
@@ -67,43 +67,43 @@ __global__ void ages(const Star* stars, float* out, int n) {
 // A template's struct.
 template <typename T>
 __global__ void compress(Cell<T>* cells, int n) {
-  FOR_EACH(i, n) cells[i].pressure *= 2; // expect: array-of-structs
+  FOR_EACH(i, n) cells[i].pressure *= 2; // expect: warning array-of-structs
 }
 
 // A field of a base class.
 struct Located { float x, y; };
 struct Agent : Located { float goal[4], health, age; };
 __global__ void stepEast(Agent* agents, int n) {
-  FOR_EACH(i, n) agents[i].x += 1; // expect: array-of-structs "using only x"
+  FOR_EACH(i, n) agents[i].x += 1; // expect: warning array-of-structs "using only x"
 }
 
 // Through a getter.
 __global__ void balances(const Account* accounts, float* out, int n) {
-  FOR_EACH(i, n) out[i] = accounts[i].balance(); // expect: array-of-structs
+  FOR_EACH(i, n) out[i] = accounts[i].balance(); // expect: warning array-of-structs
 }
 
 // Through an accessor.
 __global__ void cool(Span<physics::Body> bodies) {
-  FOR_EACH(i, bodies.size) bodies[i].heat *= 0.5f; // expect: array-of-structs
+  FOR_EACH(i, bodies.size) bodies[i].heat *= 0.5f; // expect: warning array-of-structs
 }
 
 // All eight fields are stored one by one.
 __global__ void reset(Star* stars, int n) {
   FOR_EACH(i, n) {
     Star& s = stars[i];
-    s.x = s.y = s.z = s.u = s.v = s.w = s.mass = s.age = i; // expect: array-of-structs "one by one"
+    s.x = s.y = s.z = s.u = s.v = s.w = s.mass = s.age = i; // expect: warning array-of-structs "one by one"
   }
 }
 
 // Assigning a struct that is aligned to 4 bytes also stores them one by one.
 __global__ void clone(Star* stars, Star model, int n) {
-  FOR_EACH(i, n) stars[i] = model; // expect: array-of-structs "one by one"
+  FOR_EACH(i, n) stars[i] = model; // expect: warning array-of-structs "one by one"
 }
 
 // A global array, with no launch.
 __device__ Star sky[1 << 20];
 __global__ void grow() {
-  FOR_EACH(i, 1 << 20) sky[i].age += 1; // expect: array-of-structs
+  FOR_EACH(i, 1 << 20) sky[i].age += 1; // expect: warning array-of-structs
 }
 
 // Every field is read.

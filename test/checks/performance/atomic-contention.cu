@@ -3,13 +3,13 @@
 // A field of one struct.
 struct Statistics { int lowest, highest; unsigned long long sum; };
 __global__ void highest(const int* v, Statistics* statistics, int n) {
-  if (INDEX < n) atomicMax(&statistics->highest, v[INDEX]); // expect: atomic-contention
+  if (INDEX < n) atomicMax(&statistics->highest, v[INDEX]); // expect: warning atomic-contention
 }
 
 // A global variable, with no launch.
 __device__ unsigned visits;
 __global__ void visit(int n) {
-  if (INDEX < n) atomicInc(&visits, ~0u); // expect: atomic-contention
+  if (INDEX < n) atomicInc(&visits, ~0u); // expect: warning atomic-contention
 }
 
 // In every turn of a grid-stride loop, through a template.
@@ -17,19 +17,19 @@ template <typename T>
 __device__ void accumulate(T& total, T x) { atomicAdd(&total, x); }
 __global__ void dot(const double* a, const double* b, double* out, int n) {
   for (int i = INDEX; i < n; i += gridDim.x * blockDim.x)
-    accumulate(out[0], a[i] * b[i]); // expect: atomic-contention
+    accumulate(out[0], a[i] * b[i]); // expect: warning atomic-contention
 }
 
 // Once for each thread, after its own loop.
 __global__ void ownSums(const float* v, float* out, int n) {
   float sum = 0;
   for (int i = INDEX; i < n; i += gridDim.x * blockDim.x) sum += v[i];
-  atomicAdd(out, sum); // expect: atomic-contention "262144 threads per address"
+  atomicAdd(out, sum); // expect: warning atomic-contention "262144 threads per address"
 }
 
 // One address for each block.
 __global__ void rowSums(const float* v, float* sums) {
-  atomicAdd(sums + blockIdx.x, v[INDEX]); // expect: atomic-contention
+  atomicAdd(sums + blockIdx.x, v[INDEX]); // expect: warning atomic-contention
 }
 
 // A shared total.
@@ -37,7 +37,7 @@ __global__ void sharedSum(const float* v, float* sums) {
   __shared__ float sum;
   if (threadIdx.x == 0) sum = 0;
   __syncthreads();
-  atomicAdd(&sum, v[INDEX]); // expect: atomic-contention "'sum'"
+  atomicAdd(&sum, v[INDEX]); // expect: warning atomic-contention "'sum'"
   __syncthreads();
   if (threadIdx.x == 0) sums[blockIdx.x] = sum;
 }

@@ -8,13 +8,13 @@ __global__ void flip(T* v) {
   __shared__ T tile[N][N];
   tile[TY][TX] = v[CELL];
   __syncthreads();
-  v[CELL] = tile[TX][TY]; // expect: bank-conflict "32-way bank conflict reading 'tile'; pad its rows to 33"
+  v[CELL] = tile[TX][TY]; // expect: warning bank-conflict "32-way bank conflict reading 'tile'; pad its rows to 33"
 }
 
 // The store conflicts, and there is no launch.
 __global__ void flipOnStore(int* v) {
   __shared__ int tile[16][16];
-  tile[TX][TY] = v[CELL]; // expect: bank-conflict "8-way"
+  tile[TX][TY] = v[CELL]; // expect: warning bank-conflict "8-way"
   __syncthreads();
   v[CELL] = tile[TY][TX];
 }
@@ -24,7 +24,7 @@ __global__ void flipDoubles(double* v) {
   __shared__ double tile[32][32];
   tile[TY][TX] = v[CELL];
   __syncthreads();
-  v[CELL] = tile[TX][TY]; // expect: bank-conflict "32 wavefronts per request; 2 is possible"
+  v[CELL] = tile[TX][TY]; // expect: warning bank-conflict "32 wavefronts per request; 2 is possible"
 }
 
 // Bytes need four more to reach the next bank.
@@ -32,7 +32,7 @@ __global__ void flipBytes(char* v) {
   __shared__ char tile[32][128];
   tile[TY][TX] = v[CELL];
   __syncthreads();
-  v[CELL] = tile[TX][TY]; // expect: bank-conflict "32-way"
+  v[CELL] = tile[TX][TY]; // expect: warning bank-conflict "32-way"
 }
 
 // Dynamic memory behind an accessor.
@@ -46,7 +46,7 @@ __global__ void flipDynamic(float* v) {
   Tile tile{storage, (int)blockDim.x};
   tile.at(TY, TX) = v[CELL];
   __syncthreads();
-  v[CELL] = tile.at(TX, TY); // expect: bank-conflict "32-way"
+  v[CELL] = tile.at(TX, TY); // expect: warning bank-conflict "32-way"
 }
 
 // The tile is a member of a shared struct.
@@ -55,7 +55,7 @@ __global__ void flipMember(float* v) {
   __shared__ Staging staging;
   staging.tile[TY][TX] = v[CELL];
   __syncthreads();
-  v[CELL] = staging.tile[TX][TY]; // expect: bank-conflict "32-way"
+  v[CELL] = staging.tile[TX][TY]; // expect: warning bank-conflict "32-way"
 }
 
 // Two ways suffice in a loop.
@@ -64,21 +64,21 @@ __global__ void evenWords(float* v, int turns) {
   for (int i = TX; i < 1024; i += blockDim.x) s[i] = v[i];
   __syncthreads();
   float sum = 0;
-  for (int k = 0; k < turns; ++k) sum += s[(2 * TX + 64 * k) % 1024]; // expect: bank-conflict "2-way"
+  for (int k = 0; k < turns; ++k) sum += s[(2 * TX + 64 * k) % 1024]; // expect: warning bank-conflict "2-way"
   v[1024 + CELL] = sum;
 }
 
 // A row of counters for each thread.
 __global__ void ownRows(float* v, int turns) {
   __shared__ float rows[128][32];
-  for (int k = 0; k < turns; ++k) rows[TX][k % 32] = v[k * 128 + TX]; // expect: bank-conflict "rows to 33"
+  for (int k = 0; k < turns; ++k) rows[TX][k % 32] = v[k * 128 + TX]; // expect: warning bank-conflict "rows to 33"
 }
 
 // One field of an array of structs.
 struct Ray { float origin[3], direction[3], near, far; };
 __global__ void farthest(float* v) {
   __shared__ Ray rays[128];
-  rays[TX].far = v[CELL]; // expect: bank-conflict "8-way"
+  rays[TX].far = v[CELL]; // expect: warning bank-conflict "8-way"
 }
 
 // The sweep of a work-efficient scan.
@@ -87,7 +87,7 @@ __global__ void sweep(float* v) {
   s[TX] = v[2 * blockIdx.x * 128 + TX], s[TX + 128] = v[(2 * blockIdx.x + 1) * 128 + TX];
   for (int active = 128, step = 1; active > 0; active >>= 1, step <<= 1) {
     __syncthreads();
-    if (TX < active) s[step * (2 * TX + 2) - 1] += s[step * (2 * TX + 1) - 1]; // expect: bank-conflict
+    if (TX < active) s[step * (2 * TX + 2) - 1] += s[step * (2 * TX + 1) - 1]; // expect: warning bank-conflict
   }
 }
 

@@ -11,17 +11,17 @@ __device__ const float inGlobal[32] = {1, 2, 3};
 
 // By the lane.
 __global__ void byLane(float* v) {
-  v[INDEX] *= weights[threadIdx.x % 32]; // expect: constant-serialization "32 addresses per request"
+  v[INDEX] *= weights[threadIdx.x % 32]; // expect: warning constant-serialization "32 addresses per request"
 }
 
 // By data, with no launch.
 __global__ void substitute(unsigned char* text, int n) {
-  if (INDEX < n) text[INDEX] = substitution[text[INDEX]]; // expect: constant-serialization
+  if (INDEX < n) text[INDEX] = substitution[text[INDEX]]; // expect: warning constant-serialization
 }
 
 // Two axes.
 __global__ void byCell(int* v) {
-  v[INDEX * 16 + threadIdx.y] = grid[threadIdx.y][threadIdx.x]; // expect: constant-serialization
+  v[INDEX * 16 + threadIdx.y] = grid[threadIdx.y][threadIdx.x]; // expect: warning constant-serialization
 }
 
 // A variable template.
@@ -29,13 +29,13 @@ template <typename T>
 __constant__ T series[32];
 template <typename T>
 __global__ void byTerm(T* v) {
-  v[INDEX] = series<T>[threadIdx.x & 7]; // expect: constant-serialization "8 addresses"
+  v[INDEX] = series<T>[threadIdx.x & 7]; // expect: warning constant-serialization "8 addresses"
 }
 
 // A helper is handed the table.
 __device__ float dot(const float* table, int first) {
   float sum = 0;
-  for (int k = 0; k < 32; ++k) sum += table[first + k]; // expect: constant-serialization
+  for (int k = 0; k < 32; ++k) sum += table[first + k]; // expect: warning constant-serialization
   return sum;
 }
 __global__ void sliding(float* v) { v[INDEX] = dot(weights, threadIdx.x); }

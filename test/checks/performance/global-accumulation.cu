@@ -11,40 +11,40 @@ struct Matrix {
 __global__ void spelledOut(const float* m, float* sums, int rows) {
   sums[INDEX] = 0;
   for (int r = 0; r < rows; ++r)
-    sums[INDEX] = sums[INDEX] + m[r * WIDTH + INDEX]; // expect: global-accumulation
+    sums[INDEX] = sums[INDEX] + m[r * WIDTH + INDEX]; // expect: warning global-accumulation
 }
 
 // Through an accessor.
 __global__ void product(Matrix a, Matrix b, Matrix c) {
   int row = blockIdx.y, col = INDEX;
-  for (int k = 0; k < a.cols; ++k) c(row, col) += a(row, k) * b(k, col); // expect: global-accumulation
+  for (int k = 0; k < a.cols; ++k) c(row, col) += a(row, k) * b(k, col); // expect: warning global-accumulation
 }
 
 // A maximum, through a reference, in a while loop.
 template <typename T>
 __global__ void largest(const T* m, T* out, int rows) {
   T& best = out[INDEX];
-  while (rows--) best = max(best, m[rows * WIDTH + INDEX]); // expect: global-accumulation
+  while (rows--) best = max(best, m[rows * WIDTH + INDEX]); // expect: warning global-accumulation
 }
 
 // In a helper that the loop calls.
 __device__ void addTo(float* total, float x) { *total += x; }
 __global__ void viaHelper(const float* m, float* sums) {
   for (int r = 0; r < 64; ++r)
-    addTo(sums + INDEX, m[r * WIDTH + INDEX]); // expect: global-accumulation "'sums"
+    addTo(sums + INDEX, m[r * WIDTH + INDEX]); // expect: warning global-accumulation "'sums"
 }
 
 // A field of a struct.
 struct Force { float x, y; };
 __global__ void attract(const float* at, Force* forces, int n) {
   for (int j = 0; j < n; ++j)
-    if (j != INDEX) forces[INDEX].x += 1 / (at[j] - at[INDEX]); // expect: global-accumulation
+    if (j != INDEX) forces[INDEX].x += 1 / (at[j] - at[INDEX]); // expect: warning global-accumulation
 }
 
 // Short loops that nest.
 __global__ void convolve(const float* in, float* out, int width) {
   for (int dy = 0; dy < 3; ++dy)
-    for (int dx = 0; dx < 3; ++dx) out[INDEX] += in[dy * width + INDEX + dx]; // expect: global-accumulation
+    for (int dx = 0; dx < 3; ++dx) out[INDEX] += in[dy * width + INDEX + dx]; // expect: warning global-accumulation
 }
 
 // A sparse row, whose length is data; no launch.
@@ -53,19 +53,19 @@ __global__ void sparse(const int* starts, const int* cols, const float* values, 
   int row = INDEX;
   if (row >= n) return;
   for (int k = starts[row]; k < starts[row + 1]; ++k)
-    y[row] += values[k] * x[cols[k]]; // expect: global-accumulation
+    y[row] += values[k] * x[cols[k]]; // expect: warning global-accumulation
 }
 
 // Counted under a condition on data.
 __global__ void countAbove(const float* m, int* counts, int rows) {
   for (int r = 0; r < rows; ++r)
-    if (m[r * WIDTH + INDEX] > 0) counts[INDEX]++; // expect: global-accumulation
+    if (m[r * WIDTH + INDEX] > 0) counts[INDEX]++; // expect: warning global-accumulation
 }
 
 // The inner loop of a grid-stride loop.
 __global__ void strided(const float* m, float* sums, int rows, int cols) {
   for (int c = INDEX; c < cols; c += WIDTH)
-    for (int r = 0; r < rows; ++r) sums[c] += m[r * cols + c]; // expect: global-accumulation
+    for (int r = 0; r < rows; ++r) sums[c] += m[r * cols + c]; // expect: warning global-accumulation
 }
 
 // In a register.

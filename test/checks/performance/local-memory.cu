@@ -10,14 +10,14 @@ struct Array {
 // Data picks the element.
 __global__ void votes(const int* m, int* out) {
   int counts[16] = {};
-  for (int r = 0; r < 100; ++r) ++counts[ROW(m, r) & 15]; // expect: local-memory "64 bytes per thread"
+  for (int r = 0; r < 100; ++r) ++counts[ROW(m, r) & 15]; // expect: warning local-memory "64 bytes per thread"
   out[INDEX] = counts[0] - counts[15];
 }
 
 // The loop's bound is a parameter.
 __global__ void reversed(float* m, int rows) {
   float column[32];
-  for (int r = 0; r < rows; ++r) column[r] = ROW(m, r); // expect: local-memory "'column'"
+  for (int r = 0; r < rows; ++r) column[r] = ROW(m, r); // expect: warning local-memory "'column'"
   for (int r = 0; r < rows; ++r) ROW(m, r) = column[rows - 1 - r];
 }
 
@@ -25,7 +25,7 @@ __global__ void reversed(float* m, int rows) {
 __global__ void pick(const float* m, const int* which, float* out) {
   Array<float, 8> values;
   for (int r = 0; r < 8; ++r) values[r] = ROW(m, r);
-  out[INDEX] = values[which[INDEX]]; // expect: local-memory
+  out[INDEX] = values[which[INDEX]]; // expect: warning local-memory
 }
 
 // The stack of a tree walk, with no launch.
@@ -34,7 +34,7 @@ __global__ void walk(const int2* children, int* out, int n) {
   int stack[64], size = 1, visited = 0;
   stack[0] = INDEX;
   while (size > 0 && size < 63 && visited < 100) {
-    int2 next = children[stack[--size]]; // expect: local-memory
+    int2 next = children[stack[--size]]; // expect: warning local-memory
     if (next.x > 0) stack[size++] = next.x;
     if (next.y > 0) stack[size++] = next.y;
     ++visited;
@@ -47,7 +47,7 @@ __device__ void sort(float* v, int n) {
   for (int i = 1; i < n; ++i) {
     float x = v[i];
     int j = i;
-    for (; j > 0 && v[j - 1] > x; --j) v[j] = v[j - 1]; // expect: local-memory
+    for (; j > 0 && v[j - 1] > x; --j) v[j] = v[j - 1]; // expect: warning local-memory
     v[j] = x;
   }
 }
@@ -62,14 +62,14 @@ __global__ void median(const float* m, float* out) {
 __global__ void byLane(const float* m, float* out) {
   float values[8];
   for (int r = 0; r < 8; ++r) values[r] = ROW(m, r);
-  out[INDEX] = values[threadIdx.x % 8]; // expect: local-memory
+  out[INDEX] = values[threadIdx.x % 8]; // expect: warning local-memory
 }
 
 // A ring buffer in a long loop.
 __global__ void delay(float* m, int rows) {
   float ring[16] = {};
   for (int r = 0; r < rows; ++r) {
-    float old = ring[r % 16]; // expect: local-memory
+    float old = ring[r % 16]; // expect: warning local-memory
     ring[r % 16] = ROW(m, r);
     ROW(m, r) = old;
   }

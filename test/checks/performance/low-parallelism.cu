@@ -46,10 +46,10 @@ __global__ void iterate(float* v, int turns) {
 }
 
 void openSizes(float* v, int* marks, float* sum, int n, int blocks) {
-  serial<<<1, 1>>>(v, n);                // expect: low-parallelism "one thread works"
-  fill<<<1, 1>>>(marks, n);              // expect: low-parallelism
-  forEach<<<1, 1024>>>(n, Halve{v});     // expect: low-parallelism "one block works"
-  forEach<<<4, 256>>>(n, Halve{v});      // expect: low-parallelism "4 blocks work"
+  serial<<<1, 1>>>(v, n);                // expect: warning low-parallelism "one thread works"
+  fill<<<1, 1>>>(marks, n);              // expect: warning low-parallelism
+  forEach<<<1, 1024>>>(n, Halve{v});     // expect: warning low-parallelism "one block works"
+  forEach<<<4, 256>>>(n, Halve{v});      // expect: warning low-parallelism "4 blocks work"
   forEach<<<blocks, 256>>>(n, Halve{v});
   forEach<<<256, 256>>>(n, Halve{v});
   total<<<1, 256>>>(v, sum, (n + 255) / 256);
@@ -62,11 +62,11 @@ int main(int argc, char** argv) {
   float *v, *sum;
   cudaMalloc(&v, n * sizeof(float));
   cudaMalloc(&sum, sizeof(float));
-  clearImage<<<1, dim3(16, 16)>>>(v, 4096, 4096); // expect: low-parallelism "65536 elements"
-  total<<<1, 512>>>(v, sum, n);                   // expect: low-parallelism
+  clearImage<<<1, dim3(16, 16)>>>(v, 4096, 4096); // expect: warning low-parallelism "65536 elements"
+  total<<<1, 512>>>(v, sum, n);                   // expect: warning low-parallelism
   dim3 grid(2), block(128);
-  forEach<<<grid, block>>>(argc > 1 ? atoi(argv[1]) : n, Halve{v}); // expect: low-parallelism
-  forEach<<<1, 256>>>(n, [=] __device__(int i) { v[i] = i; });      // expect: low-parallelism
+  forEach<<<grid, block>>>(argc > 1 ? atoi(argv[1]) : n, Halve{v}); // expect: warning low-parallelism
+  forEach<<<1, 256>>>(n, [=] __device__(int i) { v[i] = i; });      // expect: warning low-parallelism
   clearImage<<<1, dim3(16, 16)>>>(v, 64, 64);
   total<<<1, 256>>>(v, sum, 4096);
   serial<<<1, 1>>>(v, 100);

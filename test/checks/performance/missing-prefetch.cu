@@ -28,7 +28,7 @@ static void toDevice(const void* memory, size_t bytes) { CHECK(cudaMemPrefetchAs
 void viaHelpers(float* out, int n) {
   float* in = managed<float>(n);
   ramp(in, n);
-  square<<<256, 256>>>(in, out, n); // expect: missing-prefetch
+  square<<<256, 256>>>(in, out, n); // expect: warning missing-prefetch
   square<<<256, 256>>>(in, out, n);
 }
 
@@ -36,18 +36,18 @@ void viaHelpers(float* out, int n) {
 void viaLibrary(float* out, const float* source) {
   float *a = managed<float>(kCount), *b = managed<float>(kCount), *c = managed<float>(kCount);
   std::fill(a, a + kCount, 1.0f);
-  square<<<256, 256>>>(a, out, kCount); // expect: missing-prefetch "16 MiB"
+  square<<<256, 256>>>(a, out, kCount); // expect: warning missing-prefetch "16 MiB"
   memset(b, 0, kBytes);
-  square<<<256, 256>>>(b, out, kCount); // expect: missing-prefetch
+  square<<<256, 256>>>(b, out, kCount); // expect: warning missing-prefetch
   std::memcpy(c, source, kBytes);
-  square<<<256, 256>>>(c, out, kCount); // expect: missing-prefetch
+  square<<<256, 256>>>(c, out, kCount); // expect: warning missing-prefetch
 }
 
 // A file fills.
 void viaFile(float* out, FILE* file) {
   float* d = managed<float>(kCount);
   fread(d, sizeof(float), kCount, file);
-  square<<<256, 256>>>(d, out, kCount); // expect: missing-prefetch
+  square<<<256, 256>>>(d, out, kCount); // expect: warning missing-prefetch
 }
 
 // A class owns the buffer.
@@ -61,14 +61,14 @@ struct Signal {
 void viaClass(float* out) {
   Signal signal(kCount);
   for (int i = 0; i < signal.size; ++i) signal[i] = i;
-  square<<<256, 256>>>(signal.samples, out, signal.size); // expect: missing-prefetch
+  square<<<256, 256>>>(signal.samples, out, signal.size); // expect: warning missing-prefetch
 }
 
 // A managed variable.
 __managed__ float samples[kCount];
 void viaVariable(float* out) {
   for (int i = 0; i < kCount; ++i) samples[i] = i;
-  square<<<256, 256>>>(samples, out, kCount); // expect: missing-prefetch
+  square<<<256, 256>>>(samples, out, kCount); // expect: warning missing-prefetch
 }
 
 // The prefetch comes before the host's writes.
@@ -76,7 +76,7 @@ void tooEarly(float* out) {
   float* early = managed<float>(kCount);
   toDevice(early, kBytes);
   ramp(early, kCount);
-  square<<<256, 256>>>(early, out, kCount); // expect: missing-prefetch
+  square<<<256, 256>>>(early, out, kCount); // expect: warning missing-prefetch
 }
 
 // The result is read back.
@@ -84,7 +84,7 @@ float readBack(const float* in) {
   float *out = managed<float>(kCount), sum = 0;
   square<<<256, 256>>>(in, out, kCount);
   cudaDeviceSynchronize();
-  for (int i = 0; i < kCount; ++i) sum += out[i]; // expect: missing-prefetch "move back"
+  for (int i = 0; i < kCount; ++i) sum += out[i]; // expect: warning missing-prefetch "move back"
   return sum;
 }
 

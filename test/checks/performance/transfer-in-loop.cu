@@ -25,7 +25,7 @@ void unchanged(int steps) {
   std::vector<float> host(kCount, 1.0f);
   float *in = onDevice(), *out = onDevice();
   while (steps-- > 0) {
-    CHECK(cudaMemcpy(in, host.data(), kBytes, kUp)); // expect: transfer-in-loop "unchanged"
+    CHECK(cudaMemcpy(in, host.data(), kBytes, kUp)); // expect: warning transfer-in-loop "unchanged"
     run(in, out);
   }
 }
@@ -33,7 +33,7 @@ void unchanged(int steps) {
 // Progress is printed, but the data is not touched.
 void withProgress(float* host, float* in, float* out) {
   for (int step = 0; step < 50; ++step) {
-    cudaMemcpyAsync(in, host, kBytes, kUp); // expect: transfer-in-loop "4 MiB in each of 50"
+    cudaMemcpyAsync(in, host, kBytes, kUp); // expect: warning transfer-in-loop "4 MiB in each of 50"
     run(in, out);
     printf("%d\n", step);
   }
@@ -43,7 +43,7 @@ void withProgress(float* host, float* in, float* out) {
 struct Mirror {
   std::vector<float> host = std::vector<float>(kCount);
   float* device = onDevice();
-  void push() { cudaMemcpy(device, &host[0], kBytes, kUp); } // expect: transfer-in-loop "and back"
+  void push() { cudaMemcpy(device, &host[0], kBytes, kUp); } // expect: warning transfer-in-loop "and back"
   void pull() { cudaMemcpy(&host[0], device, kBytes, kDown); }
 };
 void roundTrips(const float* in) {
@@ -60,7 +60,7 @@ float lastOnly(const float* in, float* out) {
   float* host = new float[kCount];
   for (int step = 0; step < 100; ++step) {
     run(in, out);
-    cudaMemcpy(host, out, kBytes, kDown); // expect: transfer-in-loop "never read"
+    cudaMemcpy(host, out, kBytes, kDown); // expect: warning transfer-in-loop "never read"
   }
   return host[0];
 }
@@ -68,9 +68,9 @@ float lastOnly(const float* in, float* out) {
 // Element by element, and row by row.
 void pieces(float* host, float* device, int n) {
   for (int i = 0; i < n; ++i)
-    cudaMemcpy(&device[i], &host[i], sizeof(float), kUp); // expect: transfer-in-loop "tiny pieces"
+    cudaMemcpy(&device[i], &host[i], sizeof(float), kUp); // expect: warning transfer-in-loop "tiny pieces"
   for (int row = 0; row < 4096; ++row)
-    cudaMemcpy(host + row * 256, device + row * 256, 1024, kDown); // expect: transfer-in-loop "tiny pieces"
+    cudaMemcpy(host + row * 256, device + row * 256, 1024, kDown); // expect: warning transfer-in-loop "tiny pieces"
 }
 
 // The host writes new data, itself or by a call.

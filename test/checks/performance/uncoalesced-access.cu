@@ -19,18 +19,18 @@ struct View {
 // Every second element is stored.
 __global__ void spread(const float* in, float* out, int n) {
   int i = threadX();
-  if (i < n) out[2 * i] = in[i]; // expect: uncoalesced-access "8 sectors per request where 4 would do"
+  if (i < n) out[2 * i] = in[i]; // expect: warning uncoalesced-access "8 sectors per request where 4 would do"
 }
 
 // The stride is a template argument.
 template <int Step>
 __global__ void decimate(const double* in, double* out, int n) {
-  FOR_EACH(i, n) out[i] = in[i * Step]; // expect: uncoalesced-access "lanes are 64 bytes"
+  FOR_EACH(i, n) out[i] = in[i * Step]; // expect: warning uncoalesced-access "lanes are 64 bytes"
 }
 
 // The stride is a constant that the host passes.
 __global__ void channel(const int* in, int* out, int channels, int n) {
-  FOR_EACH(i, n) out[i] = in[i * channels]; // expect: uncoalesced-access
+  FOR_EACH(i, n) out[i] = in[i * channels]; // expect: warning uncoalesced-access
 }
 
 // A thread for each row, through a moved pointer.
@@ -39,20 +39,20 @@ __global__ void rowSums(const float* m, float* sums, int rows, int cols) {
   if (r >= rows) return;
   const float* p = m + (size_t)r * cols;
   float sum = 0;
-  for (const float* end = p + cols; p != end; ++p) sum += *p; // expect: uncoalesced-access
+  for (const float* end = p + cols; p != end; ++p) sum += *p; // expect: warning uncoalesced-access
   sums[r] = sum;
 }
 
 // threadIdx.x on the rows of an accessor.
 __global__ void negateByRows(View<float> m) {
   int r = threadX(), c = threadY();
-  if (r < m.rows && c < m.cols) m(r, c) = -m(r, c); // expect: uncoalesced-access
+  if (r < m.rows && c < m.cols) m(r, c) = -m(r, c); // expect: warning uncoalesced-access
 }
 
 // The same through a macro, with no launch.
 __global__ void fillByRows(float* m, int rows, int cols) {
   int r = threadX(), c = threadY();
-  if (r < rows && c < cols) AT(m, r, c, cols) = r + c; // expect: uncoalesced-access
+  if (r < rows && c < cols) AT(m, r, c, cols) = r + c; // expect: warning uncoalesced-access
 }
 
 // Each thread takes a chunk whose length follows from the grid.
@@ -60,30 +60,30 @@ __global__ void chunks(float* v, int n) {
   cg::grid_group grid = cg::this_grid();
   int length = (n + grid.size() - 1) / grid.size();
   int first = grid.thread_rank() * length;
-  for (int i = first; i < min(n, first + length); ++i) v[i] += 1; // expect: uncoalesced-access
+  for (int i = first; i < min(n, first + length); ++i) v[i] += 1; // expect: warning uncoalesced-access
 }
 
 // A short chunk, stored from a lambda.
 __global__ void shortChunks(float* v, int n) {
-  auto put = [&](int i) { v[i] = i; }; // expect: uncoalesced-access
+  auto put = [&](int i) { v[i] = i; }; // expect: warning uncoalesced-access
   for (int k = 0; k < 16; ++k)
     if (threadX() * 16 + k < n) put(threadX() * 16 + k);
 }
 
 // A flat index, split so that neighbours differ in the row.
 __global__ void splitWrongly(float* m, int rows, int cols) {
-  FOR_EACH(i, rows * cols) m[i % rows * cols + i / rows] = i; // expect: uncoalesced-access
+  FOR_EACH(i, rows * cols) m[i % rows * cols + i / rows] = i; // expect: warning uncoalesced-access
 }
 
 // A volume whose slowest axis is x.
 __global__ void volume(float (*v)[128][128]) {
-  v[threadX()][threadY()][blockIdx.z] = 1; // expect: uncoalesced-access
+  v[threadX()][threadY()][blockIdx.z] = 1; // expect: warning uncoalesced-access
 }
 
 // Rows of a pitched allocation, with threadIdx.x on the rows.
 __global__ void pitchedColumns(float* base, size_t pitch, int width, int height) {
   int y = threadX(), x = threadY();
-  if (x < width && y < height) ((float*)((char*)base + y * pitch))[x] = 0; // expect: uncoalesced-access
+  if (x < width && y < height) ((float*)((char*)base + y * pitch))[x] = 0; // expect: warning uncoalesced-access
 }
 
 // A thread for each column.

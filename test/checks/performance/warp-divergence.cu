@@ -14,28 +14,28 @@ __device__ float shrink(float x) {
 
 // Odd and even lanes call different helpers.
 __global__ void byParity(float* v) {
-  if (threadIdx.x & 1) v[INDEX] = grow(v[INDEX]); // expect: warp-divergence "splits 100% of the warps"
+  if (threadIdx.x & 1) v[INDEX] = grow(v[INDEX]); // expect: warning warp-divergence "splits 100% of the warps"
   else v[INDEX] = shrink(v[INDEX]);
 }
 
 // A conditional expression on a named condition.
 __global__ void byHalf(float* v) {
   const bool isLow = threadIdx.x % 32 < 16;
-  v[INDEX] = isLow ? grow(v[INDEX]) : shrink(v[INDEX]); // expect: warp-divergence
+  v[INDEX] = isLow ? grow(v[INDEX]) : shrink(v[INDEX]); // expect: warning warp-divergence
 }
 
 // Arms of library calls, with no loop and no launch.
 __global__ void byCalls(float* v, int n) {
   int i = INDEX;
   if (i >= n) return;
-  if (i % 2 == 0) v[i] = sinf(v[i]) * expf(v[i]) + logf(v[i]); // expect: warp-divergence
+  if (i % 2 == 0) v[i] = sinf(v[i]) * expf(v[i]) + logf(v[i]); // expect: warning warp-divergence
   else v[i] = cosf(v[i]) * tanhf(v[i]) + powf(v[i], 1.5f);
 }
 
 // A chequerboard leaves every other lane idle.
 __global__ void chequered(float* v, int width) {
   int x = INDEX, y = blockIdx.y;
-  if ((x + y) % 2 != 0) return; // expect: warp-divergence
+  if ((x + y) % 2 != 0) return; // expect: warning warp-divergence
   v[y * width + x] = grow(v[y * width + x]);
 }
 
@@ -44,7 +44,7 @@ template <typename T>
 __device__ void foldByRemainder(cg::thread_block block, T* s) {
   for (unsigned step = 1; step < block.size(); step <<= 1) {
     block.sync();
-    if (block.thread_rank() % (step << 1) == 0) // expect: warp-divergence "if (tid < s)"
+    if (block.thread_rank() % (step << 1) == 0) // expect: warning warp-divergence "if (tid < s)"
       s[block.thread_rank()] += s[block.thread_rank() + step];
   }
 }
@@ -57,7 +57,7 @@ __global__ void sumByRemainder(float* v) {
 // The same with a mask, in global memory.
 __global__ void sumByMask(float* v) {
   for (int step = 1; step < blockDim.x; step *= 2) {
-    if ((threadIdx.x & (2 * step - 1)) == 0) v[INDEX] += v[INDEX + step]; // expect: warp-divergence
+    if ((threadIdx.x & (2 * step - 1)) == 0) v[INDEX] += v[INDEX + step]; // expect: warning warp-divergence
     __syncthreads();
   }
 }

@@ -19,14 +19,14 @@ __global__ void transpose(float* __restrict__ out, const float* __restrict__ in,
   x = blockIdx.y * kTile + threadIdx.x, y = blockIdx.x * kTile + threadIdx.y;
   for (int j = 0; j < kTile; j += kRows)
     if (x < height && y + j < width)
-      out[(y + j) * height + x] = tile[threadIdx.x][threadIdx.y + j]; // expect: bank-conflict
+      out[(y + j) * height + x] = tile[threadIdx.x][threadIdx.y + j]; // expect: warning bank-conflict
 }
 
 // The loads are strided.
 __global__ void gatherTranspose(float* out, const float* in, size_t width, size_t height) {
   const size_t x = blockIdx.x * size_t(blockDim.x) + threadIdx.x;
   const size_t y = blockIdx.y * size_t(blockDim.y) + threadIdx.y;
-  if (x < height && y < width) out[y * height + x] = in[x * width + y]; // expect: uncoalesced-access
+  if (x < height && y < width) out[y * height + x] = in[x * width + y]; // expect: warning uncoalesced-access
 }
 
 // A product with a transposed operand.
@@ -35,14 +35,14 @@ __global__ void productTransposed(const float* a, const float* bt, float* c, int
   if (row >= m || col >= n) return;
   float sum = 0;
   for (int k = 0; k < depth; ++k)
-    sum += a[row * depth + k] * bt[col * depth + k]; // expect: uncoalesced-access
+    sum += a[row * depth + k] * bt[col * depth + k]; // expect: warning uncoalesced-access
   c[row * n + col] = sum;
 }
 
 // Column-major with leading dimensions, and threadIdx.x on the columns.
 __global__ void addColumnMajor(double* a, int lda, const double* b, int ldb, int m, int n) {
   int j = blockIdx.x * blockDim.x + threadIdx.x, i = blockIdx.y * blockDim.y + threadIdx.y;
-  if (i < m && j < n) a[i + j * lda] += b[i + j * ldb]; // expect: uncoalesced-access
+  if (i < m && j < n) a[i + j * lda] += b[i + j * ldb]; // expect: warning uncoalesced-access
 }
 void add(double* a, int lda, const double* b, int ldb, int m, int n) {
   addColumnMajor<<<dim3(DIV_UP(n, 16), DIV_UP(m, 16)), dim3(16, 16)>>>(a, lda, b, ldb, m, n);
@@ -51,7 +51,7 @@ void add(double* a, int lda, const double* b, int ldb, int m, int n) {
 // One of three interleaved channels.
 __global__ void red(const float* rgb, float* out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) out[i] = rgb[3 * i]; // expect: uncoalesced-access
+  if (i < n) out[i] = rgb[3 * i]; // expect: warning uncoalesced-access
 }
 
 // Points of 16 coordinates.
@@ -63,7 +63,7 @@ __global__ void nearest(const float* points, const float* centres, int* labels, 
   for (int c = 0; c < count; ++c) {
     float distance = 0;
     for (int d = 0; d < dims; ++d) {
-      float delta = points[i * dims + d] - centres[c * dims + d]; // expect: uncoalesced-access
+      float delta = points[i * dims + d] - centres[c * dims + d]; // expect: warning uncoalesced-access
       distance += delta * delta;
     }
     if (distance < best) best = distance, label = c;
@@ -74,7 +74,7 @@ __global__ void nearest(const float* points, const float* centres, int* labels, 
 // Halves, eight apart.
 __global__ void everyEighth(const __half* in, __half* out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) out[i] = in[i * 8]; // expect: uncoalesced-access
+  if (i < n) out[i] = in[i * 8]; // expect: warning uncoalesced-access
 }
 
 // Three bytes of four.
@@ -92,7 +92,7 @@ struct Particle { float3 position, velocity; float mass; };
 __global__ void integrate(Particle* particles, float dt, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
-  particles[i].position.x += particles[i].velocity.x * dt; // expect: array-of-structs
+  particles[i].position.x += particles[i].velocity.x * dt; // expect: warning array-of-structs
   particles[i].position.y += particles[i].velocity.y * dt;
   particles[i].position.z += particles[i].velocity.z * dt;
 }
@@ -103,14 +103,14 @@ __global__ void reweigh(Particle* particles, int n) {
   if (i >= n) return;
   Particle p = particles[i];
   p.mass *= 2;
-  particles[i] = p; // expect: array-of-structs
+  particles[i] = p; // expect: warning array-of-structs
 }
 
 // One of three fields.
 struct Point { float x, y, z; };
 __global__ void lift(Point* points, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) points[i].z += 1; // expect: array-of-structs
+  if (i < n) points[i].z += 1; // expect: warning array-of-structs
 }
 
 // A grid of structs, a member function, and a union.
@@ -122,7 +122,7 @@ struct Site {
 };
 __global__ void drain(Site* sites, int width, int height) {
   int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
-  if (x < width && y < height) sites[y * width + x].drain(); // expect: array-of-structs "density"
+  if (x < width && y < height) sites[y * width + x].drain(); // expect: warning array-of-structs "density"
 }
 
 // Arrays of 32 inside each struct.
@@ -141,7 +141,7 @@ __global__ void tilesByRows(const float* a, const float* b, float* c, int n) {
     as[ty * 32 + tx] = a[(blockIdx.y * 32 + ty) * n + t * 32 + tx];
     bs[ty * 32 + tx] = b[(blockIdx.x * 32 + ty) * n + t * 32 + tx];
     __syncthreads();
-    for (int k = 0; k < 32; ++k) sum += as[ty * 32 + k] * bs[tx * 32 + k]; // expect: bank-conflict
+    for (int k = 0; k < 32; ++k) sum += as[ty * 32 + k] * bs[tx * 32 + k]; // expect: warning bank-conflict
     __syncthreads();
   }
   c[(blockIdx.y * 32 + ty) * n + blockIdx.x * 32 + tx] = sum;
@@ -173,7 +173,7 @@ __global__ void histogram(const uint8_t* in, unsigned* bins, size_t n) {
 __global__ void countInside(const float2* points, unsigned long long* hits, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n)
-    atomicAdd(hits, hypotf(points[i].x, points[i].y) < 1 ? 1ull : 0ull); // expect: atomic-contention
+    atomicAdd(hits, hypotf(points[i].x, points[i].y) < 1 ? 1ull : 0ull); // expect: warning atomic-contention
 }
 
 // Three ways by remainder.
@@ -182,7 +182,7 @@ __global__ void threeWays(float* v, int n, int turns) {
   if (i >= n) return;
   float x = v[i];
   for (int k = 0; k < turns; ++k) {
-    if (i % 3 == 0) x = __sinf(x) * __expf(x) + sqrtf(x) / (x + 1); // expect: warp-divergence
+    if (i % 3 == 0) x = __sinf(x) * __expf(x) + sqrtf(x) / (x + 1); // expect: warning warp-divergence
     else x = __cosf(x) * __logf(x) + rsqrtf(x) / (x + 2);
   }
   v[i] = x;

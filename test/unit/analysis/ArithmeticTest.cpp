@@ -213,8 +213,8 @@ TEST_F(ArithmeticTest, Conversions) {
   expectCast(Op::RealResize, Instruction::FPTrunc, real(64), real(32));
 }
 
-Register holding(uint64_t value, LaneMask madeUp = 0) {
-  Register all{.madeUp = madeUp};
+Register holding(uint64_t value, LaneMask tainted = 0) {
+  Register all{.tainted = tainted};
   all.values.fill(value);
   return all;
 }
@@ -231,7 +231,7 @@ TEST(Compute, LeavesInactiveLanesAlone) {
   Register out = holding(9, 0b1100);
   compute({.op = Op::Add, .bits = 32}, holding(1, 0b0011), holding(2), holding(1), 0b0101, out);
   EXPECT_EQ(llvm::ArrayRef(out.values).take_front(4).vec(), (std::vector<uint64_t>{3, 9, 3, 9}));
-  EXPECT_EQ(out.madeUp, 0b1001U);
+  EXPECT_EQ(out.tainted, 0b1001U);
 }
 
 TEST(Compute, SelectionRestsOnlyOnWhatItChooses) {
@@ -241,7 +241,7 @@ TEST(Compute, SelectionRestsOnlyOnWhatItChooses) {
   compute({.op = Op::Select}, condition, holding(5, kAllLanes), holding(6), kAllLanes, out);
   EXPECT_EQ(out.values[0], 6U);
   EXPECT_EQ(out.values[1], 5U);
-  EXPECT_EQ(out.madeUp, laneBit(1));
+  EXPECT_EQ(out.tainted, laneBit(1));
 }
 
 TEST(Compute, NegativeIndexMovesBack) {

@@ -1,5 +1,5 @@
-#include "analysis/sizes/Covers.h"
-#include "analysis/sizes/FactSet.h"
+#include "analysis/link/Covers.h"
+#include "analysis/link/FactSet.h"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
-#include "model/Finding.h"
-#include "model/Term.h"
+#include "model/results/Finding.h"
+#include "model/terms/Term.h"
 
 #include <gtest/gtest.h>
 #include <llvm/ADT/APInt.h>

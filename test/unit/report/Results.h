@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/Transactions.h"
-#include "model/LintResult.h"
+#include "model/results/LintResult.h"
 #include "report/OutputOptions.h"
 
 namespace cudalint {

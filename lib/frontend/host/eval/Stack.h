@@ -2,7 +2,7 @@
 
 #include "frontend/host/eval/State.h"
 #include "frontend/parse/ParsedUnit.h"
-#include "model/Host.h"
+#include "model/host/Host.h"
 
 #include <clang/AST/Decl.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "frontend/host/eval/State.h"
-#include "model/Host.h"
+#include "model/host/Host.h"
 
 #include <clang/AST/ASTContext.h>
 

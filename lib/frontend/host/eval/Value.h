@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Term.h"
+#include "model/terms/Term.h"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/Host.h"
+#include "model/host/Host.h"
 
 namespace cudalint {
 

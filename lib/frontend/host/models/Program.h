@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/host/CallGraph.h"
-#include "model/Host.h"
+#include "model/host/Host.h"
 
 #include <clang/AST/Mangle.h>
 #include <llvm/ADT/SetVector.h>

@@ -1,0 +1,176 @@
+// Shares a file's budgets out among its kernels and launches. They go by the work that each examination
+// reports, cached or not, so that results are the same with and without a cache.
+#include "analysis/AnalyzeUnit.h"
+
+#include "analysis/Analyze.h"
+#include "analysis/Fingerprint.h"
+#include "analysis/link/LaunchLinker.h"
+
+#include <llvm/ADT/StableHashing.h>
+
+namespace cudalint {
+namespace {
+
+/// Warp instructions, after which a kernel's further launches, and a template's further instantiations, are
+/// brief.
+constexpr uint64_t kStepsPerKernel = 1'000'000;
+constexpr uint64_t kStepsPerTemplate = 1'000'000;
+/// After these, a kernel's further launches only have their sizes checked.
+constexpr uint64_t kMostStepsPerKernel = 8'000'000;
+constexpr size_t kFullLaunchesPerSite = 8;
+constexpr uint64_t kZ3UnitsPerFile = 3'000'000;
+
+class UnitAnalysis {
+public:
+  UnitAnalysis(Unit& unit, const AnalysisOptions& options, Examinations* cached)
+      : unit_(unit), options_(options), linker_(unit.host), cached_(cached) {
+    if (cached) earlier_ = std::exchange(*cached, {});
+  }
+
+  void analyzeKernel(unsigned index, const LoweredKernel& lowered, const LaunchHint& hint) {
+    Kernel& kernel = unit_.kernels[index];
+    Subject subject{.fingerprint = cached_ ? fingerprintOf(lowered) : 0,
+                    .prepared = PreparedKernel(lowered, kernel),
+                    .kernel = kernel};
+    for (const Storage& storage : subject.prepared.program.storage)
+      if (storage.array.space == MemorySpace::Shared)
+        kernel.staticSharedBytes += storage.array.bytes.value_or(0);
+    for (const Gap& gap : lowered.gaps)
+      kernel.ledger.add({.kind = GapKind::Opaque, .reason = gap.reason, .position = gap.position});
+    subject.isBrief = stepsByTemplate_[kernel.range.begin] > kStepsPerTemplate;
+
+    examineLaunches(index, subject);
+    if (!subject.hasRun) examineGuess(linker_.guess(index, hint), subject);
+    stepsByTemplate_[kernel.range.begin] += subject.steps;
+    if (!kernel.ledger.isPartial()) return;
+    kernel.status = KernelStatus::Partial;
+    kernel.reason = kernel.ledger.gaps.front().reason;
+  }
+
+  const UnitWork& work() const { return work_; }
+
+private:
+  struct Subject {
+    uint64_t fingerprint = 0;
+    PreparedKernel prepared;
+    Kernel& kernel;
+    RunMemo memo;
+    uint64_t steps = 0;
+    bool isBrief = false;
+    bool hasRun = false;
+  };
+
+  /// An integer that the kernel makes no use of cannot tell two launches apart.
+  static std::vector<Slot> slotsInUse(const KernelFacts& facts) {
+    std::vector<Slot> slots;
+    for (const auto [slot, role] : llvm::zip(facts.lowered.slots, facts.slotRoles))
+      if (slot.kind != Slot::Kind::Integer || role != SlotRole::Unused || facts.assumesOfParameters)
+        slots.push_back(slot);
+    return slots;
+  }
+
+  Budget budgetFor(const Subject& subject, size_t rankAtSite) const {
+    const bool isBrief =
+        subject.isBrief ||
+        (subject.hasRun && (subject.steps > kStepsPerKernel || rankAtSite >= kFullLaunchesPerSite));
+    return {.effort = subject.hasRun && subject.steps > kMostStepsPerKernel ? Effort::None
+                      : isBrief                                             ? Effort::Brief
+                                                                            : Effort::Full,
+            .mayUseZ3 = z3Units_ < kZ3UnitsPerFile,
+            .measuresCosts = !isBrief || !subject.hasRun};
+  }
+
+  Examination examine(const IsolatedLaunch& launch, uint64_t fingerprint, Budget budget, Subject& subject) {
+    const std::pair key{subject.fingerprint,
+                        llvm::stable_hash_combine({fingerprint, static_cast<uint64_t>(budget.effort),
+                                                   budget.mayUseZ3, budget.measuresCosts})};
+    ++work_.examinations;
+    if (auto earlier = earlier_.extract(key)) cached_->insert(std::move(earlier));
+    Examination examination;
+    if (cached_ && cached_->contains(key)) {
+      examination = cached_->at(key);
+      ++work_.reused;
+    } else {
+      examination = analyze(subject.prepared, launch, budget, options_, subject.memo);
+      work_.runs += llvm::count_if(examination.runs, [](const Run& run) { return !run.arrays.empty(); });
+      work_.steps += examination.steps;
+      work_.solver += examination.solverWork;
+      if (cached_) cached_->emplace(key, examination);
+    }
+    subject.steps += examination.steps;
+    subject.hasRun |= examination.hasRun;
+    z3Units_ += examination.solverWork.z3Units;
+    subject.kernel.ledger.merge(examination.ledger);
+    return examination;
+  }
+
+  void examineLaunches(unsigned kernel, Subject& subject) {
+    const std::vector<Slot> slots = slotsInUse(subject.prepared.facts);
+    std::map<Position, size_t> ranks;
+    std::set<std::pair<Position, uint64_t>> seen;
+    // Equal launches from different places are examined once, and told of at each.
+    std::map<uint64_t, Examination> examined;
+    for (const unsigned index : linker_.launchesOf(kernel)) {
+      const Launch& launch = unit_.host.launches[index];
+      const LaunchLinker::Linked linked = linker_.isolate(index, slots);
+      const uint64_t fingerprint = fingerprintOf(linked.isolated);
+      if (!seen.emplace(launch.range.begin, fingerprint).second) continue;
+      const Budget budget = budgetFor(subject, launch.goesByTypes ? 0 : ranks[launch.range.begin]++);
+      const auto [known, isNew] = examined.try_emplace(fingerprint);
+      if (isNew) known->second = examine(linked.isolated, fingerprint, budget, subject);
+      for (Run run : known->second.runs) {
+        run.launch = index;
+        for (Array& array : run.arrays)
+          if (array.buffer) array.buffer = linked.buffers[*array.buffer];
+        subject.kernel.runs.push_back(std::move(run));
+      }
+      if (!known->second.hasRun && !known->second.isImpossible && !launch.goesByTypes)
+        subject.kernel.ledger.add({.kind = GapKind::LostLaunch,
+                                   .reason = whyLost(known->second, budget),
+                                   .position = launch.range.begin});
+    }
+  }
+
+  static std::string whyLost(const Examination& examination, Budget budget) {
+    if (examination.runs.empty())
+      return "a launch was not run, as no sizes were found that its conditions allow";
+    return budget.effort == Effort::None
+               ? "a launch was not run, as the kernel's earlier launches took too long"
+               : "a launch was not run, as the GPU or the kernel's assertions refuse the sizes that were "
+                 "tried";
+  }
+
+  void examineGuess(const IsolatedLaunch& unknown, Subject& subject) {
+    Examination examination = examine(unknown, fingerprintOf(unknown), budgetFor(subject, 0), subject);
+    llvm::move(examination.runs, std::back_inserter(subject.kernel.runs));
+    if (!examination.hasRun)
+      subject.kernel.ledger.add({GapKind::LostLaunch, "no launch was found that satisfies its assertions"});
+    else if (!unknown.hint.block || !unknown.hint.grid)
+      subject.kernel.ledger.add(
+          {GapKind::GuessedLaunch, unknown.replacesLaunch
+                                       ? "no launch in the source could be run, so one was guessed"
+                                       : "no launch is in sight, so one was guessed"});
+  }
+
+  Unit& unit_;
+  const AnalysisOptions& options_;
+  LaunchLinker linker_;
+  Examinations earlier_;
+  Examinations* cached_;
+  std::map<Position, uint64_t> stepsByTemplate_;
+  uint64_t z3Units_ = 0;
+  UnitWork work_;
+};
+
+} // namespace
+
+UnitWork analyzeUnit(Unit& unit, llvm::ArrayRef<LoweredKernel> lowered,
+                     llvm::function_ref<LaunchHint(const Kernel&)> hintFor, const AnalysisOptions& options,
+                     Examinations* cached) {
+  UnitAnalysis analysis(unit, options, cached);
+  for (const auto [index, each] : llvm::enumerate(lowered))
+    if (each.function) analysis.analyzeKernel(index, each, hintFor(unit.kernels[index]));
+  return analysis.work();
+}
+
+} // namespace cudalint

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "model/results/Ledger.h"
+#include "model/results/Run.h"
+#include "solver/Solver.h"
+
+namespace cudalint {
+
+/// What one kernel under one launch comes to.
+struct Examination {
+  /// Smallest sizes first. `Run::launch` is absent, and buffers are numbered as in the isolated launch.
+  std::vector<Run> runs;
+  Ledger ledger;
+  /// Some run looked for faults; or none can, as the conditions for the launch contradict each other.
+  bool hasRun = false;
+  bool isImpossible = false;
+  /// Warp instructions.
+  uint64_t steps = 0;
+  SolverWork solverWork;
+};
+
+/// By the fingerprints of the kernel, and of its launch and budget.
+using Examinations = std::map<std::pair<uint64_t, uint64_t>, Examination>;
+
+} // namespace cudalint

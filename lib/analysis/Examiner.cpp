@@ -1,0 +1,117 @@
+#include "analysis/Examiner.h"
+
+#include "analysis/execute/Arithmetic.h"
+#include "analysis/scenarios/Describe.h"
+#include "analysis/scenarios/Planning.h"
+#include "analysis/triage/Triage.h"
+
+namespace cudalint {
+namespace {
+
+constexpr unsigned kMostSteeredRuns = 16;
+constexpr unsigned kMostBriefSteeredRuns = 8;
+/// Warp instructions that the steered runs of one launch may take, and that one of them may.
+constexpr uint64_t kStepsForSteering = 1'200'000;
+constexpr uint64_t kStepsPerSteeredRun = 400'000;
+
+uint64_t signatureOf(const ExecutionPlan& plan) {
+  uint64_t signature = 0;
+  const auto add = [&](auto... values) {
+    ((signature = mix(signature + 1, static_cast<uint64_t>(values))), ...);
+  };
+  add(plan.seed, plan.measuresCosts, plan.seeksFaults, plan.isHurried, plan.mostSteps, plan.blocks.size());
+  add(plan.grid.x, plan.grid.y, plan.grid.z, plan.block.x, plan.block.y, plan.block.z);
+  for (const PlannedBlock& block : plan.blocks)
+    add(block.place.x, block.place.y, block.place.z, block.isRequired);
+  for (const Argument& argument : plan.arguments)
+    add(argument.value, argument.isTainted);
+  for (const Array& array : plan.arrays)
+    add(array.bytes.value_or(-1), array.buffer.value_or(kNone));
+  for (const auto& [load, value] : plan.steering.loads)
+    add(0, load, value);
+  for (const auto& [branch, side] : plan.steering.sides)
+    add(1, branch, side.holds, side.control);
+  for (const auto& [loop, turn] : plan.steering.turns)
+    add(2, loop, turn);
+  return signature;
+}
+
+} // namespace
+
+Examiner::Examiner(Workbook& workbook, const IsolatedLaunch& launch, bool isGuess, unsigned shapeChoice)
+    : workbook_(workbook), case_(workbook.kernel.facts, launch, isGuess),
+      steerer_(workbook.kernel, case_, workbook.solver, workbook.budget.effort == Effort::Full) {
+  const KernelFacts& facts = workbook.kernel.facts;
+  const std::vector<Scenario> scenarios = chooseScenarios(case_, facts, shapeChoice, workbook.solver);
+  hasRoundRun_ = llvm::any_of(scenarios, [](const Scenario& each) {
+    return each.canRun && (each.kind == Scenario::Kind::Stated || each.kind == Scenario::Kind::Aligned);
+  });
+  for (const Scenario& scenario : scenarios)
+    add(scenario);
+  if (!case_.launch.goesByTypes) steer();
+  judge();
+  const bool hasRace = llvm::any_of(trials_, [](const Trial& trial) {
+    return llvm::any_of(trial.evidence,
+                        [](const Evidence& evidence) { return evidence.stands() && evidence.as<Race>(); });
+  });
+  if (case_.launch.goesByTypes || (!hasRace && !case_.areSizesGiven())) return;
+  const size_t before = trials_.size();
+  for (const Scenario& scenario : chooseUnequalScenarios(case_, facts, shapeChoice, workbook.solver))
+    add(scenario);
+  if (trials_.size() != before) judge();
+}
+
+void Examiner::judge(const std::set<FaultKey>& avoidedByOtherShapes) {
+  triage(trials_, workbook_.kernel, case_, workbook_.options.disabledRules, avoidedByOtherShapes);
+}
+
+std::shared_ptr<const Observations> Examiner::run(const Scenario& scenario) {
+  using enum Scenario::Kind;
+  const Budget& budget = workbook_.budget;
+  if (!scenario.canRun || budget.effort == Effort::None) return nullptr;
+  const bool isBrief = budget.effort == Effort::Brief;
+  const bool isNeeded =
+      llvm::is_contained({Stated, Aligned, Unequal, Steered}, scenario.kind) ||
+      (scenario.kind == Dense ? budget.measuresCosts : !hasRoundRun_ && scenario.seeksFaults() && !hasRun());
+  if (isBrief && !isNeeded) return nullptr;
+
+  ExecutionPlan plan = planExecution(workbook_.kernel, case_, scenario);
+  // Odd seeds are those that also make up zeros.
+  plan.seed += 2 * workbook_.options.dataSeed;
+  // Costs alone need no detectors, and a launch by types is only good for overflows.
+  plan.seeksFaults &= !case_.launch.goesByTypes;
+  if (scenario.kind == Steered) plan.mostSteps = kStepsPerSteeredRun;
+  if (isBrief) {
+    plan.blocks.resize(1);
+    plan.measuresCosts &= budget.measuresCosts;
+    plan.isHurried = !plan.measuresCosts;
+  }
+  std::shared_ptr<const Observations>& seen = workbook_.memo[signatureOf(plan)];
+  if (!seen)
+    seen = std::make_shared<Observations>(observe(workbook_.kernel, plan, workbook_.options.keepsLogs));
+  workbook_.steps += seen->trace.steps;
+  return seen->trace.breaksAssumption ? nullptr : seen;
+}
+
+void Examiner::add(const Scenario& scenario) {
+  const Trial& trial = trials_.emplace_back(Trial{scenario, run(scenario), describeRun(scenario, case_)});
+  if (!trial.seeksFaults()) return;
+  steerer_.add(scenario, trial.seen->trace);
+  for (const AnyFault& fault : trial.seen->sightings)
+    if (const auto* overrun = std::get_if<Overrun>(&fault); overrun && !overrun->event.hasTaintedAddress)
+      steerer_.noteOverrun(overrun->event.access);
+}
+
+void Examiner::steer() {
+  const uint64_t stepsBefore = workbook_.steps;
+  const unsigned mostRuns =
+      workbook_.budget.effort == Effort::Full ? kMostSteeredRuns : kMostBriefSteeredRuns;
+  for (unsigned runs = 0;; ++runs) {
+    const std::optional<Scenario> scenario =
+        steerer_.next(runs < mostRuns && workbook_.steps - stepsBefore < kStepsForSteering);
+    if (!scenario) return;
+    add(*scenario);
+  }
+}
+
+} // namespace cudalint

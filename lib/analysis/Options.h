@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace cudalint {
+
+struct AnalysisOptions {
+  std::vector<std::string> disabledRules;
+  /// Varies the data that is made up. No finding should change with it.
+  unsigned dataSeed = 0;
+  /// Give each run its log.
+  bool keepsLogs = false;
+};
+
+} // namespace cudalint

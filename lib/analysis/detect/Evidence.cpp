@@ -1,0 +1,69 @@
+#include "analysis/detect/Evidence.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace cudalint {
+
+FaultKey keyOf(const AnyFault& fault) {
+  const auto single = [&](SiteId site) { return FaultKey{fault.index(), site, site}; };
+  return std::visit(
+      llvm::makeVisitor(
+          [&](const Race& race) {
+            const auto [first, second] = std::minmax(race.first.access, race.second.access);
+            return FaultKey{fault.index(), SiteId::access(first), SiteId::access(second)};
+          },
+          [&](const MissedSync& missed) { return single(SiteId::operation(missed.operation)); },
+          [&](const Overrun& overrun) { return single(SiteId::access(overrun.event.access)); },
+          [&](const Overshoot& overshoot) { return single(SiteId::access(overshoot.access)); },
+          [&](const UnwrittenRead& read) { return single(SiteId::access(read.event.access)); },
+          [&](const Overflow& overflow) { return single(SiteId::operation(overflow.operation)); },
+          [&](const DroppedTail& tail) { return single(tail.site); }),
+      fault);
+}
+
+DataControl controlOf(const AnyFault& fault) {
+  return std::visit(
+      llvm::makeVisitor([](const Race& race) { return std::max(race.first.control, race.second.control); },
+                        [](const MissedSync& missed) { return missed.control; },
+                        [](const Overrun& overrun) { return overrun.event.control; },
+                        [](const Overshoot& overshoot) { return overshoot.control; },
+                        [](const UnwrittenRead& read) { return read.event.control; },
+                        [](const Overflow&) { return DataControl::None; },
+                        [](const DroppedTail&) { return DataControl::None; }),
+      fault);
+}
+
+std::string_view describe(const AnyFault& fault) {
+  return std::visit(
+      llvm::makeVisitor(
+          [](const Race& race) {
+            return race.kind == Race::Kind::Repetition ? "a race of equal stores" : "a race";
+          },
+          [](const MissedSync& missed) {
+            return missed.isBarrier ? "a missed barrier" : "a lane missing from a warp function";
+          },
+          [](const Overrun& overrun) {
+            return overrun.hasInferredLength() ? "an overrun of an inferred length" : "an overrun";
+          },
+          [](const Overshoot&) { return "an unguarded access under a grid that overshoots"; },
+          [](const UnwrittenRead&) { return "a read of unwritten shared memory"; },
+          [](const Overflow&) { return "an overflow of an index"; },
+          [](const DroppedTail&) { return "a set of items that no thread takes"; }),
+      fault);
+}
+
+void addTo(Faults& faults, AnyFault fault) {
+  std::visit(llvm::makeVisitor(
+                 [&](Race& race) { faults.races.push_back(std::move(race)); },
+                 [&](MissedSync& missed) {
+                   (missed.isBarrier ? faults.barriers : faults.warpSyncs).push_back(std::move(missed));
+                 },
+                 [&](Overrun& overrun) { faults.overruns.push_back(std::move(overrun)); },
+                 [&](Overshoot& overshoot) { faults.overshoots.push_back(std::move(overshoot)); },
+                 [&](UnwrittenRead& read) { faults.unwrittenReads.push_back(std::move(read)); },
+                 [&](Overflow& overflow) { faults.overflows.push_back(std::move(overflow)); },
+                 [&](DroppedTail& tail) { faults.droppedTails.push_back(std::move(tail)); }),
+             fault);
+}
+
+} // namespace cudalint

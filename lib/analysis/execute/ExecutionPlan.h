@@ -1,0 +1,89 @@
+// Running a kernel once: what goes in, and what the run did. Whether that was right is for observers to say.
+#pragma once
+
+#include "analysis/execute/Program.h"
+
+#include <map>
+
+namespace cudalint {
+
+struct Argument {
+  uint64_t value = 0;
+  bool isTainted = false;
+};
+
+struct PlannedBlock {
+  Dim3 place;
+  /// It is run whatever the earlier blocks have cost.
+  bool isRequired = false;
+};
+
+/// The way that a branch goes wherever made-up data would decide it.
+struct ForcedSide {
+  bool holds = true;
+  DataControl control = DataControl::Open;
+
+  bool operator==(const ForcedSide&) const = default;
+};
+
+/// Choices that bring a run to a place that it would otherwise pass by.
+struct Steering {
+  /// What a load gives, whatever it reads.
+  std::map<AccessId, uint64_t> loads;
+  std::map<OperationId, ForcedSide> sides;
+  /// By loop, a turn that must not be skipped.
+  std::map<uint32_t, uint64_t> turns;
+
+  bool operator==(const Steering&) const = default;
+};
+
+struct ExecutionPlan {
+  Dim3 grid;
+  Dim3 block;
+  /// Null's array, then the program's storage, then the buffers. Pointers name an array by its index here.
+  std::vector<Array> arrays;
+  /// By slot.
+  std::vector<Argument> arguments;
+  /// The first stands for all blocks that are not run.
+  std::vector<PlannedBlock> blocks;
+  Steering steering;
+  unsigned seed = 0;
+  bool measuresCosts = false;
+  /// False if its sizes and strides are such that no fault but an overflow would mean anything.
+  bool seeksFaults = true;
+  /// Loops are cut as early as they can be.
+  bool isHurried = false;
+  /// Warp instructions, after which the run stops.
+  uint64_t mostSteps = 6'000'000;
+};
+
+struct BranchTrace {
+  /// Bit `i` is set if a lane took successor `i`.
+  uint8_t takenSides = 0;
+  bool restsOnData = false;
+};
+
+struct Trace {
+  /// The plan's, and those that loaded pointers led to.
+  std::vector<Array> arrays;
+  /// Those that were started, in order.
+  std::vector<Dim3> blocks;
+  /// By AccessId; the last array is that which it reached most recently.
+  std::vector<bool> reachedAccesses;
+  std::vector<unsigned> lastArrays;
+  /// By OperationId.
+  std::vector<BranchTrace> branches;
+  /// By loop: the most times that a warp went back to its head; and whether turns were left out.
+  std::vector<uint32_t> repeats;
+  std::vector<bool> cutLoops;
+  /// The sizes break one of the kernel's own assertions, so that nothing here counts.
+  bool breaksAssumption = false;
+  bool isStopped = false;
+  /// Threads were released by force or have lost count of a barrier's phases, so that from then on who meets
+  /// whom proves nothing.
+  bool hasForcedOrder = false;
+  std::vector<LedgerEntry> gaps;
+  uint64_t steps = 0;
+};
+
+} // namespace cudalint

@@ -1,0 +1,161 @@
+#include "analysis/execute/Executor.h"
+
+#include "model/Invariant.h"
+
+namespace cudalint {
+namespace {
+
+/// Warp instructions. Past the first, only required blocks start; past the second, none does.
+constexpr uint64_t kStepsForOptionalBlocks = 40'000;
+constexpr uint64_t kStepsForRequiredBlocks = 250'000;
+constexpr size_t kMostGlobalWords = 3'000'000;
+constexpr size_t kMostWaitingBlocks = 4;
+constexpr uint64_t kLargestAwaitedGrid = 32;
+
+} // namespace
+
+Executor::Executor(const Program& program, const KernelFacts& facts, const Kernel& kernel,
+                   const ExecutionPlan& plan)
+    : state_(program, facts, kernel, plan), memory_(state_), barriers_(state_), warpFunctions_(state_),
+      interpreter_(state_, memory_, barriers_, warpFunctions_) {}
+
+void Executor::addObserver(Observer& observer) {
+  state_.observers.push_back(&observer);
+  if (observer.watchesControlFlow()) state_.controlFlowObservers.push_back(&observer);
+}
+
+Block& Executor::startBlock(const Dim3& place) {
+  Block& block = state_.blocks.emplace_back();
+  block.index = state_.trace.blocks.size();
+  block.place = place;
+  block.shared = memory_.newSharedStore();
+  state_.trace.blocks.push_back(place);
+  const uint64_t threads = state_.plan.block.count();
+  block.warps.resize(llvm::divideCeil(threads, kLanes));
+  for (const auto [index, warp] : llvm::enumerate(block.warps)) {
+    warp.index = index;
+    warp.existing = llvm::maskTrailingOnes<LaneMask>(std::min<uint64_t>(kLanes, threads - index * kLanes));
+    warp.loops.resize(state_.program.loops.size());
+    warp.lastEffect.fill(kNone);
+    warp.makeReady({0, warp.existing});
+  }
+  state_.announce(&Observer::onBlockStart, block);
+  return block;
+}
+
+void Executor::runWarp(Warp& warp) {
+  state_.warp = &warp;
+  if (warp.registers.empty() && warp.running() != 0) {
+    if (spareRegisters_.empty()) spareRegisters_.emplace_back(state_.program.registers);
+    warp.registers = std::move(spareRegisters_.back());
+    spareRegisters_.pop_back();
+    warp.stack.assign(state_.program.granules, Register{.tainted = kAllLanes});
+  }
+  do {
+    while (!warp.ready.empty() && !state_.trace.isStopped) {
+      interpreter_.run(warp.ready.pop_back_val());
+      if (state_.trace.steps > state_.plan.mostSteps)
+        state_.stop(GapKind::Budget,
+                    "it runs for more than " + std::to_string(state_.plan.mostSteps) + " warp instructions");
+      if (memory_.globalWords() > kMostGlobalWords)
+        state_.stop(GapKind::Budget, "it touches more memory than can be tracked");
+    }
+  } while (!state_.trace.isStopped && warpFunctions_.release(false));
+  if (warp.running() != 0 || warp.registers.empty()) return;
+  spareRegisters_.push_back(std::exchange(warp.registers, {}));
+  warp.stack = {};
+}
+
+bool Executor::resume(Warp& warp, Wait::Reason reason, bool isForced) const {
+  const size_t before = warp.waits.size();
+  llvm::erase_if(warp.waits, [&](const Wait& wait) {
+    if (wait.reason != reason ||
+        (reason == Wait::Reason::Spin && wait.key == state_.memoryVersion && !isForced))
+      return false;
+    if (isForced) warp.mustLeaveLoop |= wait.lanes;
+    warp.makeReady({wait.segment, wait.lanes});
+    return true;
+  });
+  return warp.waits.size() != before;
+}
+
+/// Runs a block until it ends or needs another block. Returns whether it got anywhere.
+bool Executor::advance(Block& block) {
+  state_.block = &block;
+  const uint64_t stepsBefore = state_.trace.steps;
+  for (bool hasMoved = true; hasMoved && !state_.trace.isStopped;) {
+    for (Warp& warp : block.warps)
+      runWarp(warp);
+    // Spinning warps go first, so that all see a phase end before any starts the next.
+    hasMoved = false;
+    for (const Wait::Reason reason : {Wait::Reason::Spin, Wait::Reason::Yield})
+      if (!hasMoved)
+        for (Warp& warp : block.warps)
+          hasMoved |= resume(warp, reason);
+    hasMoved = hasMoved || barriers_.releaseInBlock();
+  }
+  return state_.trace.steps != stepsBefore;
+}
+
+/// Threads that spin may be waiting for any other block, so a small grid is run whole.
+bool Executor::startAwaitedBlocks() {
+  const Dim3& grid = state_.plan.grid;
+  if (grid.count() > kLargestAwaitedGrid || state_.trace.blocks.size() == grid.count()) return false;
+  for (uint64_t index = 0; index < grid.count(); ++index)
+    if (!llvm::is_contained(state_.trace.blocks, grid.placeOf(index))) startBlock(grid.placeOf(index));
+  return true;
+}
+
+// What the spinning threads wait for would come from a block that is not run, or from the host.
+void Executor::breakDeadlock() {
+  bool hasResumed = false;
+  for (Block& block : state_.blocks)
+    for (Warp& warp : block.warps)
+      hasResumed |= resume(warp, Wait::Reason::Spin, true);
+  if (hasResumed)
+    return state_.forceOrder("a thread waits for a value that no block that was run writes", {});
+  state_.forceOrder("its barriers could not be followed", {});
+  for (Block& block : state_.blocks) {
+    state_.block = &block;
+    for (Warp& warp : block.warps) {
+      state_.warp = &warp;
+      hasResumed |= warpFunctions_.release(true);
+    }
+  }
+  state_.trace.isStopped |= !hasResumed;
+}
+
+void Executor::runBlock(const PlannedBlock& planned) {
+  checkInvariant(planned.place.x < state_.plan.grid.x && planned.place.y < state_.plan.grid.y &&
+                     planned.place.z < state_.plan.grid.z,
+                 "a block lies in its grid");
+  if (state_.trace.isStopped || llvm::is_contained(state_.trace.blocks, planned.place)) return;
+  const uint64_t allowance = planned.isRequired ? kStepsForRequiredBlocks : kStepsForOptionalBlocks;
+  if (state_.trace.steps > allowance || state_.blocks.size() >= kMostWaitingBlocks) {
+    if (planned.isRequired) state_.giveUp(GapKind::FewerRuns, "its blocks take so long that fewer were run");
+    return;
+  }
+  Block& block = startBlock(planned.place);
+  advance(block);
+  if (!block.isFinished()) return;
+  state_.announce(&Observer::onBlockEnd, block);
+  state_.blocks.pop_back();
+}
+
+void Executor::finish() {
+  while (!state_.trace.isStopped && !llvm::all_of(state_.blocks, std::mem_fn(&Block::isFinished))) {
+    bool hasMoved = false;
+    for (Block& block : state_.blocks)
+      hasMoved |= advance(block);
+    if (hasMoved) continue;
+    // The blocks that are not run have written their share by the time of a grid barrier.
+    if (barriers_.releaseInGrid())
+      memory_.clobberGlobalMemory();
+    else if (!startAwaitedBlocks())
+      breakDeadlock();
+  }
+  if (state_.poisons.hasOverflowed())
+    state_.giveUp(GapKind::Budget, "it makes more undefined values than can be tracked");
+}
+
+} // namespace cudalint

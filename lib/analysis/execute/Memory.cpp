@@ -1,0 +1,308 @@
+#include "analysis/execute/Memory.h"
+
+#include "analysis/execute/Address.h"
+#include "analysis/execute/Arithmetic.h"
+#include "analysis/execute/LocalArrays.h"
+
+namespace cudalint {
+namespace {
+
+constexpr size_t kMostArrays = 4096;
+/// More than any block has; a larger array is kept sparse.
+constexpr int64_t kLargestDenseArray = 256 << 10;
+
+uint64_t lowBytes(uint64_t value, unsigned bytes) { return value & ~uint64_t{0} >> (64 - 8 * bytes); }
+
+} // namespace
+
+Memory::Memory(RunState& state) : state_(state), arrays_(state.plan.arrays.size()) {
+  for (const auto [index, storage] : llvm::enumerate(state.program.storage)) {
+    ArrayState& array = arrays_[index + 1];
+    array = {.isTracked = storage.contents.empty() && storage.array.space != MemorySpace::Constant,
+             .storage = &storage};
+    const std::optional<int64_t>& bytes = state.plan.arrays[index + 1].bytes;
+    if (storage.array.space == MemorySpace::Shared && bytes >= 0 && bytes <= kLargestDenseArray)
+      array.firstWord = std::exchange(sharedWords_, sharedWords_ + llvm::divideCeil(*bytes, kWordBytes));
+  }
+  for (const auto [index, slot] : llvm::enumerate(state.facts.lowered.slots))
+    if (slot.kind == Slot::Kind::Pointer && state.facts.writtenSlots.hasSlot(index))
+      arrays_[state.arrayOf(state.plan.arguments[index].value)].isTracked = true;
+}
+
+void Memory::access(const Step& step, LaneMask lanes) {
+  const Register& addresses = state_[step.in[0]];
+  const unsigned array = state_.arrayOf(addresses.values[firstLane(lanes)]);
+  const MemorySpace space = state_.trace.arrays[array].space;
+  state_.trace.reachedAccesses[step.id] = true;
+  state_.trace.lastArrays[step.id] = array;
+  useOperands(step, lanes, space);
+  const llvm::ArrayRef<Piece> pieces = state_.program.piecesOf(step);
+  if (step.op != Op::Store)
+    for (const Piece& piece : pieces)
+      state_[piece.id].setMarks(lanes, addresses.tainted);
+
+  words_.clear();
+  const LaneMask outside = accessAtOnce(step, lanes) ? 0 : accessEachLane(step, lanes);
+  const std::map<AccessId, uint64_t>& chosen = state_.plan.steering.loads;
+  if (const auto given = chosen.find(step.id); given != chosen.end()) {
+    state_[pieces[0].id].tainted |= lanes;
+    fillLanes(state_[pieces[0].id], lanes, [&](unsigned) { return given->second; });
+  }
+  state_.announce(&Observer::onAccess,
+                  AccessEvent{step.id, step.op, lanes, addresses, array, space, outside, words_});
+}
+
+void Memory::useOperands(const Step& step, LaneMask lanes, MemorySpace space) const {
+  const SiteId site = SiteId::access(step.id);
+  state_.use(state_[step.in[0]], lanes, site);
+  if (space != MemorySpace::Global || step.op == Op::Load) return;
+  if (step.op != Op::Store) return state_.use(state_[step.in[2]], lanes, site);
+  for (const Piece& piece : state_.program.piecesOf(step))
+    state_.use(state_[piece.id], lanes, site);
+}
+
+/// The two commonest kinds of access need no lane looked at by itself: one element of a local array, and a
+/// load from a buffer that nothing writes.
+bool Memory::accessAtOnce(const Step& step, LaneMask lanes) {
+  const unsigned index = state_.trace.lastArrays[step.id];
+  const Array& array = state_.trace.arrays[index];
+  const llvm::ArrayRef<Piece> pieces = state_.program.piecesOf(step);
+  const bool isLocal = array.space == MemorySpace::Local;
+  if (index == 0 || (!isLocal && (step.op != Op::Load || arrays_[index].isTracked || arrays_[index].storage ||
+                                  state_.facts.accesses[step.id].ordering != Ordering::Plain ||
+                                  llvm::any_of(pieces, [](const Piece& each) {
+                                    return each.kind == ScalarKind::Pointer;
+                                  }))))
+    return false;
+  const Register& addresses = state_[step.in[0]];
+  const auto [lowest, highest] = extremesOf(addresses, lanes);
+  const int64_t end = address::offsetOf(highest) + state_.kernel.accesses[step.id].bytes;
+  if (address::arrayOf(lowest) != address::arrayOf(highest) ||
+      (array.bytes && (address::offsetOf(lowest) < 0 || end > *array.bytes)))
+    return false;
+  if (isLocal) {
+    if (lowest != highest || arrays_[index].storage->granules == 0) return false;
+    accessLocalArray(state_, step, *arrays_[index].storage, address::offsetOf(lowest), lanes);
+    return true;
+  }
+  for (const Piece& piece : pieces) {
+    state_[piece.id].tainted |= lanes;
+    makeUpValues(addresses, piece, state_.plan.seed, lanes, state_[piece.id]);
+  }
+  return true;
+}
+
+/// Returns the lanes that lie outside their array.
+LaneMask Memory::accessEachLane(const Step& step, LaneMask lanes) {
+  const Register& addresses = state_[step.in[0]];
+  LaneMask outside = 0;
+  unwrittenLanes_ = 0;
+  forEachLane(lanes, [&](unsigned lane) {
+    const unsigned array = state_.arrayOf(addresses.values[lane]);
+    const MemorySpace space = state_.trace.arrays[array].space;
+    const LaneAccess access{step,
+                            lane,
+                            addresses.values[lane],
+                            array,
+                            space == MemorySpace::Shared,
+                            hasLane(addresses.tainted, lane)};
+    const bool isIn = isInside(access);
+    outside |= isIn || array == 0 ? 0 : laneBit(lane);
+    const bool isValid = isIn && (space != MemorySpace::Local || arrays_[array].storage->granules != 0);
+    if (isValid && space == MemorySpace::Local)
+      accessLocalArray(state_, step, *arrays_[array].storage, address::offsetOf(access.pointer),
+                       laneBit(lane));
+    else if (isValid && step.op > Op::Store)
+      update(access);
+    else if (step.op != Op::Store)
+      loadPieces(access, isValid);
+    else if (isValid && space != MemorySpace::Constant)
+      storePieces(access);
+  });
+  if (unwrittenLanes_ != 0) poisonUnwritten(step);
+  return outside;
+}
+
+bool Memory::isInside(const LaneAccess& access) const {
+  const Array& array = state_.trace.arrays[access.array];
+  const int64_t offset = address::offsetOf(access.pointer);
+  // A buffer whose size is not visible may be a part of a larger one.
+  const bool isBefore = offset < 0 && (array.bytes || array.isDynamicShared);
+  return access.array != 0 && !isBefore &&
+         (!array.bytes || offset + state_.kernel.accesses[access.step.id].bytes <= *array.bytes);
+}
+
+void Memory::poisonUnwritten(const Step& step) {
+  Poison unwritten = Poison::at(Poison::Kind::UnwrittenRead, step.id, *state_.block, *state_.warp);
+  unwritten.lanes = unwrittenLanes_;
+  unwritten.details = state_[step.in[0]].values;
+  const llvm::ArrayRef<Piece> pieces = state_.program.piecesOf(step);
+  state_.addPoison(unwritten, state_[pieces.front().id]);
+  for (const Piece& piece : pieces.drop_front())
+    state_[piece.id].setMarks(unwrittenLanes_, kAllLanes, kAllLanes, state_[pieces.front().id].poison);
+}
+
+void Memory::loadPieces(const LaneAccess& access, bool isValid) {
+  const LaneMask bit = laneBit(access.lane);
+  for (const Piece& piece : state_.program.piecesOf(access.step)) {
+    Register& value = state_[piece.id];
+    const Datum datum =
+        isValid ? load(access, piece) : Datum{madeUpValue(access.pointer, piece, state_.plan.seed), true};
+    value.values[access.lane] = datum.value & llvm::maskTrailingOnes<uint64_t>(piece.bits);
+    if (datum.isTainted) value.tainted |= bit;
+    if (datum.poison != 0) value.setMarks(bit, value.tainted, bit, datum.poison);
+    // The later pieces of a struct may be its padding.
+    if (datum.isUnwritten && piece.offset == 0) unwrittenLanes_ |= bit;
+  }
+}
+
+void Memory::storePieces(const LaneAccess& access) {
+  const Warp& warp = *state_.warp;
+  // An update initialises nothing, wherever it lands.
+  if (access.hasTaintedAddress && !state_.kernel.accesses[access.step.id].isUpdate)
+    clobber(access.array, laneBit(access.lane));
+  const PoisonId ofChoice = hasLane(warp.poisonedChoice.lanes, access.lane) ? warp.poisonedChoice.poison : 0;
+  for (const Piece& piece : state_.program.piecesOf(access.step)) {
+    const Register& value = state_[piece.id];
+    store(access, piece,
+          {value.values[access.lane],
+           access.hasTaintedAddress || hasLane(value.tainted | warp.controls.controlled(), access.lane),
+           hasLane(value.poisoned, access.lane) ? value.poison : ofChoice});
+  }
+}
+
+/// Calls `visit(word, its record, shift within it in bits, bytes done so far, bytes in this word)`.
+template <typename Visit>
+void Memory::forEachWord(const LaneAccess& access, const Piece& piece, Visit visit) {
+  WordStore& words = access.isShared ? state_.block->shared : global_;
+  const WordId firstWord = arrays_[access.array].firstWord;
+  for (unsigned done = 0; done < piece.bytes();) {
+    const uint64_t pointer = access.pointer + piece.offset + done;
+    const unsigned first = pointer % kWordBytes;
+    const unsigned count = std::min(piece.bytes() - done, kWordBytes - first);
+    WordAccess touched{.word = firstWord == kNone
+                                   ? words.idOf(pointer)
+                                   : firstWord + static_cast<WordId>(address::offsetOf(pointer)) / kWordBytes,
+                       .lane = static_cast<uint8_t>(access.lane),
+                       .bytes = static_cast<uint8_t>(((1U << count) - 1) << first),
+                       .isShared = access.isShared};
+    visit(words[touched.word], touched, 8 * first, done, count);
+    done += count;
+  }
+}
+
+Memory::Datum Memory::loadUnwritten(const LaneAccess& access, const Piece& piece) {
+  const uint64_t pointer = access.pointer + piece.offset;
+  const Storage* storage = arrays_[access.array].storage;
+  if (storage && !storage->contents.empty()) {
+    Datum datum{.isTainted = storage->array.isHostWritable};
+    std::memcpy(&datum.value, &storage->contents[address::offsetOf(pointer)], piece.bytes());
+    return datum;
+  }
+  // Counters and locks start at zero.
+  if (state_.facts.accesses[access.step.id].ordering == Ordering::Acquires || access.step.op != Op::Load)
+    return {0, true};
+  if (piece.kind != ScalarKind::Pointer || arrays_.size() >= kMostArrays)
+    return {madeUpValue(pointer, piece, state_.plan.seed), true};
+
+  // A pointer that the whole warp loads leads to an array like any other; one per lane is a gather.
+  const auto [pointee, isFirst] = pointees_.try_emplace(pointer, arrays_.size());
+  if (isFirst) {
+    arrays_.push_back({.isTracked = true});
+    state_.trace.arrays.emplace_back();
+  }
+  return {address::startOf(pointee->second), state_.kernel.accesses[access.step.id].threadAxes != 0};
+}
+
+Memory::Datum Memory::load(const LaneAccess& access, const Piece& piece) {
+  if (!arrays_[access.array].isTracked) return loadUnwritten(access, piece);
+  Datum datum;
+  bool isWritten = false;
+  forEachWord(
+      access, piece,
+      [&](const Word& word, const WordAccess& touched, unsigned shift, unsigned done, unsigned count) {
+        words_.push_back(touched);
+        isWritten |= (word.written & touched.bytes) != 0;
+        datum.value |= lowBytes(word.value >> shift, count) << 8 * done;
+        datum.isTainted |= ((word.tainted | ~word.written) & touched.bytes) != 0;
+        datum.poison = std::max(datum.poison, word.poison);
+      });
+  const bool isClobbered =
+      access.isShared ? state_.block->clobbered.contains(access.array) : arrays_[access.array].isClobbered;
+  if (!isWritten) datum = loadUnwritten(access, piece);
+  datum.isUnwritten = !isWritten && access.isShared && !isClobbered && !access.hasTaintedAddress;
+  datum.isTainted |= isClobbered;
+  if (isClobbered) datum.poison = 0;
+  return datum;
+}
+
+void Memory::store(const LaneAccess& access, const Piece& piece, const Datum& datum) {
+  arrays_[access.array].isTracked = true;
+  const bool canBeAwaited = state_.facts.accesses[access.step.id].ordering != Ordering::Plain ||
+                            state_.kernel.accesses[access.step.id].isVolatile;
+  forEachWord(
+      access, piece, [&](Word& word, WordAccess touched, unsigned shift, unsigned done, unsigned count) {
+        const auto value = static_cast<uint32_t>((word.value & ~(lowBytes(~uint64_t{0}, count) << shift)) |
+                                                 lowBytes(datum.value >> 8 * done, count) << shift);
+        touched.changesValue = value != word.value || (word.written & touched.bytes) != touched.bytes;
+        touched.storesTainted = datum.isTainted;
+        // An atomic's words are those of its load.
+        if (access.step.op == Op::Store) words_.push_back(touched);
+        if (canBeAwaited && touched.changesValue) ++state_.memoryVersion;
+        word = {value, static_cast<uint8_t>(word.written | touched.bytes),
+                static_cast<uint8_t>(datum.isTainted ? word.tainted | touched.bytes
+                                                     : word.tainted & ~touched.bytes),
+                datum.poison};
+      });
+}
+
+// What an atomic returns depends on the order of threads, which makes it data.
+void Memory::update(const LaneAccess& access) {
+  const Step& step = access.step;
+  const llvm::ArrayRef<Piece> pieces = state_.program.piecesOf(step);
+  arrays_[access.array].isTracked = true;
+  Datum old = load(access, pieces[0]);
+  if (old.isUnwritten) {
+    Poison unwritten = Poison::at(Poison::Kind::UnwrittenRead, step.id, *state_.block, *state_.warp);
+    unwritten.lanes = laneBit(access.lane);
+    unwritten.details[access.lane] = access.pointer;
+    state_.addPoison(unwritten, state_[pieces[0].id]);
+    old.poison = state_[pieces[0].id].poison;
+  }
+  const uint64_t operand = state_[step.in[2]].values[access.lane];
+  const bool succeeds = step.op == Op::Atomic || old.value == state_[step.in[1]].values[access.lane];
+  const uint64_t value =
+      step.op == Op::Atomic ? applyAtomic(step.variant, pieces[0].bits, old.value, operand) : operand;
+  const bool replaces = step.op == Op::Atomic && step.variant == llvm::AtomicRMWInst::Xchg;
+  store(access, pieces[0], {succeeds ? value : old.value, true, replaces ? PoisonId{0} : old.poison});
+  for (const auto [index, piece] : llvm::enumerate(pieces)) {
+    state_[piece.id].values[access.lane] = index == 0 ? old.value : succeeds ? 1 : 0;
+    state_[piece.id].tainted |= laneBit(access.lane);
+  }
+}
+
+void Memory::clobber(unsigned array, LaneMask lanes) {
+  if (array == 0) return;
+  const MemorySpace space = state_.trace.arrays[array].space;
+  if (space == MemorySpace::Shared)
+    state_.block->clobbered.insert(array);
+  else if (space == MemorySpace::Local)
+    clobberLocalArray(*state_.warp, *arrays_[array].storage, lanes);
+  else
+    arrays_[array].isClobbered = true;
+}
+
+void Memory::clobberGlobalMemory() {
+  for (ArrayState& array : arrays_)
+    array.isClobbered = true;
+}
+
+uint64_t Memory::digest() const {
+  uint64_t sum = 0;
+  global_.forEach([&](uint64_t pointer, const Word& word) {
+    if (word.written != 0) sum += mix(pointer, uint64_t{word.value} << 8 | word.written);
+  });
+  return sum;
+}
+
+} // namespace cudalint

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "model/host/Host.h"
+
+namespace cudalint {
+
+/// What the user has said of launches that are not in the source.
+struct LaunchHint {
+  std::optional<Dim3> block;
+  std::optional<Dim3> grid;
+};
+
+/// A launch with all that the analysis may know of its program, and nothing else: no positions, and symbols
+/// and buffers numbered from zero. Two calls that launch alike, and one launch before and after an edit
+/// elsewhere, are equal values.
+struct IsolatedLaunch {
+  /// Absent if none is in sight, so that one is to be guessed.
+  std::optional<Launch> launch;
+  std::vector<Symbol> symbols;
+  std::vector<Buffer> buffers;
+
+  /// For a guess: what the user has said; and whether the source has a launch that could not be run.
+  LaunchHint hint;
+  bool replacesLaunch = false;
+  /// The file's launches divide their sizes by the block, and never round up.
+  bool fileHasExactGrids = false;
+  /// By axis: other host code takes up what the division that sizes the grid leaves over.
+  std::array<bool, kAxes> hostTakesTail{};
+  /// Sizes that are the number of blocks of another launch, and so fit 31 bits whatever their type.
+  SymbolSet blockCounts;
+  /// Symbols of facts that were too large to keep.
+  SymbolSet boundedOutOfSight;
+};
+
+/// Equal for equal values, in any process.
+uint64_t fingerprintOf(const IsolatedLaunch& isolated);
+
+} // namespace cudalint

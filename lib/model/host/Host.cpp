@@ -1,0 +1,27 @@
+#include "model/host/Host.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace cudalint {
+
+bool mayBothHold(llvm::ArrayRef<Term> first, llvm::ArrayRef<Term> second) {
+  return llvm::none_of(first, [&](const Term& fact) {
+    const Term negation = ~fact;
+    return llvm::any_of(second, [&](const Term& other) { return other.sameAs(negation); });
+  });
+}
+
+std::string variableNameOf(const Term& term, llvm::ArrayRef<Symbol> symbols) {
+  switch (term.op()) {
+  case TermOp::Named: return term.name();
+  case TermOp::Symbol: return symbols[term.symbolId()].name;
+  case TermOp::ZExt:
+  case TermOp::SExt:
+  case TermOp::Trunc:
+  case TermOp::IntToReal:
+  case TermOp::RealToInt: return variableNameOf(term.operands()[0], symbols);
+  default: return {};
+  }
+}
+
+} // namespace cudalint

@@ -1,0 +1,190 @@
+// What the host code of a file does: its launches, buffers and copies, in terms of what comes from outside.
+#pragma once
+
+#include "model/device/Dim3.h"
+#include "model/source/Position.h"
+#include "model/terms/Term.h"
+
+#include <array>
+#include <vector>
+
+namespace cudalint {
+
+enum class SymbolOrigin : uint8_t {
+  /// Typed by the program's user, or a loop's counter: every value that the facts allow can occur.
+  Input,
+  /// A parameter of a function that has no caller in sight. Callers may keep promises that the source omits.
+  Parameter,
+  /// The result of code that was not followed. No error may rest on it.
+  Opaque,
+};
+
+struct Symbol {
+  std::string name;
+  unsigned bits = 32;
+  SymbolOrigin origin = SymbolOrigin::Opaque;
+  /// The default that the source gives it, or the value of a device property on common cards.
+  std::optional<int64_t> usual;
+};
+
+enum class BufferKind : uint8_t { Unknown, Device, Managed, Pinned, Host };
+
+using BufferId = unsigned;
+
+struct Buffer {
+  std::string name;
+  BufferKind kind = BufferKind::Unknown;
+  /// Null if the size is not visible.
+  Term bytes;
+  Position allocatedAt;
+  /// A variable at namespace scope, which kernels can name themselves.
+  bool isGlobalVariable = false;
+};
+
+struct BufferPointer {
+  /// Absent for a null pointer.
+  std::optional<BufferId> buffer;
+  /// In bytes, 64 bits wide.
+  Term offset;
+};
+
+/// One scalar of a kernel's arguments. What the host leaves unknown has none.
+struct ArgumentField {
+  unsigned parameter = 0;
+  unsigned offset = 0;
+  /// Null for a pointer.
+  Term value;
+  bool isReal = false;
+  BufferPointer pointer;
+
+  /// Null on every path. A pointer of unknown origin has a buffer of unknown kind instead.
+  bool isNullPointer() const { return !value && !pointer.buffer; }
+};
+
+/// A stretch of device memory whose content the host has set, and that nothing can have changed since.
+struct KnownMemory {
+  /// Absent for a variable.
+  std::optional<BufferId> buffer;
+  /// The name in the IR of a `__constant__` or `__device__` variable.
+  std::string variable;
+  /// Both in bytes, 64 bits wide. Only a fill's may hold symbols.
+  Term offset;
+  Term bytes;
+  /// One scalar of that many bytes. A real is a double here, whatever its size in memory.
+  Term value;
+  /// The value is one byte, repeated.
+  bool isFill = false;
+  bool isReal = false;
+};
+
+struct Launch {
+  /// Index into the unit's kernels.
+  unsigned kernel = 0;
+  Range range;
+  /// The calls that lead here, innermost first.
+  std::vector<Position> callers;
+  std::array<Term, kAxes> grid;
+  std::array<Term, kAxes> block;
+  Term sharedBytes;
+  /// The dynamic shared memory that cudaFuncSetAttribute has allowed the kernel; null if it was not called.
+  Term sharedBytesAllowed;
+  std::vector<ArgumentField> arguments;
+  /// Of variables, and of the buffers among the arguments. Where entries overlap, the later one counts.
+  std::vector<KnownMemory> memory;
+  /// Conditions that hold here.
+  std::vector<Term> facts;
+  /// Some code on the way here was not understood, so a condition may be missing.
+  bool isUncertain = false;
+  /// The launcher's callers were ignored, to see what its parameters' types allow.
+  bool goesByTypes = false;
+};
+
+enum class EventKind : uint8_t {
+  Launch,
+  Copy,
+  Fill,
+  Prefetch,
+  Synchronize,
+  /// One stream is made to wait for another, and the host for neither.
+  LinkStreams,
+  ErrorCheck,
+  HostRead,
+  HostWrite,
+  /// A buffer was handed to code that was not followed, which may read or write it.
+  Escape,
+  /// Code that was not followed ran, and may have synchronised.
+  UnknownCall,
+};
+
+enum class CopyDirection : uint8_t { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, Inferred };
+
+/// One turn of a host loop.
+struct LoopTurn {
+  /// Differs each time that a loop is entered.
+  unsigned loop = 0;
+  unsigned turn = 0;
+  Position position;
+  /// Null if unknown.
+  Term tripCount;
+};
+
+struct HostEvent {
+  EventKind kind = EventKind::UnknownCall;
+  Range range;
+  /// The function called; for a host read or write, the library function that makes it, if any.
+  std::string function;
+  /// For a launch, its index.
+  unsigned launch = 0;
+  /// What is written; for a host read, an escape or a prefetch, what is touched.
+  BufferPointer target;
+  BufferPointer source;
+  Term bytes;
+  /// The text and place of the byte count.
+  std::string bytesText;
+  Range bytesRange;
+  /// The size and name of what the pointers point to, as the call spells them; zero for `void`.
+  unsigned elementBytes = 0;
+  std::string elementType;
+  /// The value of a `sizeof` that went into the byte count, or zero; and whether its operand was a pointer
+  /// variable.
+  uint64_t sizeOfValue = 0;
+  bool takesSizeOfPointer = false;
+  CopyDirection direction = CopyDirection::Inferred;
+  bool isAsync = false;
+  /// Equal for one stream; zero for the default stream, and for a synchronisation with all of them.
+  uint64_t stream = 0;
+  /// A synchronisation waits for the events before this index. Absent: for all before it.
+  std::optional<size_t> waitsUpTo;
+  std::vector<Term> facts;
+  /// Outermost first.
+  std::vector<LoopTurn> loops;
+  std::vector<Position> callers;
+};
+
+/// The events of one entry point, in program order. Those of both arms of a branch are in it.
+struct HostTrace {
+  std::vector<HostEvent> events;
+  bool isUncertain = false;
+};
+
+struct HostModel {
+  std::vector<Symbol> symbols;
+  std::vector<Buffer> buffers;
+  std::vector<Launch> launches;
+  std::vector<HostTrace> traces;
+};
+
+/// The name of the symbol that counts the turns of a host loop.
+inline constexpr std::string_view kTurnName = "turn";
+
+/// The name that `sizeof` gives to its value in a term.
+inline constexpr std::string_view kSizeOfName = "sizeof";
+inline constexpr std::string_view kSizeOfPointerName = "sizeof pointer";
+
+/// False if a fact of one is the negation of a fact of the other.
+bool mayBothHold(llvm::ArrayRef<Term> first, llvm::ArrayRef<Term> second);
+
+/// The variable that holds the term, through conversions; empty if there is none.
+std::string variableNameOf(const Term& term, llvm::ArrayRef<Symbol> symbols);
+
+} // namespace cudalint

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "model/results/Kernel.h"
+#include "model/source/SourceIndex.h"
+
+namespace cudalint {
+
+/// A copy or fill that leaves its buffer.
+struct CopyOverrun {
+  unsigned trace = 0;
+  unsigned event = 0;
+  BufferId buffer = 0;
+  int64_t offset = 0;
+  int64_t bytes = 0;
+  int64_t bufferBytes = 0;
+  std::string values;
+  Premises premises;
+};
+
+/// The model of one translation unit.
+struct Unit {
+  /// What the device code was read for: 80 for sm_80.
+  unsigned architecture = 0;
+  /// As sm_90a is, which lifts the limit on static shared memory.
+  bool isArchitectureSpecific = false;
+  /// The oldest that the code is compiled for, whose features are all that a fix may use.
+  unsigned oldestArchitecture = 0;
+  /// Those of the GPUs that it has to run on. Empty if neither the build nor the source settles that.
+  std::vector<unsigned> gpus;
+  /// As in CUDART_VERSION; zero without a toolkit.
+  unsigned runtimeVersion = 0;
+  SourceIndex source;
+  HostModel host;
+  std::vector<Kernel> kernels;
+  std::vector<CopyOverrun> copyOverruns;
+};
+
+} // namespace cudalint

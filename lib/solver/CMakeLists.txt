@@ -1,0 +1,1 @@
+cudalint_layer(solver USES cudalint_model external_z3)

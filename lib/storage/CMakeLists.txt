@@ -1,1 +1,0 @@
-cudalint_layer(storage USES external_llvm)

@@ -1,0 +1,1 @@
+cudalint_layer(support USES external_llvm)
