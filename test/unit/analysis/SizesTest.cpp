@@ -27,6 +27,7 @@ protected:
   const Term d = Term::symbol(kD, 32);
   const Term m = Term::symbol(kM, 32);
   const Term one = number(1);
+  Solver solver{1'000'000};
 
   /// "items / divisor", when n is 1000, d is 256 and m is 3.
   static std::string coverText(const Term& grid) {
@@ -43,10 +44,10 @@ protected:
     SymbolSet symbols{kN, kD, kM};
     return {facts, symbols};
   }
-  static SymbolValues near(llvm::ArrayRef<Term> facts, const SymbolValues& wanted) {
-    return factSetOf(facts).satisfyNear(wanted).value_or(SymbolValues());
+  SymbolValues near(llvm::ArrayRef<Term> facts, const SymbolValues& wanted) {
+    return factSetOf(facts).satisfyNear(wanted, solver).value_or(SymbolValues());
   }
-  static std::optional<int64_t> boundOfN(llvm::ArrayRef<Term> facts) {
+  std::optional<int64_t> boundOfN(llvm::ArrayRef<Term> facts) {
     return factSetOf(facts).statedBoundOf(kN, near(facts, {{kN, 1}}));
   }
 };
@@ -135,8 +136,18 @@ TEST_F(SizesTest, SolverFindsWhatRepairCannot) {
 }
 
 TEST_F(SizesTest, ContradictionHasNoValues) {
-  EXPECT_FALSE(factSetOf({less(n, number(5)), less(number(9), n)}).satisfyNear({{kN, 7}}));
-  EXPECT_FALSE(factSetOf(Term::boolean(false)).satisfyNear({{kN, 7}}));
+  for (FactSet facts :
+       {factSetOf({less(n, number(5)), less(number(9), n)}), factSetOf(Term::boolean(false))}) {
+    EXPECT_FALSE(facts.satisfyNear({{kN, 7}}, solver));
+    EXPECT_TRUE(facts.areContradictory());
+  }
+}
+
+TEST_F(SizesTest, FactsThatTheSolverCannotDecideAreNoContradiction) {
+  FactSet facts = factSetOf(equal(n + n, m + m + one));
+  Solver withoutZ3(0);
+  EXPECT_FALSE(facts.satisfyNear({{kN, 7}, {kM, 7}}, withoutZ3));
+  EXPECT_FALSE(facts.areContradictory());
 }
 
 TEST_F(SizesTest, StatedBounds) {
