@@ -26,7 +26,7 @@ endif()
 option(CUDALINT_STATIC_LLVM "Link Clang and LLVM into the program" ${has_archives})
 if(CUDALINT_STATIC_LLVM)
   set(archives Frontend CodeGen Driver Options Parse Sema Serialization Analysis AnalysisLifetimeSafety APINotes
-               AST ASTMatchers Edit Lex Basic Support)
+               AST ASTMatchers ToolingInclusionsStdlib Edit Lex Basic Support)
   list(TRANSFORM archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
   file(GLOB llvm_archives ${LLVM_LIBRARY_DIR}/libLLVM*.a)
   list(JOIN archives "," archives)

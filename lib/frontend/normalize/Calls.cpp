@@ -216,12 +216,23 @@ private:
       builder_.CreateIntrinsic(llvm::Intrinsic::trap, {});
       return;
     }
-    if (name == "vprintf" || name == "printf" || name == "malloc" || name == "free" ||
+    if (name == "vprintf" && call_.arg_size() == 2) return keepValuesIn(*argument(1));
+    if (name == "printf" || name == "malloc" || name == "free" ||
         StringRef(name).starts_with("operator new") || StringRef(name).starts_with("operator delete"))
       return;
     if (call_.doesNotAccessMemory() && call_.arg_size() > 0) return approximate(name);
     clobberPointers();
     noteUnfollowed(callee, name);
+  }
+
+  /// What is only printed is still loaded.
+  void keepValuesIn(Value& buffer) {
+    if (!llvm::isa<llvm::Instruction>(buffer)) return;
+    for (llvm::User* user : buffer.users())
+      if (auto* store = llvm::dyn_cast<llvm::StoreInst>(user))
+        PrimitiveBuilder(store).call(Primitive::Keep, store->getValueOperand());
+      else if (llvm::isa<llvm::GetElementPtrInst>(user))
+        keepValuesIn(*user);
   }
 
   void noteUnfollowed(const llvm::Function* callee, StringRef name) {

@@ -141,6 +141,7 @@ void Parse::see(const clang::Token& token) {
   scanner_.see(token);
   launches_.see(token);
   supplier_.see(token);
+  keywords_.see(token);
   if (rejectedShared_ != nullptr) std::exchange(rejectedShared_, nullptr)->setInvalidDecl(false);
 }
 

@@ -6,6 +6,7 @@
 #include "frontend/parse/KernelScanner.h"
 #include "frontend/parse/LaunchScanner.h"
 #include "frontend/parse/ParseLimits.h"
+#include "frontend/parse/TemplateKeywords.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 
@@ -57,6 +58,7 @@ private:
   KernelScanner scanner_;
   LaunchScanner launches_;
   SpaceSupplier supplier_;
+  KeywordSupplier keywords_{*this};
   InheritedSpaces omittedSpaces_;
   clang::VarDecl* rejectedShared_ = nullptr;
   /// Owned by the preprocessor.

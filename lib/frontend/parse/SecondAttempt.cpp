@@ -1,6 +1,9 @@
 #include "frontend/parse/SecondAttempt.h"
 
+#include "frontend/parse/TemplateKeywords.h"
+
 #include <clang/Basic/IdentifierTable.h>
+#include <clang/Tooling/Inclusions/StandardLibrary.h>
 #include <llvm/Support/Regex.h>
 
 #include <set>
@@ -56,9 +59,23 @@ bool needsMsvcKeywords(const ParsedUnit& unit) {
   });
 }
 
+/// Older standard libraries included more of themselves, so that `<memory>` once brought `std::function`.
+std::set<std::string> forgottenHeadersOf(llvm::ArrayRef<CompileError> errors) {
+  static const llvm::Regex kSymptom("^no [a-z]+ named '([a-z_0-9]+)' in namespace 'std'");
+  std::set<std::string> headers;
+  for (const CompileError& error : errors) {
+    llvm::SmallVector<llvm::StringRef, 2> groups;
+    if (!kSymptom.match(error.message, &groups)) continue;
+    const auto symbol = clang::tooling::stdlib::Symbol::named("std::", groups[1]);
+    if (const auto header = symbol ? symbol->header() : std::nullopt)
+      headers.insert(header->name().trim("<>").str());
+  }
+  return headers;
+}
+
 } // namespace
 
-std::optional<CompileSetup> amendSetup(const ParsedUnit& unit) {
+std::optional<CompileSetup> amendSetup(ParsedUnit& unit) {
   const CompileSetup& setup = unit.setup();
   const llvm::ArrayRef<CompileError> errors = unit.errors();
   if (errors.empty()) return std::nullopt;
@@ -69,11 +86,15 @@ std::optional<CompileSetup> amendSetup(const ParsedUnit& unit) {
         shows(errors, amendment.symptom))
       amended.flags.emplace_back(amendment.flag);
   }
+  if (amended.flags == setup.flags)
+    for (const std::string& header : forgottenHeadersOf(errors))
+      if (!llvm::is_contained(setup.flags, "-include" + header)) amended.flags.push_back("-include" + header);
   if (!llvm::is_contained(setup.flags, msvcFlag) && needsMsvcKeywords(unit))
     amended.flags.emplace_back(msvcFlag);
   if (setup.architecture < firstWithClusters && shows(errors, clusterSymptom))
     amended.architecture = firstWithClusters;
-  if (amended.flags == setup.flags && amended.architecture == setup.architecture) return std::nullopt;
+  amended.namesLackingKeyword.merge(namesLackingKeyword(unit));
+  if (amended.flags == setup.flags && amended.architecture == setup.architecture && amended.namesLackingKeyword == setup.namesLackingKeyword) return std::nullopt;
   return amended;
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "model/device/Architecture.h"
+#include "model/source/Position.h"
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -53,6 +55,8 @@ struct CompileSetup {
   /// What nvcc defines because of its options, each as `NAME=NUMBER`. Only the user's files see these.
   std::vector<std::string> optionMacros;
   std::vector<Respelling> respellings;
+  /// Names of member templates before which the source leaves out `template`.
+  std::set<Position> namesLackingKeyword;
   /// Read the source as nvcc's host pass does, without `__CUDA_ARCH__`.
   bool isHostPass = false;
 };

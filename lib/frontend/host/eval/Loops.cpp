@@ -22,7 +22,8 @@ bool contains(const clang::Stmt* statement, llvm::function_ref<bool(const clang:
                                     [&](const clang::Stmt* child) { return contains(child, predicate); }));
 }
 
-bool onlyScales(const clang::Stmt& loop) {
+bool onlyScales(const LoopParts& parts) {
+  const clang::Stmt& loop = *parts.whole;
   const auto scales = [](const clang::Stmt& statement) {
     const auto* operation = dyn_cast<clang::BinaryOperator>(&statement);
     return operation && llvm::is_contained({clang::BO_MulAssign, clang::BO_DivAssign, clang::BO_ShlAssign,
@@ -33,7 +34,14 @@ bool onlyScales(const clang::Stmt& loop) {
     return &statement != &loop &&
            llvm::isa<clang::CallExpr, clang::ArraySubscriptExpr, clang::ForStmt, clang::WhileStmt>(statement);
   };
-  return contains(&loop, scales) && !contains(&loop, doesMore);
+  const auto assigns = [](const clang::Stmt& statement) { return llvm::isa<clang::CompoundAssignOperator>(statement); };
+  // In `while (s * r < n) r++` nothing is scaled; in `while ((1 << r) < n) r++` the shift stands for that.
+  const auto shifts = [](const clang::Stmt& statement) {
+    return llvm::isa<clang::BinaryOperator>(statement) && llvm::cast<clang::BinaryOperator>(statement).isShiftOp();
+  };
+  return (contains(parts.body, scales) || contains(parts.increment, scales) || contains(parts.condition, shifts) ||
+          (contains(parts.condition, scales) && contains(parts.condition, assigns))) &&
+         !contains(&loop, doesMore);
 }
 
 const clang::Decl* variableIn(const clang::Expr* expression) {
@@ -126,7 +134,7 @@ void LoopRunner::run(const LoopParts& loop) {
   const std::optional<Counter> counter = counterOf(loop);
   const std::optional<int64_t> trips = counter ? counter->tripCount.signedValue() : std::nullopt;
   const bool isShort = trips && *trips <= kShortLoopTurns;
-  const bool isDoubling = !counter && onlyScales(*loop.whole);
+  const bool isDoubling = !counter && onlyScales(loop);
   const unsigned effectsBefore = environment.effects();
   const State entry = path.state();
 
