@@ -1,4 +1,5 @@
 #include "checks/fixes/Fixes.h"
+#include "checks/support/TileSizes.h"
 #include "checks/support/Wording.h"
 
 namespace cudalint {
@@ -144,7 +145,7 @@ void run(CheckContext& context) {
     std::vector<Seen> pending;
     for (const Run& each : kernel.runs)
       for (const Race& race : each.faults.races)
-        pending.push_back({&each, &race});
+        if (!comesOfPartialTile(race, kernel, each)) pending.push_back({&each, &race});
     std::ranges::stable_partition(pending, [](const Seen& seen) { return seen.race->premises.empty(); });
     while (!pending.empty())
       reportGroup(context, kernel, pending);

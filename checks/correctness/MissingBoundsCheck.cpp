@@ -73,8 +73,7 @@ void run(CheckContext& context) {
           .allocatedAt(launch.arrays[each.array].buffer)
           .fix(offer);
       if (!condition.empty())
-        finding->help("if the sizes are meant to be multiples of the tile, say so: assert(" + condition +
-                      ")");
+        finding->help(helpOnTileSizes(condition));
       else if (kernel.hasBarrier)
         finding->help("guard the access alone: every thread must still get to the barrier");
       else if (offer.isRuledOut)

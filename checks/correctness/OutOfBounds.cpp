@@ -18,7 +18,7 @@ std::string remedyFor(const Overrun& overrun, const Array& array, const Access& 
   return "tighten the test of the index, or enlarge the array";
 }
 
-void report(CheckContext& context, const Kernel& kernel, const Run& run, const Overrun& overrun) {
+void report(CheckContext& context, const Kernel& kernel, const Run& run, const Overrun& overrun, const std::string& condition) {
   const Access& access = kernel.accesses[overrun.event.access];
   const Array& array = run.arrays[overrun.array];
   const Expression expression = context.expressionOf(access, kernel);
@@ -32,14 +32,15 @@ void report(CheckContext& context, const Kernel& kernel, const Run& run, const O
       .calledFrom(access.site)
       .launchedAs(run)
       .allocatedAt(array.buffer)
-      .fix(offer);
+      .fix(condition.empty() || offer.fix ? offer : fixes::assertSizes(context, kernel, condition));
+  if (!condition.empty()) finding.help(helpOnTileSizes(condition));
   if (overrun.bound)
     finding.note(context.expressionOf(kernel.operations[overrun.bound->test], kernel).range.begin,
                  "this test lets the bound itself through");
   std::set lines{expression.range.begin.line};
   for (const Overrun& other : run.faults.overruns)
     if (const Position place = context.expressionOf(kernel.accesses[other.event.access], kernel).range.begin;
-        other.array == overrun.array && lines.insert(place.line).second)
+        (other.array == overrun.array || !condition.empty()) && lines.insert(place.line).second)
       finding.note(place, "this access is out of bounds too");
   if (const Variable* variable = context.unit().source.findVariable(array.name, access.site.position);
       variable && variable->space == array.space && array.space != MemorySpace::Global)
@@ -55,7 +56,8 @@ bool hasOtherOverrun(const Kernel& kernel) {
 // An array that is too small is one fault, however many accesses pass its end; and so is a test that is too
 // loose, and a size that is no multiple of its tile.
 void reportKernel(CheckContext& context, const Kernel& kernel) {
-  if (!conditionOnTileSizes(kernel).empty() && hasUnguardedAccess(kernel)) return;
+  const std::string condition = conditionOnTileSizes(kernel);
+  if (!condition.empty() && hasUnguardedAccess(kernel)) return;
   const bool hasKnownLength = hasOtherOverrun(kernel);
   std::set<OperationId> toldTests;
   for (const Run& each : kernel.runs) {
@@ -65,14 +67,30 @@ void reportKernel(CheckContext& context, const Kernel& kernel) {
           (overrun.bound && (hasKnownLength || !toldTests.insert(overrun.bound->test).second)))
         continue;
       if (told.emplace(overrun.array, overrun.premises.empty()).second)
-        report(context, kernel, each, overrun);
+        report(context, kernel, each, overrun, condition);
+      if (!condition.empty()) return;
     }
+  }
+}
+
+void reportEmptyRows(CheckContext& context, const Kernel& kernel, const Run& run) {
+  for (const EmptyRow& row : run.faults.emptyRows) {
+    const Access& access = kernel.accesses[row.event.access];
+    const Expression expression = context.expressionOf(access, kernel);
+    context
+        .reportFault(expression.range,
+                     quoted(expression, run.arrays[row.array]) +
+                         " is outside its row if that is empty; compare the row's two ends first",
+                     row.premises, &kernel)
+        .detail("an empty row at either end of the data takes the access outside the array")
+        .calledFrom(access.site);
   }
 }
 
 void run(CheckContext& context) {
   for (const Kernel& kernel : context.unit().kernels)
     reportKernel(context, kernel);
+  context.forEachRun([&](const Kernel& kernel, const Run& each) { reportEmptyRows(context, kernel, each); });
 }
 
 const RegisteredCheck kCheck({
@@ -84,7 +102,8 @@ Fires with a thread, an index and a size for which an access leaves its array: `
 allocated, a vector whose last lanes hang over the end, too little dynamic shared memory. Where the index has no
 guard at all, `missing-bounds-check` speaks instead.
 
-Where no size is visible, `i <= n` is a warning if the grid or the kernel's other code takes `n` for the count.
+Where no size is visible, `i <= n` is a warning if the grid or the kernel's other code takes `n` for the count. So is
+the first or last item of a row whose two ends are loaded and never compared.
 
 Quiet where the index is loaded from memory, unless its type is too wide for a table that is meant to cover it; and
 where a size that a caller passes may well be small enough for a fixed array.

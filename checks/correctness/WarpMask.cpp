@@ -39,14 +39,20 @@ void run(CheckContext& context) {
     // The steps of an unrolled reduction share one cause.
     std::set<std::pair<bool, Position>> told;
     for (const Run& each : kernel.runs) {
+      // So do all the shuffles that one lane is missing from.
+      std::optional<std::pair<const MissedSync*, FindingBuilder>> first;
       for (const MissedSync& missed : each.faults.warpSyncs) {
         if (!told.emplace(missed.premises.empty(), kernel.siteOf(missed.other).position).second) continue;
         const Operation& function = kernel.operations[missed.operation];
         const Telling telling = tell(missed, each);
-        context
-            .reportFault(context.expressionOf(function, kernel).range, telling.message, missed.premises,
-                         &kernel)
-            .detail(telling.witness)
+        const Range range = context.expressionOf(function, kernel).range;
+        if (first && first->first->kind == missed.kind && first->first->absent == missed.absent &&
+            first->first->premises.empty() == missed.premises.empty()) {
+          first->second.note(range.begin, "the lane is missing here too");
+          continue;
+        }
+        first.emplace(&missed, context.reportFault(range, telling.message, missed.premises, &kernel));
+        first->second.detail(telling.witness)
             .note(kernel.siteOf(missed.other).position, telling.note)
             .calledFrom(function.site)
             .launchedAs(each);

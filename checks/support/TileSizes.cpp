@@ -27,6 +27,15 @@ std::string conditionOnTileSizes(const Kernel& kernel) {
   return llvm::join(parts, " && ");
 }
 
+std::string helpOnTileSizes(const std::string& condition) {
+  return "if the sizes are meant to be multiples of the tile, say so: assert(" + condition + ")";
+}
+
+bool comesOfPartialTile(const Race& race, const Kernel& kernel, const Run& run) {
+  return run.arrays[race.array].space == MemorySpace::Global && race.first.access == race.second.access &&
+         !run.raggedSizes.empty() && !conditionOnTileSizes(kernel).empty();
+}
+
 bool hasUnguardedAccess(const Kernel& kernel) {
   return llvm::any_of(kernel.runs, [&](const Run& run) {
     return !run.faults.overshoots.empty() || llvm::any_of(run.faults.overruns, [&](const Overrun& overrun) {

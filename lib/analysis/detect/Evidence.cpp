@@ -15,6 +15,7 @@ FaultKey keyOf(const AnyFault& fault) {
           [&](const MissedSync& missed) { return single(SiteId::operation(missed.operation)); },
           [&](const Overrun& overrun) { return single(SiteId::access(overrun.event.access)); },
           [&](const Overshoot& overshoot) { return single(SiteId::access(overshoot.access)); },
+          [&](const EmptyRow& row) { return single(SiteId::access(row.event.access)); },
           [&](const UnwrittenRead& read) { return single(SiteId::access(read.event.access)); },
           [&](const Overflow& overflow) { return single(SiteId::operation(overflow.operation)); },
           [&](const DroppedTail& tail) { return single(tail.site); }),
@@ -27,7 +28,8 @@ DataControl controlOf(const AnyFault& fault) {
                         [](const MissedSync& missed) { return missed.control; },
                         [](const Overrun& overrun) { return overrun.event.control; },
                         [](const Overshoot& overshoot) { return overshoot.control; },
-                        [](const UnwrittenRead& read) { return read.event.control; },
+                        [](const EmptyRow& row) { return row.event.control; },
+[](const UnwrittenRead& read) { return read.event.control; },
                         [](const Overflow&) { return DataControl::None; },
                         [](const DroppedTail&) { return DataControl::None; }),
       fault);
@@ -46,7 +48,8 @@ std::string_view describe(const AnyFault& fault) {
             return overrun.hasInferredLength() ? "an overrun of an inferred length" : "an overrun";
           },
           [](const Overshoot&) { return "an unguarded access under a grid that overshoots"; },
-          [](const UnwrittenRead&) { return "a read of unwritten shared memory"; },
+          [](const EmptyRow&) { return "an access to a row that may be empty"; },
+[](const UnwrittenRead&) { return "a read of unwritten shared memory"; },
           [](const Overflow&) { return "an overflow of an index"; },
           [](const DroppedTail&) { return "a set of items that no thread takes"; }),
       fault);
@@ -60,7 +63,8 @@ void addTo(Faults& faults, AnyFault fault) {
                  },
                  [&](Overrun& overrun) { faults.overruns.push_back(std::move(overrun)); },
                  [&](Overshoot& overshoot) { faults.overshoots.push_back(std::move(overshoot)); },
-                 [&](UnwrittenRead& read) { faults.unwrittenReads.push_back(std::move(read)); },
+                 [&](EmptyRow& row) { faults.emptyRows.push_back(std::move(row)); },
+[&](UnwrittenRead& read) { faults.unwrittenReads.push_back(std::move(read)); },
                  [&](Overflow& overflow) { faults.overflows.push_back(std::move(overflow)); },
                  [&](DroppedTail& tail) { faults.droppedTails.push_back(std::move(tail)); }),
              fault);

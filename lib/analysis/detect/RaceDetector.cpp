@@ -73,6 +73,7 @@ public:
   }
   void onBlockEnd(const Block& block) override { shared_[block.index] = std::vector<History>(); }
   void onGridBarrier() override { order_.syncGrid(); }
+  void onOtherBlocksArrived() override { order_.syncAcrossBlocks(); }
 
   void onWarpSync(const WarpSyncEvent& event) override {
     if (state().program.syncPointOf(event.segment).op == Op::WarpBarrier)

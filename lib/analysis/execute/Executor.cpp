@@ -106,15 +106,38 @@ bool Executor::startAwaitedBlocks() {
   return true;
 }
 
-// What the spinning threads wait for would come from a block that is not run, or from the host.
-void Executor::breakDeadlock() {
+/// A barrier that is made of a global counter opens as a grid barrier does, without the blocks that are not run.
+bool Executor::letOtherBlocksArrive() {
+  const auto awaitsGrid = [&](const Wait& wait) {
+    return wait.reason != Wait::Reason::Spin || llvm::any_of(state_.program.loops, [&](const LoopPlan& loop) {
+             return loop.header == wait.segment && loop.facts->awaitsGrid;
+           });
+  };
+  if (state_.trace.blocks.size() == state_.plan.grid.count()) return false;
+  for (const Block& block : state_.blocks)
+    for (const Warp& warp : block.warps)
+      if (!llvm::all_of(warp.waits, awaitsGrid)) return false;
+  if (!releaseSpinners()) return false;
+  state_.giveUp(GapKind::FewerRuns, "it waits for blocks that were not run, which were taken to arrive");
+  state_.announce(&Observer::onOtherBlocksArrived);
+  memory_.clobberGlobalMemory();
+  return true;
+}
+
+bool Executor::releaseSpinners() {
   bool hasResumed = false;
   for (Block& block : state_.blocks)
     for (Warp& warp : block.warps)
       hasResumed |= resume(warp, Wait::Reason::Spin, true);
-  if (hasResumed)
+  return hasResumed;
+}
+
+// What the spinning threads wait for would come from the host, or from an operation that is not modelled.
+void Executor::breakDeadlock() {
+  if (releaseSpinners())
     return state_.forceOrder("a thread waits for a value that no block that was run writes", {});
   state_.forceOrder("its barriers could not be followed", {});
+  bool hasResumed = false;
   for (Block& block : state_.blocks) {
     state_.block = &block;
     for (Warp& warp : block.warps) {
@@ -151,7 +174,7 @@ void Executor::finish() {
     // The blocks that are not run have written their share by the time of a grid barrier.
     if (barriers_.releaseInGrid())
       memory_.clobberGlobalMemory();
-    else if (!startAwaitedBlocks())
+    else if (!(state_.plan.isHurried && letOtherBlocksArrive()) && !startAwaitedBlocks() && !letOtherBlocksArrive())
       breakDeadlock();
   }
   if (state_.poisons.hasOverflowed())

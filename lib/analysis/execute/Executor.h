@@ -25,6 +25,8 @@ private:
   void runWarp(Warp& warp);
   bool resume(Warp& warp, Wait::Reason reason, bool isForced = false) const;
   bool startAwaitedBlocks();
+  bool letOtherBlocksArrive();
+  bool releaseSpinners();
   void breakDeadlock();
 
   RunState state_;

@@ -68,6 +68,8 @@ public:
   virtual void onWarpSync(const WarpSyncEvent&) {}
   virtual void onBarrier(const BarrierEvent&) {}
   virtual void onGridBarrier() {}
+  /// The blocks that are not run are taken to have done what the others wait for.
+  virtual void onOtherBlocksArrived() {}
   virtual void onPoisonUse(const PoisonUse&) {}
 
   /// The next two are frequent, and go only to an observer that asks for them.

@@ -44,6 +44,8 @@ public:
     return bounds;
   }
 
+  const std::deque<UpperBound>& all() const { return all_; }
+
 private:
   /// `list`, and what follows from a condition having that outcome.
   const UpperBound* implied(const Value* condition, bool holds, const llvm::BranchInst& branch,
@@ -108,6 +110,8 @@ public:
         if (const auto stated = stated_.find(index);
             stated != stated_.end() && isLeftOutside(id, *stated->second.first))
           add(id, *stated->second.first, stated->second.second);
+    for (const auto [id, access] : llvm::enumerate(kernel_.accesses))
+      if (access.space == MemorySpace::Global && access.threadAxes != 0 && access.loopDepth != 0) checkLastTile(id);
   }
 
 private:
@@ -153,6 +157,38 @@ private:
     };
     return llvm::none_of(bounds_.at(access.getParent()), boundsIt) &&
            facts_.structure.dominators().dominates(stated.limit, &access);
+  }
+
+  /// In `for (t = 0; t < n; t += kTile)`, one test of `t + i < n` says that the last tile may be partial.
+  void checkLastTile(AccessId id) {
+    const Slice indices = indicesOf(addressOf(*facts_.accesses[id].instruction));
+    const llvm::BasicBlock* block = facts_.accesses[id].instruction->getParent();
+    const llvm::SmallVector<const UpperBound*> held = bounds_.at(block);
+    for (const UpperBound* ofLoop : held) {
+      const Value* start = ofLoop->index;
+      if (ofLoop->isInclusive || !isLoopCarried(*start, facts_.structure) || of(start).all.threadAxes() != 0 ||
+          of(ofLoop->limit).all.slots().empty() || of(ofLoop->limit).all.variesByThread())
+        continue;
+      const auto liesInTile = [&](const Value* index) { return isOffsetFrom(index, start); };
+      const auto index = llvm::find_if(indices, [&](const Value* each) {
+        return liesInTile(each) && of(each).all.threadAxes() != 0 && of(each).all.blockAxes() == 0 && !of(each).all.hasThreadData();
+      });
+      const auto followsLoop = [&](const UpperBound* other) {
+        return other != ofLoop && (operandSliceOf(other->index, facts_.structure).contains(start) ||
+                                   operandSliceOf(other->limit, facts_.structure).contains(start));
+      };
+      if (index == indices.end() || llvm::any_of(held, followsLoop)) continue;
+      const auto stated = llvm::find_if(bounds_.all(), [&](const UpperBound& other) {
+        return !other.isInclusive && other.limit == ofLoop->limit && liesInTile(other.index);
+      });
+      if (stated != bounds_.all().end()) add(id, {*index, stated->limit, false, stated->branch}, id);
+    }
+  }
+
+  static bool isOffsetFrom(const Value* index, const Value* start) {
+    const auto* sum = dyn_cast<llvm::AddOperator>(index);
+    return sum && llvm::any_of(sum->operand_values(),
+                               [&](const Value* operand) { return withoutCasts(operand) == start; });
   }
 
   void add(AccessId id, const UpperBound& bound, AccessId sibling) {

@@ -10,8 +10,6 @@ using llvm::dyn_cast;
 using llvm::Instruction;
 using llvm::Value;
 
-constexpr unsigned kDeepestCondition = 6;
-
 OperationId addOperation(KernelFacts& facts, Kernel& kernel, const Instruction& instruction,
                          Operation::Kind kind) {
   const auto [known, isNew] = facts.ids.try_emplace(&instruction, facts.operations.size());
@@ -36,6 +34,14 @@ bool thinsOutByRemainder(const llvm::BranchInst& branch, const KernelFacts& fact
          facts.dependences.of(index).all.threadAxes() != 0 && !loop->isLoopInvariant(divisor);
 }
 
+/// `blockIdx.y * gridDim.x` numbers the blocks, and shares out no work by the size of the grid.
+bool onlyFlattensGrid(const Instruction& special, const KernelFacts& facts) {
+  const unsigned axes = facts.dependences.of(&special).all.axesOf(SpecialRegister::GridDim);
+  return axes != 0 && llvm::all_of(special.users(), [&](const llvm::User* user) {
+           return llvm::isa<llvm::MulOperator>(user) && facts.dependences.of(user).all.blockAxes() == 2 * axes;
+         });
+}
+
 void describeOperations(KernelFacts& facts, Kernel& kernel) {
   for (const llvm::BasicBlock* block : facts.structure.blocks()) {
     for (const Instruction& instruction : *block) {
@@ -43,7 +49,12 @@ void describeOperations(KernelFacts& facts, Kernel& kernel) {
       facts.hasFence |= primitive == Primitive::Fence || llvm::isa<llvm::FenceInst>(instruction) ||
                         instruction.hasMetadata(kOrdersMemoryTag);
       facts.hasGridBarrier |= primitive == Primitive::GridBarrier;
-      if (primitive == Primitive::Special) facts.specials |= facts.dependences.of(&instruction).all;
+      if (primitive == Primitive::Special) {
+        const Origins read = facts.dependences.of(&instruction).all;
+        facts.specials |= read;
+        if (!onlyFlattensGrid(instruction, facts))
+          kernel.gridDimAxes |= read.axesOf(SpecialRegister::GridDim);
+      }
       if (primitive == Primitive::Assume) {
         const Origins tested = facts.dependences.of(instruction.getOperand(0)).all;
         facts.assumesOfParameters |= !tested.slots().empty();
@@ -65,7 +76,6 @@ void describeOperations(KernelFacts& facts, Kernel& kernel) {
   for (const auto& [loop, known] : facts.loops)
     for (const llvm::PHINode* counter : known.counters)
       facts.gridStrideAxes |= facts.dependences.of(counter).all.axesOf(SpecialRegister::GridDim);
-  kernel.gridDimAxes = facts.specials.axesOf(SpecialRegister::GridDim);
 }
 
 /// Walks back from global addresses through what keeps a value's magnitude; hashes and masks end the walk.
@@ -93,36 +103,6 @@ void findNarrowArithmetic(KernelFacts& facts, Kernel& kernel) {
   }
 }
 
-DataControl selectivityOf(const Value* condition, bool holds, bool endsLoop, const KernelFacts& facts,
-                          unsigned depth) {
-  const auto* instruction = dyn_cast<Instruction>(condition);
-  if (!instruction || depth > kDeepestCondition || !facts.dependences.of(condition).all.hasThreadData())
-    return DataControl::Open;
-  if (const auto* comparison = dyn_cast<llvm::CmpInst>(condition)) {
-    if (comparison->isEquality()) {
-      // A flag that is tested against zero says nothing of how many have it clear.
-      const auto* constant = dyn_cast<llvm::Constant>(comparison->getOperand(1));
-      const bool isEqual =
-          comparison->isTrueWhenEqual() || comparison->getPredicate() == llvm::CmpInst::FCMP_OEQ;
-      const bool testsReal = constant && llvm::isa<llvm::FCmpInst>(comparison);
-      return holds == isEqual && !testsReal ? DataControl::Selective : DataControl::Open;
-    }
-    // Two such tests can leave each index to one thread, as in a search; the length of a loop cannot.
-    const bool placesIndex =
-        llvm::isa<llvm::ICmpInst>(comparison) && llvm::any_of(comparison->operands(), [&](const Value* side) {
-          const Dependence dependence = facts.dependences.of(side);
-          return dependence.growth.variesByThread() || !dependence.loopBounds.empty();
-        });
-    return placesIndex && !endsLoop ? DataControl::Selective : DataControl::Open;
-  }
-  DataControl strongest = DataControl::Open;
-  const bool negates = instruction->getOpcode() == Instruction::Xor;
-  for (const Value* operand : instruction->operands())
-    if (operand->getType()->isIntegerTy(1))
-      strongest = std::max(strongest, selectivityOf(operand, holds != negates, endsLoop, facts, depth + 1));
-  return strongest;
-}
-
 } // namespace
 
 KernelFacts::KernelFacts(const LoweredKernel& loweredKernel, Kernel& kernel)
@@ -136,15 +116,6 @@ KernelFacts::KernelFacts(const LoweredKernel& loweredKernel, Kernel& kernel)
   slotRoles = findSlotRoles(*this, kernel);
   findIndexBounds(*this, kernel);
   tileLoops = findTileLoops(*this);
-}
-
-DataControl selectivityOf(const llvm::BranchInst& branch, unsigned successor, const KernelFacts& facts) {
-  const Dependence tested = facts.dependences.of(branch.getCondition());
-  if (!tested.all.hasThreadData() && (tested.all.hasData() || tested.loopBounds.empty()))
-    return DataControl::Uniform;
-  const llvm::Loop* loop = facts.structure.loops().getLoopFor(branch.getParent());
-  return selectivityOf(branch.getCondition(), successor == 0, loop && loop->isLoopExiting(branch.getParent()),
-                       facts, 0);
 }
 
 } // namespace cudalint

@@ -1,5 +1,8 @@
 #include "analysis/facts/LoopFacts.h"
 
+#include "analysis/facts/Variables.h"
+
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/ADT/SetVector.h>
 
 namespace cudalint {
@@ -109,6 +112,7 @@ private:
       if (const Value* address = addressOf(*instruction)) {
         const bool waits = (instruction->isAtomic() || instruction->isVolatile()) && isInvariant(address);
         facts_.spins |= waits;
+        facts_.awaitsGrid |= waits && spaceOf(*llvm::getUnderlyingObjectAggressive(address)) == MemorySpace::Global;
         facts_.polls |= waits && llvm::isa<llvm::LoadInst>(instruction);
         continue;
       }

@@ -22,6 +22,8 @@ struct LoopFacts {
   /// It waits for another thread to change memory; and does so by reading alone.
   bool spins = false;
   bool polls = false;
+  /// That memory is global, so that another block may change it.
+  bool awaitsGrid = false;
   /// Other warps take part in each turn.
   bool synchronizes = false;
   /// They do so through memory, whose count of phases would fall behind if turns were skipped.

@@ -189,6 +189,12 @@ LaunchLinker::Linked LaunchLinker::isolate(unsigned index, llvm::ArrayRef<Slot> 
 
   SymbolSet symbols;
   forEachTerm(isolated, [&](const Term& term) { term.collectSymbols(symbols); });
+  // A test of the device alone decides whether the launch needs another one than the usual.
+  const auto isOfDevice = [&](SymbolId id) {
+    return host_.symbols[id].origin == SymbolOrigin::Opaque && host_.symbols[id].usual;
+  };
+  for (const Term& fact : launch.facts)
+    if (SymbolSet tested = fact.symbols(); llvm::all_of(tested, isOfDevice)) symbols.merge(tested);
   std::vector<Term> facts = factsAbout(symbols, launch.facts);
   Renumbering renumbered(symbols);
   forEachTerm(isolated, [&](Term& term) { term = renumbered(term); });

@@ -51,7 +51,7 @@ void HappensBefore::syncBlock(unsigned block, llvm::ArrayRef<uint32_t> lanesByWa
 }
 
 void HappensBefore::syncGrid() {
-  gridMetAt_ = tick();
+  syncAcrossBlocks();
   for (BlockClocks& block : blocks_)
     block.metAt = now_;
 }

@@ -38,6 +38,8 @@ public:
   /// The threads of `lanesByWarp` meet. If they are all that still run, what the others did is over too.
   void syncBlock(unsigned block, llvm::ArrayRef<uint32_t> lanesByWarp, bool isWholeBlock);
   void syncGrid();
+  /// What each block has done is over for the others, though not for its own threads.
+  void syncAcrossBlocks() { gridMetAt_ = tick(); }
   /// The thread learns that what happened up to `releasedAt` is over: in its block, or in all.
   void acquire(Epoch thread, uint32_t releasedAt, bool spansBlocks);
 

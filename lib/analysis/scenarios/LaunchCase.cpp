@@ -124,6 +124,14 @@ void LaunchCase::assignShapeRoles() {
   assign(launch.sharedBytes, SymbolRole::Size);
   for (auto& [symbol, role] : roles)
     if (symbols[symbol].bits <= 8) role = SymbolRole::Flag;
+  // In `int n = 0; if (file) file >> n;` the zero is a placeholder, and no default.
+  SymbolSet tested;
+  for (const Term& fact : launch.facts)
+    fact.collectSymbols(tested);
+  for (const SymbolId id : launch.grid[0].symbols())
+    if (Symbol& symbol = symbols[id]; symbol.origin == SymbolOrigin::Input && symbol.usual == 0 &&
+                                      symbol.name != kTurnName && !tested.contains(id))
+      symbol.usual.reset();
 }
 
 void LaunchCase::gatherFacts(const KernelFacts& kernelFacts) {
@@ -173,6 +181,11 @@ void LaunchCase::findSpecialSizes(const KernelFacts& kernelFacts) {
   // `pixel - width` steps back a row.
   for (const SymbolId symbol : leadingDimensions)
     margins.erase(symbol);
+  for (const std::optional<CoverTerms>& cover : covers)
+    if (const std::optional<CoverTerms> inner = cover ? coverOf(cover->items, symbols) : std::nullopt;
+        inner && inner->divisor.core().op() == TermOp::Symbol &&
+        inner->numerator.symbols().contains(inner->divisor.core().symbolId()))
+      steps.insert(inner->divisor.core().symbolId());
   // A grid over `end - begin` would be empty if the two were equal.
   for (const auto [cover, size] : llvm::zip(covers, launch.grid))
     if (const Term items = (cover ? cover->items : size).core();

@@ -38,6 +38,8 @@ struct LaunchCase {
   std::map<SymbolId, SymbolRole> roles;
   /// Sizes that divide other sizes, such as a number of heads.
   SymbolSet divisors;
+  /// Sizes by which the grid's items are thinned out, as in `items = (n + step - 1) / step`.
+  SymbolSet steps;
   /// Sizes that are taken off others and size nothing themselves, such as a radius.
   SymbolSet margins;
   /// Strides that another index is added to, and that must be at least its range.

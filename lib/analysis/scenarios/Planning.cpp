@@ -50,6 +50,16 @@ Argument realArgument(const Term& term, const Slot& slot, unsigned seed) {
               : std::bit_cast<uint32_t>(static_cast<float>(std::bit_cast<double>(*term.value())))};
 }
 
+/// Parts of one workspace whose places could not be followed are taken to lie apart, like any other pointers.
+bool liesSomewhere(const BufferPointer& pointer, const LaunchCase& launchCase) {
+  const bool isOpaque = llvm::any_of(pointer.offset.symbols(), [&](SymbolId id) {
+    return launchCase.symbols[id].origin == SymbolOrigin::Opaque && launchCase.roles.at(id) == SymbolRole::Other;
+  });
+  return isOpaque && llvm::any_of(launchCase.slotPointers, [&](const std::optional<BufferPointer>& other) {
+           return other && other->buffer == pointer.buffer && !other->offset.sameAs(pointer.offset);
+         });
+}
+
 } // namespace
 
 ExecutionPlan planExecution(const PreparedKernel& kernel, const LaunchCase& launchCase,
@@ -69,13 +79,15 @@ ExecutionPlan planExecution(const PreparedKernel& kernel, const LaunchCase& laun
       array.bytes = evaluate(launchCase.launch.sharedBytes);
   }
 
-  for (const auto [index, slot, term, pointer] :
+  for (const auto [index, slot, term, given] :
        llvm::enumerate(kernel.facts.lowered.slots, launchCase.slotTerms, launchCase.slotPointers)) {
     if (slot.kind != Slot::Kind::Pointer) {
       plan.arguments.push_back(slot.kind == Slot::Kind::Real ? realArgument(term, slot, scenario.seed)
                                                              : Argument{term ? evaluate(term) : 1, !term});
       continue;
     }
+    const std::optional<BufferPointer> pointer =
+        given && given->buffer && liesSomewhere(*given, launchCase) ? std::nullopt : given;
     if ((pointer && !pointer->buffer) || scenario.nullPointers.contains(index)) {
       plan.arguments.emplace_back();
       continue;

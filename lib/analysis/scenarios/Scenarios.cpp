@@ -12,7 +12,7 @@ namespace {
 using Kind = Scenario::Kind;
 
 constexpr std::array<int64_t, 5> kBlockLengths{256, 128, 1024, 64, 32};
-constexpr std::array<int64_t, 5> kBlockSides{16, 32, 8, 4, 2};
+constexpr std::array<Dim3, 5> kBlockSides{{{16, 16, 16}, {32, 8, 4}, {32, 32, 32}, {8, 8, 8}, {4, 4, 4}}};
 constexpr int64_t kLargeSize = 4096;
 /// The cube of this still fits 32 bits.
 constexpr int64_t kLargeSizeAmongSeveral = 1024;
@@ -21,6 +21,7 @@ constexpr int64_t kSizeForFewBlocks = 1 << 20;
 constexpr int64_t kDivisorOfSizes = 8;
 constexpr int64_t kUnequalStep = 256;
 constexpr int64_t kMargin = 4;
+constexpr int64_t kStep = 2;
 constexpr int64_t kLessThanABlock = 37;
 constexpr uint64_t kItemsPerThread = 64;
 /// No memory holds an item for each thread of a larger launch.
@@ -146,14 +147,17 @@ private:
     return static_cast<int64_t>(std::min<uint64_t>(largest, kSizeForFewBlocks));
   }
 
-  int64_t blockShape() const {
+  int64_t blockShape(SymbolId symbol) const {
     const auto openAxes =
         llvm::count_if(case_.launch.block, [](const Term& size) { return size.value() != 1; });
-    return (openAxes > 1 ? kBlockSides : kBlockLengths)[shapeChoice_];
+    if (openAxes <= 1) return kBlockLengths[shapeChoice_];
+    const auto axis = llvm::find_if(case_.launch.block, [&](const Term& size) { return size.symbols().contains(symbol); });
+    return static_cast<int64_t>(kBlockSides[shapeChoice_][axis - case_.launch.block.begin()]);
   }
 
   int64_t sizeOf(SymbolId symbol, Kind kind, int64_t size) const {
     if (case_.margins.contains(symbol)) return kMargin;
+    if (case_.steps.contains(symbol)) return kStep;
     if (kind == Kind::Dense && case_.divisors.contains(symbol)) return std::min(size, kDivisorOfSizes);
     // The bound itself is likely to be a round number.
     const auto bound = case_.statedBounds.find(symbol);
@@ -180,7 +184,7 @@ private:
       else if (kind == Kind::Dense && role != SymbolRole::BlockShape && case_.leadingDimensions.contains(id))
         value = size;
       else if (role == SymbolRole::BlockShape)
-        value = blockShape();
+        value = blockShape(id);
       else if (role == SymbolRole::StoreStride && kind < Kind::Dense)
         value = kWideStrides[(strides++ + (kind == Kind::Aligned ? 3 : 0)) % kWideStrides.size()];
       else if (role <= SymbolRole::Flag && kind == Kind::Ragged)

@@ -201,6 +201,34 @@ std::optional<Scenario> Steerer::towardsSecondTurn() {
   return std::nullopt;
 }
 
+/// A flag that an argument has cleared and that data raises needs the arguments of one run and the data of
+/// another.
+std::optional<Scenario> Steerer::towardsMeeting() {
+  const llvm::ArrayRef<AccessFacts> accesses = kernel_.facts.accesses;
+  const auto reaching = [&](AccessId first, AccessId second) {
+    return baseFor(
+        [&](const Trace& trace) { return trace.reachedAccesses[first] && trace.reachedAccesses[second]; });
+  };
+  while (nextStore_ < accesses.size()) {
+    const AccessId raises = nextStore_++;
+    const AccessFacts& known = accesses[raises];
+    if (!known.storesConstant || !known.control.all.hasData() || known.address.all.variesByThread()) continue;
+    for (const auto [other, each] : llvm::enumerate(accesses)) {
+      if (!each.storesConstant || addressOf(*each.instruction) != addressOf(*known.instruction) ||
+          !reaching(raises, raises) || !reaching(other, other) || reaching(raises, other))
+        continue;
+      const Scenario& withData = reaching(raises, raises)->scenario;
+      std::optional<Scenario> scenario = questions().scenarioFor({}, {}, reaching(other, other)->scenario);
+      if (!scenario) continue;
+      scenario->seed = withData.seed;
+      scenario->steering = withData.steering;
+      scenario->goal = "two stores that had not met";
+      return scenario;
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<Scenario> Steerer::towardsBound() {
   while (nextBound_ < kernel_.facts.indexBounds.size()) {
     const IndexBound& stated = kernel_.facts.indexBounds[nextBound_++];
@@ -265,7 +293,7 @@ std::optional<Scenario> Steerer::next(bool mayRun) {
   if (past_.empty()) return std::nullopt;
   std::optional<Scenario> scenario = towardsBranches(mayRun);
   if (!isThorough_ || !mayRun) return scenario;
-  for (const auto towards : {&Steerer::towardsSecondTurn, &Steerer::towardsBound, &Steerer::towardsOverrun})
+  for (const auto towards : {&Steerer::towardsSecondTurn, &Steerer::towardsMeeting, &Steerer::towardsBound, &Steerer::towardsOverrun})
     if (!scenario) scenario = (this->*towards)();
   return scenario;
 }

@@ -41,6 +41,7 @@ private:
   std::optional<SymbolValues> modelFor(BranchSide side, const Term& condition, const Past& base);
   std::optional<Scenario> forcing(llvm::ArrayRef<BranchSide> sides, const Past& base);
   std::optional<Scenario> towardsSecondTurn();
+  std::optional<Scenario> towardsMeeting();
   std::optional<Scenario> towardsBound();
   std::optional<Scenario> towardsOverrun();
   Term conditionToOverrun(AccessId access, const Past& base);
@@ -58,6 +59,7 @@ private:
   std::set<AccessId> overrunAccesses_;
   /// How far each list of goals has been worked through.
   uint32_t nextLoop_ = 0;
+  AccessId nextStore_ = 0;
   size_t nextBound_ = 0;
   AccessId nextAccess_ = 0;
   unsigned overrunQueries_ = 0;

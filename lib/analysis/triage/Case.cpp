@@ -1,5 +1,7 @@
 #include "analysis/triage/Case.h"
 
+#include <llvm/Analysis/ValueTracking.h>
+
 namespace cudalint {
 
 const Overrun* Case::overrunOfKnownSize() const {
@@ -16,6 +18,21 @@ Term Case::sizeOf(const Array& some) const {
   return some.buffer            ? launch.isolated.buffers[*some.buffer].bytes
          : some.isDynamicShared ? launch.launch.sharedBytes
                                 : Term();
+}
+
+llvm::SmallVector<AccessId> Case::storesBeside(AccessId id) const {
+  const auto objectsOf = [&](AccessId each) {
+    llvm::SmallVector<const llvm::Value*> objects;
+    llvm::getUnderlyingObjects(addressOf(*known(each).instruction), objects, nullptr, 0);
+    return objects;
+  };
+  const llvm::SmallVector<const llvm::Value*> own = objectsOf(id);
+  llvm::SmallVector<AccessId> stores;
+  for (AccessId other = 0; other < facts().accesses.size(); ++other)
+    if (access(other).op == AccessOp::Store &&
+        llvm::any_of(objectsOf(other), [&](const llvm::Value* object) { return llvm::is_contained(own, object); }))
+      stores.push_back(other);
+  return stores;
 }
 
 SymbolSet Case::symbolsOfBlock() const {

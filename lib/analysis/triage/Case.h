@@ -34,6 +34,8 @@ struct Case {
   Term sizeOf(const Array& some) const;
   /// The open values that decide how far into its array an access goes.
   SymbolSet symbolsLimiting(AccessId id) const { return launch.symbolsOf(known(id).limits); }
+  /// The stores that may go to the array that an access goes to.
+  llvm::SmallVector<AccessId> storesBeside(AccessId id) const;
   /// The open values that set the size of the block.
   SymbolSet symbolsOfBlock() const;
   /// Whether the fault also shows with round sizes, so that no caller's promise about sizes avoids it.

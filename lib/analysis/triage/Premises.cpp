@@ -50,6 +50,8 @@ Footing footingOf(const Overrun& overrun, const Case& atHand) {
 
 Footing footingOf(const Overshoot&, const Case&) { return {.isGeneral = true}; }
 
+Footing footingOf(const EmptyRow&, const Case&) { return {.isGeneral = true}; }
+
 Footing footingOf(const UnwrittenRead& read, const Case& atHand) {
   const AccessFacts& access = atHand.known(read.event.access);
   Footing footing{atHand.launch.symbolsOf(access.limits | access.control.all), atHand.showsWithRoundSizes()};

@@ -132,6 +132,13 @@ struct Overshoot {
   Premises premises;
 };
 
+/// An access to the first or last item of a row whose ends are loaded, and never compared.
+struct EmptyRow {
+  MemoryEvent event;
+  unsigned array = 0;
+  Premises premises;
+};
+
 struct UnwrittenRead {
   MemoryEvent event;
   unsigned array = 0;
@@ -208,6 +215,7 @@ struct Faults {
   std::vector<Race> races;
   std::vector<Overrun> overruns;
   std::vector<Overshoot> overshoots;
+  std::vector<EmptyRow> emptyRows;
   std::vector<UnwrittenRead> unwrittenReads;
   std::vector<MissedSync> barriers;
   std::vector<MissedSync> warpSyncs;

@@ -289,7 +289,7 @@ __global__ void byMode(const int* v, int* out, Mode mode) {
   switch (mode) {
   case Mode::Sum: atomicAdd(out, v[threadIdx.x]); break;
   case Mode::Mean: atomicAdd(out, v[threadIdx.x] / 64); break;
-  case Mode::Top: *out = max(*out, v[threadIdx.x]); // expect: warning data-race
+  case Mode::Top: *out = max(*out, v[threadIdx.x]); // expect: error data-race
   }
 }
 void runByMode(const int* v, int* out, Mode mode) { byMode<<<1, 64>>>(v, out, mode); }

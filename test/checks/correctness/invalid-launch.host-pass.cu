@@ -15,7 +15,7 @@ __host__ __device__ inline int tooMany() {
 }
 
 template <class T>
-__global__ void clear(T* v) {
+__global__ void clear(T* v) { // status: partial
   v[threadIdx.x] = __CUDA_ARCH__;
 }
 

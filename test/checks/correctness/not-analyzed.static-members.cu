@@ -22,7 +22,7 @@ __global__ void throughPointer(const Shape* shape, int* out) { // quiet: not-ana
   out[threadIdx.x] = kWidth;
 }
 
-__global__ void notConstant(const Shape* shape, int* out) { // status: skipped // expect: not-analyzed
+__global__ void notConstant(const Shape* shape, int* out) { // status: skipped // expect: warning not-analyzed
   constexpr int kHeight = shape->height;
   out[threadIdx.x] = kHeight;
 }

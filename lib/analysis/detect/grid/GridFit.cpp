@@ -6,9 +6,11 @@ std::optional<int64_t> GridFit::bytesPerItem(AccessId access, unsigned axis) con
   const Footprint first = trial.seen->footprints.along(access, axis, 0);
   const Footprint second = trial.seen->footprints.along(access, axis, 1);
   if (first.isEmpty() || second.isEmpty()) return std::nullopt;
-  const int64_t distance = second.lowest - first.lowest;
   const auto divisor = static_cast<int64_t>(trial.run.covers[axis]->divisor);
-  return distance > 0 && divisor > 0 && distance % divisor == 0 ? distance / divisor : 0;
+  // The first block may leave out its first item, and the second its last.
+  for (const int64_t distance : {second.lowest - first.lowest, second.highest - first.highest})
+    if (distance > 0 && divisor > 0 && distance % divisor == 0) return distance / divisor;
+  return 0;
 }
 
 bool GridFit::followsItems(AccessId access, unsigned axis) const {

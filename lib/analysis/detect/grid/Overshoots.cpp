@@ -31,8 +31,9 @@ std::optional<bool> lastBlockGoesAllTheWay(AccessId id, unsigned axis, const Gri
 bool spansItems(AccessId id, unsigned axis, const GridFit& fit) {
   const int64_t stride = fit.bytesPerItem(id, axis).value_or(0);
   const auto items = static_cast<int64_t>(fit.trial.run.covers[axis]->divisor);
-  const Footprint first = fit.trial.seen->footprints.of(id, {0, 0, 0});
-  const int64_t extent = first.highest - first.lowest;
+  // The first block may treat its first item apart.
+  const Footprint second = fit.trial.seen->footprints.along(id, axis, 1);
+  const int64_t extent = second.isEmpty() ? 0 : second.highest - second.lowest;
   return stride != 0 && extent >= (items - 1) * stride &&
          (extent < items * stride ||
           hasAxis(fit.kernel.facts.accesses[id].address.growth.globalIndexAxes(), axis));
@@ -62,12 +63,13 @@ void findImpliedOverrun(AccessId id, const GridFit& fit, std::vector<AnyFault>& 
               .premises = lengthFromGrid()});
 }
 
-/// No division sizes the grid, since it is guessed, or comes with the block from a caller out of sight.
+/// No division sizes the grid, since it is guessed, or comes with the block from outside.
 bool isGridOutOfSight(unsigned axis, const GridFit& fit) {
   const LaunchCase& launch = fit.launch;
   const auto comesFromCaller = [&](const Term& size) {
     return size.core().op() == TermOp::Symbol &&
-           launch.symbols[size.core().symbolId()].origin == SymbolOrigin::Parameter;
+           launch.symbols[size.core().symbolId()].origin != SymbolOrigin::Opaque &&
+           !launch.symbols[size.core().symbolId()].usual;
   };
   // `<<<rows, columns>>>` is exact; it takes a size of its own to say that the data has another shape.
   const auto isOtherSize = [&](const auto& slot) {
@@ -86,6 +88,16 @@ bool isGridOutOfSight(unsigned axis, const GridFit& fit) {
                    llvm::any_of(llvm::enumerate(fit.kernel.facts.lowered.slots), isOtherSize);
 }
 
+/// A size that has nothing to do with the grid's tells as little as none.
+bool hasTellingSize(const Array& array, const LaunchCase& launch) {
+  if (!array.bytes || !array.buffer) return array.bytes.has_value();
+  SymbolSet ofGrid;
+  for (const Term& size : launch.launch.grid)
+    size.collectSymbols(ofGrid);
+  const SymbolSet sizing = launch.isolated.buffers[*array.buffer].bytes.symbols();
+  return sizing.empty() || llvm::any_of(sizing, [&](SymbolId id) { return ofGrid.contains(id); });
+}
+
 void findAlong(unsigned axis, Overshoot overshoot, bool isUnguarded, const GridFit& fit,
                std::vector<AnyFault>& found) {
   const AccessId id = overshoot.access;
@@ -95,7 +107,7 @@ void findAlong(unsigned axis, Overshoot overshoot, bool isUnguarded, const GridF
     if (!isUnguarded || !hasAxis(known.address.growth.globalIndexAxes(), axis)) return;
     overshoot.premises = {
         {Premise::Kind::GuessedLaunch,
-         std::string(fit.launch.isGuessed ? "no launch is in sight" : "the grid comes from a caller") +
+         std::string(fit.launch.isGuessed ? "no launch is in sight" : "the grid comes from outside") +
              ", so the grid is taken to be rounded up"}};
   } else {
     if (!overshoots(fit.trial.run, axis)) return;
@@ -116,9 +128,9 @@ void findOvershoots(const GridFit& fit, std::vector<AnyFault>& found) {
   const KernelFacts& facts = fit.kernel.facts;
   for (const auto [id, access] : llvm::enumerate(fit.kernel.described.accesses)) {
     const Footprint footprint = fit.trial.seen->footprints.furthestOf(id).second;
-    if (footprint.isEmpty() || footprint.array == 0 || fit.trial.seen->trace.arrays[footprint.array].bytes ||
-        access.isBulk)
-      continue;
+    if (footprint.isEmpty() || footprint.array == 0 || access.isBulk) continue;
+    const Array& array = fit.trial.seen->trace.arrays[footprint.array];
+    if (hasTellingSize(array, fit.launch)) continue;
     // Where a loop strides by the grid, what is indexed by the thread alone is sized by the grid too.
     const unsigned unguarded = access.unguardedAxes & access.blockAxes & ~facts.gridStrideAxes;
     const unsigned doubtful = unguarded | (facts.accesses[id].looselyGuardedAxes & ~facts.gridStrideAxes);
@@ -129,7 +141,7 @@ void findOvershoots(const GridFit& fit, std::vector<AnyFault>& found) {
             axis,
             {.access = static_cast<AccessId>(id), .array = footprint.array, .control = footprint.control},
             hasAxis(unguarded, axis), fit, found);
-    if (found.size() == before && unguarded == 0 && overshoots(run, 0) && run.grid.count() == run.grid.x)
+    if (found.size() == before && !array.bytes && unguarded == 0 && overshoots(run, 0) && run.grid.count() == run.grid.x)
       findImpliedOverrun(id, fit, found);
   }
 }

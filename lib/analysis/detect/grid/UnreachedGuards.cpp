@@ -80,6 +80,14 @@ bool dividesDown(const Run& run, unsigned axis) {
          run.grid[axis] == cover->items / cover->divisor;
 }
 
+/// A grid that is sized by something else cannot be held against this bound; nor can a single block, which is
+/// for sizes that are known to be small.
+bool isMeantToCover(const Reach& reach, const LaunchCase& launch) {
+  const Term& grid = launch.launch.grid[reach.axis];
+  return reach.symbols == grid.symbols() ||
+         (grid.value() > 1U && !launch.covers[reach.axis] && launch.launch.block[reach.axis].value() && reach.symbols.size() == 1);
+}
+
 const llvm::BranchInst* branchOn(const llvm::Instruction& test) {
   const auto found = llvm::find_if(test.users(), llvm::IsaPred<llvm::BranchInst>);
   return found == test.user_end() ? nullptr : llvm::cast<llvm::BranchInst>(*found);
@@ -97,9 +105,8 @@ void findUnreachedGuards(const GridFit& fit, std::vector<AnyFault>& found) {
   for (const llvm::Instruction& parameter : facts.structure.function().getEntryBlock()) {
     if (primitiveOf(parameter) != Primitive::Parameter || !parameter.getType()->isIntegerTy()) continue;
     const std::optional<Reach> reach = finder.furthestReachOf(parameter);
-    // A grid that is sized by something else cannot be held against this bound.
     if (!reach || reach->covered >= reach->items || reach->items > INT32_MAX ||
-        reach->symbols != fit.launch.launch.grid[reach->axis].symbols())
+        !isMeantToCover(*reach, fit.launch))
       continue;
     found.emplace_back(
         DroppedTail{.kind = DroppedTail::Kind::ShortGrid,

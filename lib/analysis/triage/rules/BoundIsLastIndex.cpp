@@ -19,9 +19,16 @@ std::optional<uint64_t> itemsCovered(const IndexBound& stated, const Term& bound
   const unsigned axis = std::countr_zero(axes);
   const std::optional<CoverTerms>& cover = atHand.launch.covers[axis];
   if (!cover || !std::ranges::includes(cover->items.symbols(), bound.symbols())) return std::nullopt;
+  SymbolSet tested = atHand.launch.symbolsOf(atHand.facts().dependences.of(stated.index).all.slots());
+  bound.collectSymbols(tested);
+  if (!std::ranges::includes(tested, cover->items.symbols())) return std::nullopt;
   // `n / 256 + 1` blocks serve n + 1 items as well as n.
   if (cover->items.core().sameAs(cover->numerator.core())) return std::nullopt;
-  return atHand.trial.run.covers[axis]->items;
+  // And so do `(n + 256) / 256`.
+  const Cover& evaluated = *atHand.trial.run.covers[axis];
+  const TermOp rounding = atHand.launch.launch.grid[axis].core().op();
+  if (rounding != TermOp::SDiv && rounding != TermOp::UDiv) return evaluated.items;
+  return TermEvaluator(atHand.trial.scenario.values)(cover->numerator) - (evaluated.divisor - 1);
 }
 
 bool anyUser(const llvm::Value& value, llvm::function_ref<bool(const llvm::Instruction&)> isSuch) {

@@ -5,16 +5,21 @@ namespace {
 
 Verdict judge(const Case& atHand) {
   const UnwrittenRead* read = atHand.as<UnwrittenRead>();
-  return Verdict::dropIf(read && llvm::any_of(atHand.symbolsLimiting(read->event.access), [&](SymbolId id) {
-                           return atHand.symbol(id).origin != SymbolOrigin::Input &&
-                                  atHand.roleOf(id) != SymbolRole::BlockShape;
-                         }));
+  if (!read) return Verdict::keep();
+  const auto outsideSizesOf = [&](AccessId access) {
+    return llvm::count_if(atHand.symbolsLimiting(access), [&](SymbolId id) {
+      return atHand.symbol(id).origin != SymbolOrigin::Input && atHand.roleOf(id) != SymbolRole::BlockShape;
+    });
+  };
+  // One size alone is the `if (t < n)` that leaves the end of a tile unfilled.
+  return Verdict::dropIf(outsideSizesOf(read->event.access) > 0 ||
+                         llvm::any_of(atHand.storesBeside(read->event.access),
+                                      [&](AccessId store) { return outsideSizesOf(store) > 1; }));
 }
 
 const RegisteredRule kRule({
     .name = "caller-sized-read",
-    .reason = "How far the read goes depends on a size from outside, which a caller keeps within the part "
-              "that was filled.",
+    .reason = "How far the read goes depends on a size from outside, or which part is filled on several. A caller keeps the one within the other.",
     .judge = judge,
 });
 

@@ -28,6 +28,11 @@ bool shows(const Race& race, const Trial& other) {
 Verdict judge(const Case& atHand) {
   const Race* race = atHand.observedRace();
   if (!race) return Verdict::keep();
+  // Whether a run shows it then depends on where the made-up index lands.
+  if (race->first.hasTaintedAddress != race->second.hasTaintedAddress &&
+      race->first.thread.block == race->second.thread.block &&
+      atHand.array(race->array).space == MemorySpace::Global)
+    return Verdict::keep();
   const AccessFacts& first = atHand.known(race->first.access);
   const AccessFacts& second = atHand.known(race->second.access);
   const SymbolSet symbols = atHand.launch.symbolsOf(first.limits | second.limits);

@@ -1,6 +1,7 @@
 #include "analysis/triage/Rule.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace cudalint {
 namespace {
@@ -23,14 +24,24 @@ bool testsOnlyOwnArray(AccessId id, const Case& atHand) {
   return testsOwn && atHand.access(id).loopDepth == 0;
 }
 
+/// Nobody counts with `total += 1` the threads of which there can be only one.
+bool counts(const Race& race, const Case& atHand) {
+  using namespace llvm::PatternMatch;
+  const auto* store = llvm::dyn_cast<llvm::StoreInst>(atHand.known(race.second.access).instruction);
+  const llvm::Instruction* load = atHand.known(race.first.access).instruction;
+  return store && match(store->getValueOperand(), m_c_Add(m_Specific(load), m_One())) &&
+         !atHand.known(race.second.access).address.all.variesByThread();
+}
+
 Verdict judge(const Case& atHand) {
   if (const Race* race = atHand.as<Race>()) {
     const auto [weaker, stronger] = std::minmax(race->first.control, race->second.control);
-    // In shared memory, even one chosen thread needs a barrier before the others read what it wrote.
-    const bool isShared = atHand.array(race->array).space == MemorySpace::Shared &&
-                          !race->first.hasTaintedAddress && !race->second.hasTaintedAddress;
-    return Verdict::dropIf(race->kind != Race::Kind::Unfenced &&
-                           (isShared ? weaker : stronger) == DataControl::Selective);
+    // Even one chosen thread races with those that get there whatever the data.
+    const bool isPlaced = !race->first.hasTaintedAddress && !race->second.hasTaintedAddress;
+    const bool needsOnlyOne =
+        isPlaced && (atHand.array(race->array).space == MemorySpace::Shared || weaker < DataControl::Open);
+    return Verdict::dropIf(race->kind != Race::Kind::Unfenced && !(isPlaced && counts(*race, atHand)) &&
+                           (needsOnlyOne ? weaker : stronger) == DataControl::Selective);
   }
   const Overrun* overrun = atHand.overrunOfKnownSize();
   return Verdict::dropIf(controlOf(atHand.evidence.fault) == DataControl::Selective &&

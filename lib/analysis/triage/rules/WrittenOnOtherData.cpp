@@ -1,7 +1,5 @@
 #include "analysis/triage/Rule.h"
 
-#include <llvm/Analysis/ValueTracking.h>
-
 namespace cudalint {
 namespace {
 
@@ -9,9 +7,6 @@ Verdict judge(const Case& atHand) {
   const UnwrittenRead* read = atHand.as<UnwrittenRead>();
   if (!read) return Verdict::keep();
   const KernelFacts& facts = atHand.facts();
-  const auto objectOf = [](const AccessFacts& access) {
-    return llvm::getUnderlyingObjectAggressive(addressOf(*access.instruction));
-  };
   const AccessFacts& reading = atHand.known(read->event.access);
   const auto beforeRead = branchesBefore(reading.instruction->getParent(), facts.structure);
   // A test that all threads pass alike, and that the read is behind too, keeps no store from it.
@@ -20,11 +15,8 @@ Verdict judge(const Case& atHand) {
     return tested.hasData() &&
            (tested.hasThreadData() || tested.threadAxes() != 0 || !beforeRead.contains(branch));
   };
-  return Verdict::dropIf(llvm::any_of(llvm::enumerate(facts.accesses), [&](const auto& other) {
-    return atHand.access(other.index()).op == AccessOp::Store &&
-           objectOf(other.value()) == objectOf(reading) &&
-           llvm::any_of(branchesBefore(other.value().instruction->getParent(), facts.structure),
-                        holdsStoreBack);
+  return Verdict::dropIf(llvm::any_of(atHand.storesBeside(read->event.access), [&](AccessId store) {
+    return llvm::any_of(branchesBefore(atHand.known(store).instruction->getParent(), facts.structure), holdsStoreBack);
   }));
 }
 
