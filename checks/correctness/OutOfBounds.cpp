@@ -18,7 +18,8 @@ std::string remedyFor(const Overrun& overrun, const Array& array, const Access& 
   return "tighten the test of the index, or enlarge the array";
 }
 
-void report(CheckContext& context, const Kernel& kernel, const Run& run, const Overrun& overrun, const std::string& condition) {
+void report(CheckContext& context, const Kernel& kernel, const Run& run, const Overrun& overrun,
+            const std::string& condition) {
   const Access& access = kernel.accesses[overrun.event.access];
   const Array& array = run.arrays[overrun.array];
   const Expression expression = context.expressionOf(access, kernel);

@@ -1,6 +1,7 @@
 // A kernel that loads both ends of a row, `first = starts[i]` and `end = starts[i + 1]`, and then takes
-// `items[first]` or `items[end - 1]` without ever comparing the two, reads another row's item where the row is
-// empty. Whether a made-up row happens to be empty says nothing, so this looks only at whether the access runs.
+// `items[first]` or `items[end - 1]` without ever comparing the two, reads another row's item where the row
+// is empty. Whether a made-up row happens to be empty says nothing, so this looks only at whether the access
+// runs.
 #include "analysis/detect/Detector.h"
 #include "analysis/facts/Slices.h"
 
@@ -44,7 +45,8 @@ bool trustsRow(const llvm::Instruction& access, const KernelFacts& facts) {
   const llvm::Value* index = elementOf(access).second;
   const llvm::Value* end = nullptr;
   if (!index) return false;
-  const bool takesLast = match(index, m_Sub(m_Value(end), m_One())) || match(index, m_Add(m_Value(end), m_AllOnes()));
+  const bool takesLast =
+      match(index, m_Sub(m_Value(end), m_One())) || match(index, m_Add(m_Value(end), m_AllOnes()));
   const llvm::Value& own = takesLast ? *withoutCasts(end) : *index;
   return llvm::isa<llvm::LoadInst>(own) && llvm::any_of(facts.accesses, [&](const AccessFacts& each) {
            const llvm::Instruction& other = *each.instruction;

@@ -29,7 +29,7 @@ DataControl controlOf(const AnyFault& fault) {
                         [](const Overrun& overrun) { return overrun.event.control; },
                         [](const Overshoot& overshoot) { return overshoot.control; },
                         [](const EmptyRow& row) { return row.event.control; },
-[](const UnwrittenRead& read) { return read.event.control; },
+                        [](const UnwrittenRead& read) { return read.event.control; },
                         [](const Overflow&) { return DataControl::None; },
                         [](const DroppedTail&) { return DataControl::None; }),
       fault);
@@ -49,7 +49,7 @@ std::string_view describe(const AnyFault& fault) {
           },
           [](const Overshoot&) { return "an unguarded access under a grid that overshoots"; },
           [](const EmptyRow&) { return "an access to a row that may be empty"; },
-[](const UnwrittenRead&) { return "a read of unwritten shared memory"; },
+          [](const UnwrittenRead&) { return "a read of unwritten shared memory"; },
           [](const Overflow&) { return "an overflow of an index"; },
           [](const DroppedTail&) { return "a set of items that no thread takes"; }),
       fault);
@@ -64,7 +64,7 @@ void addTo(Faults& faults, AnyFault fault) {
                  [&](Overrun& overrun) { faults.overruns.push_back(std::move(overrun)); },
                  [&](Overshoot& overshoot) { faults.overshoots.push_back(std::move(overshoot)); },
                  [&](EmptyRow& row) { faults.emptyRows.push_back(std::move(row)); },
-[&](UnwrittenRead& read) { faults.unwrittenReads.push_back(std::move(read)); },
+                 [&](UnwrittenRead& read) { faults.unwrittenReads.push_back(std::move(read)); },
                  [&](Overflow& overflow) { faults.overflows.push_back(std::move(overflow)); },
                  [&](DroppedTail& tail) { faults.droppedTails.push_back(std::move(tail)); }),
              fault);

@@ -8,7 +8,8 @@
 namespace cudalint {
 
 /// In the order in which they are judged, since an earlier one may explain a later one.
-using AnyFault = std::variant<MissedSync, Race, Overrun, Overshoot, EmptyRow, UnwrittenRead, Overflow, DroppedTail>;
+using AnyFault =
+    std::variant<MissedSync, Race, Overrun, Overshoot, EmptyRow, UnwrittenRead, Overflow, DroppedTail>;
 
 /// Something that a run showed, and what triage made of it.
 struct Evidence {

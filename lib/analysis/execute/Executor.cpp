@@ -106,7 +106,8 @@ bool Executor::startAwaitedBlocks() {
   return true;
 }
 
-/// A barrier that is made of a global counter opens as a grid barrier does, without the blocks that are not run.
+/// A barrier that is made of a global counter opens as a grid barrier does, without the blocks that are not
+/// run.
 bool Executor::letOtherBlocksArrive() {
   const auto awaitsGrid = [&](const Wait& wait) {
     return wait.reason != Wait::Reason::Spin || llvm::any_of(state_.program.loops, [&](const LoopPlan& loop) {
@@ -174,7 +175,8 @@ void Executor::finish() {
     // The blocks that are not run have written their share by the time of a grid barrier.
     if (barriers_.releaseInGrid())
       memory_.clobberGlobalMemory();
-    else if (!(state_.plan.isHurried && letOtherBlocksArrive()) && !startAwaitedBlocks() && !letOtherBlocksArrive())
+    else if (!(state_.plan.isHurried && letOtherBlocksArrive()) && !startAwaitedBlocks() &&
+             !letOtherBlocksArrive())
       breakDeadlock();
   }
   if (state_.poisons.hasOverflowed())

@@ -111,7 +111,8 @@ public:
             stated != stated_.end() && isLeftOutside(id, *stated->second.first))
           add(id, *stated->second.first, stated->second.second);
     for (const auto [id, access] : llvm::enumerate(kernel_.accesses))
-      if (access.space == MemorySpace::Global && access.threadAxes != 0 && access.loopDepth != 0) checkLastTile(id);
+      if (access.space == MemorySpace::Global && access.threadAxes != 0 && access.loopDepth != 0)
+        checkLastTile(id);
   }
 
 private:
@@ -166,12 +167,14 @@ private:
     const llvm::SmallVector<const UpperBound*> held = bounds_.at(block);
     for (const UpperBound* ofLoop : held) {
       const Value* start = ofLoop->index;
-      if (ofLoop->isInclusive || !isLoopCarried(*start, facts_.structure) || of(start).all.threadAxes() != 0 ||
-          of(ofLoop->limit).all.slots().empty() || of(ofLoop->limit).all.variesByThread())
+      if (ofLoop->isInclusive || !isLoopCarried(*start, facts_.structure) ||
+          of(start).all.threadAxes() != 0 || of(ofLoop->limit).all.slots().empty() ||
+          of(ofLoop->limit).all.variesByThread())
         continue;
       const auto liesInTile = [&](const Value* index) { return isOffsetFrom(index, start); };
       const auto index = llvm::find_if(indices, [&](const Value* each) {
-        return liesInTile(each) && of(each).all.threadAxes() != 0 && of(each).all.blockAxes() == 0 && !of(each).all.hasThreadData();
+        return liesInTile(each) && of(each).all.threadAxes() != 0 && of(each).all.blockAxes() == 0 &&
+               !of(each).all.hasThreadData();
       });
       const auto followsLoop = [&](const UpperBound* other) {
         return other != ofLoop && (operandSliceOf(other->index, facts_.structure).contains(start) ||

@@ -38,7 +38,8 @@ bool thinsOutByRemainder(const llvm::BranchInst& branch, const KernelFacts& fact
 bool onlyFlattensGrid(const Instruction& special, const KernelFacts& facts) {
   const unsigned axes = facts.dependences.of(&special).all.axesOf(SpecialRegister::GridDim);
   return axes != 0 && llvm::all_of(special.users(), [&](const llvm::User* user) {
-           return llvm::isa<llvm::MulOperator>(user) && facts.dependences.of(user).all.blockAxes() == 2 * axes;
+           return llvm::isa<llvm::MulOperator>(user) &&
+                  facts.dependences.of(user).all.blockAxes() == 2 * axes;
          });
 }
 

@@ -2,8 +2,8 @@
 
 #include "analysis/facts/Variables.h"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
 
 namespace cudalint {
 namespace {
@@ -112,7 +112,8 @@ private:
       if (const Value* address = addressOf(*instruction)) {
         const bool waits = (instruction->isAtomic() || instruction->isVolatile()) && isInvariant(address);
         facts_.spins |= waits;
-        facts_.awaitsGrid |= waits && spaceOf(*llvm::getUnderlyingObjectAggressive(address)) == MemorySpace::Global;
+        facts_.awaitsGrid |=
+            waits && spaceOf(*llvm::getUnderlyingObjectAggressive(address)) == MemorySpace::Global;
         facts_.polls |= waits && llvm::isa<llvm::LoadInst>(instruction);
         continue;
       }

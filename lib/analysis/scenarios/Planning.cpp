@@ -53,7 +53,8 @@ Argument realArgument(const Term& term, const Slot& slot, unsigned seed) {
 /// Parts of one workspace whose places could not be followed are taken to lie apart, like any other pointers.
 bool liesSomewhere(const BufferPointer& pointer, const LaunchCase& launchCase) {
   const bool isOpaque = llvm::any_of(pointer.offset.symbols(), [&](SymbolId id) {
-    return launchCase.symbols[id].origin == SymbolOrigin::Opaque && launchCase.roles.at(id) == SymbolRole::Other;
+    return launchCase.symbols[id].origin == SymbolOrigin::Opaque &&
+           launchCase.roles.at(id) == SymbolRole::Other;
   });
   return isOpaque && llvm::any_of(launchCase.slotPointers, [&](const std::optional<BufferPointer>& other) {
            return other && other->buffer == pointer.buffer && !other->offset.sameAs(pointer.offset);

@@ -151,7 +151,8 @@ private:
     const auto openAxes =
         llvm::count_if(case_.launch.block, [](const Term& size) { return size.value() != 1; });
     if (openAxes <= 1) return kBlockLengths[shapeChoice_];
-    const auto axis = llvm::find_if(case_.launch.block, [&](const Term& size) { return size.symbols().contains(symbol); });
+    const auto axis =
+        llvm::find_if(case_.launch.block, [&](const Term& size) { return size.symbols().contains(symbol); });
     return static_cast<int64_t>(kBlockSides[shapeChoice_][axis - case_.launch.block.begin()]);
   }
 

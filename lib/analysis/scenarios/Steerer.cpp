@@ -293,7 +293,8 @@ std::optional<Scenario> Steerer::next(bool mayRun) {
   if (past_.empty()) return std::nullopt;
   std::optional<Scenario> scenario = towardsBranches(mayRun);
   if (!isThorough_ || !mayRun) return scenario;
-  for (const auto towards : {&Steerer::towardsSecondTurn, &Steerer::towardsMeeting, &Steerer::towardsBound, &Steerer::towardsOverrun})
+  for (const auto towards : {&Steerer::towardsSecondTurn, &Steerer::towardsMeeting, &Steerer::towardsBound,
+                             &Steerer::towardsOverrun})
     if (!scenario) scenario = (this->*towards)();
   return scenario;
 }

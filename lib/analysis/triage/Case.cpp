@@ -29,8 +29,9 @@ llvm::SmallVector<AccessId> Case::storesBeside(AccessId id) const {
   const llvm::SmallVector<const llvm::Value*> own = objectsOf(id);
   llvm::SmallVector<AccessId> stores;
   for (AccessId other = 0; other < facts().accesses.size(); ++other)
-    if (access(other).op == AccessOp::Store &&
-        llvm::any_of(objectsOf(other), [&](const llvm::Value* object) { return llvm::is_contained(own, object); }))
+    if (access(other).op == AccessOp::Store && llvm::any_of(objectsOf(other), [&](const llvm::Value* object) {
+          return llvm::is_contained(own, object);
+        }))
       stores.push_back(other);
   return stores;
 }

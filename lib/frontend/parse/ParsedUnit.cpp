@@ -44,7 +44,8 @@ llvm::Error parseWith(const CompileSetup& setup, const InheritedSpaces& spaces, 
 llvm::Error parseOnce(const CompileSetup& setup, const InheritedSpaces& spaces, const ParseAids& aids,
                       llvm::function_ref<void(Parse&)> use) {
   // What lies in a preamble has been parsed without the keywords.
-  if (const std::optional<Preamble> preamble = setup.namesLackingKeyword.empty() ? preambleFor(setup, aids) : std::nullopt) {
+  if (const std::optional<Preamble> preamble =
+          setup.namesLackingKeyword.empty() ? preambleFor(setup, aids) : std::nullopt) {
     llvm::Error failure = parseWith(setup, spaces, &*preamble, aids.log, use);
     if (!failure) return failure;
     // Clang may have refused the preamble. Any other cause will show again.

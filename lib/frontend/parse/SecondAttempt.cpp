@@ -94,7 +94,9 @@ std::optional<CompileSetup> amendSetup(ParsedUnit& unit) {
   if (setup.architecture < firstWithClusters && shows(errors, clusterSymptom))
     amended.architecture = firstWithClusters;
   amended.namesLackingKeyword.merge(namesLackingKeyword(unit));
-  if (amended.flags == setup.flags && amended.architecture == setup.architecture && amended.namesLackingKeyword == setup.namesLackingKeyword) return std::nullopt;
+  if (amended.flags == setup.flags && amended.architecture == setup.architecture &&
+      amended.namesLackingKeyword == setup.namesLackingKeyword)
+    return std::nullopt;
   return amended;
 }
 

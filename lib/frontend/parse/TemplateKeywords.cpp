@@ -37,8 +37,9 @@ std::optional<clang::SourceLocation> nameAt(clang::SourceLocation error,
 } // namespace
 
 std::set<Position> namesLackingKeyword(ParsedUnit& unit) {
-  static const llvm::Regex kSymptom("^missing 'template' keyword|^reference to (overloaded function could not "
-                                    "be resolved|non-static member function must be called)");
+  static const llvm::Regex kSymptom(
+      "^missing 'template' keyword|^reference to (overloaded function could not "
+      "be resolved|non-static member function must be called)");
   std::set<Position> names;
   for (const CompileError& error : unit.errors())
     if (kSymptom.match(error.message) && unit.isUserCode(error.location))

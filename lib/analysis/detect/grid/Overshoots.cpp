@@ -141,7 +141,8 @@ void findOvershoots(const GridFit& fit, std::vector<AnyFault>& found) {
             axis,
             {.access = static_cast<AccessId>(id), .array = footprint.array, .control = footprint.control},
             hasAxis(unguarded, axis), fit, found);
-    if (found.size() == before && !array.bytes && unguarded == 0 && overshoots(run, 0) && run.grid.count() == run.grid.x)
+    if (found.size() == before && !array.bytes && unguarded == 0 && overshoots(run, 0) &&
+        run.grid.count() == run.grid.x)
       findImpliedOverrun(id, fit, found);
   }
 }

@@ -85,7 +85,8 @@ bool dividesDown(const Run& run, unsigned axis) {
 bool isMeantToCover(const Reach& reach, const LaunchCase& launch) {
   const Term& grid = launch.launch.grid[reach.axis];
   return reach.symbols == grid.symbols() ||
-         (grid.value() > 1U && !launch.covers[reach.axis] && launch.launch.block[reach.axis].value() && reach.symbols.size() == 1);
+         (grid.value() > 1U && !launch.covers[reach.axis] && launch.launch.block[reach.axis].value() &&
+          reach.symbols.size() == 1);
 }
 
 const llvm::BranchInst* branchOn(const llvm::Instruction& test) {

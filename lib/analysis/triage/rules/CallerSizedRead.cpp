@@ -19,7 +19,8 @@ Verdict judge(const Case& atHand) {
 
 const RegisteredRule kRule({
     .name = "caller-sized-read",
-    .reason = "How far the read goes depends on a size from outside, or which part is filled on several. A caller keeps the one within the other.",
+    .reason = "How far the read goes depends on a size from outside, or which part is filled on several. A "
+              "caller keeps the one within the other.",
     .judge = judge,
 });
 

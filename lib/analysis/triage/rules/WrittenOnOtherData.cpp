@@ -16,7 +16,8 @@ Verdict judge(const Case& atHand) {
            (tested.hasThreadData() || tested.threadAxes() != 0 || !beforeRead.contains(branch));
   };
   return Verdict::dropIf(llvm::any_of(atHand.storesBeside(read->event.access), [&](AccessId store) {
-    return llvm::any_of(branchesBefore(atHand.known(store).instruction->getParent(), facts.structure), holdsStoreBack);
+    return llvm::any_of(branchesBefore(atHand.known(store).instruction->getParent(), facts.structure),
+                        holdsStoreBack);
   }));
 }
 

@@ -34,12 +34,16 @@ bool onlyScales(const LoopParts& parts) {
     return &statement != &loop &&
            llvm::isa<clang::CallExpr, clang::ArraySubscriptExpr, clang::ForStmt, clang::WhileStmt>(statement);
   };
-  const auto assigns = [](const clang::Stmt& statement) { return llvm::isa<clang::CompoundAssignOperator>(statement); };
+  const auto assigns = [](const clang::Stmt& statement) {
+    return llvm::isa<clang::CompoundAssignOperator>(statement);
+  };
   // In `while (s * r < n) r++` nothing is scaled; in `while ((1 << r) < n) r++` the shift stands for that.
   const auto shifts = [](const clang::Stmt& statement) {
-    return llvm::isa<clang::BinaryOperator>(statement) && llvm::cast<clang::BinaryOperator>(statement).isShiftOp();
+    return llvm::isa<clang::BinaryOperator>(statement) &&
+           llvm::cast<clang::BinaryOperator>(statement).isShiftOp();
   };
-  return (contains(parts.body, scales) || contains(parts.increment, scales) || contains(parts.condition, shifts) ||
+  return (contains(parts.body, scales) || contains(parts.increment, scales) ||
+          contains(parts.condition, shifts) ||
           (contains(parts.condition, scales) && contains(parts.condition, assigns))) &&
          !contains(&loop, doesMore);
 }
