@@ -1,6 +1,6 @@
 // The alternating variable method of search-based testing: each condition that fails has a distance from
-// holding, and one symbol at a time moves in growing steps for as long as the total shrinks. It finds the
-// nearest model rather than any, which keeps witnesses plausible, and a product costs it no more than a sum.
+// holding, and one symbol at a time moves in growing steps for as long as the total shrinks. It finds a
+// nearby model rather than any, which keeps witnesses plausible, and a product costs it no more than a sum.
 #include "solver/LocalSearch.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -26,6 +26,15 @@ __global__ void clear(float* x) { x[threadIdx.x] = 0; }
 void run(float* x) { clear<<<1, 2048>>>(x); }
 """
 
+AWAITS_GRID = """\
+__global__ void await(volatile int* flag, int* out) {
+  if (blockIdx.x == 500) *flag = 12345;
+  while (*flag != 12345) {}
+  out[blockIdx.x * blockDim.x + threadIdx.x] = 1;
+}
+void run(int* flag, int* out) { await<<<1000, 32>>>(flag, out); }
+"""
+
 ENDLESS = """\
 __global__ void churn(unsigned* out) {
   for (unsigned h = threadIdx.x + 1; h != 0; h = h * 5 | 1)
@@ -38,9 +47,8 @@ WAITS = """\
 __global__ void await(volatile int* flag, int* out) {
   while (*flag != 12345) {}
   out[blockIdx.x * blockDim.x + threadIdx.x] = *flag;
-  if (blockIdx.x == 500) *flag = 1;
 }
-void run(int* flag, int* out) { await<<<1000, 32>>>(flag, out); }
+void run(int* flag, int* out) { await<<<1, 32>>>(flag, out); }
 """
 
 NEVER_RAN = """\
@@ -138,6 +146,7 @@ class LedgerTest(ProjectTest):
         for source, reason in [
             (GUESSED, "no launch is in sight, so one was guessed"),
             (SLOW, "its blocks take so long that fewer were run"),
+            (AWAITS_GRID, "it waits for blocks that were not run, which were taken to arrive"),
             (LOADED_INDEX, "an index into 'kTable' is loaded, and taken to fit"),
         ]:
             with self.subTest(reason):

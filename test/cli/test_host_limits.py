@@ -24,8 +24,8 @@ class HostLimitsTest(ProjectTest):
             f"if (n == -{i}) return;\n"
             for i in range(3000)
         )
-        checks, statuses = self.examine(f"void run(int* v, int n) {{ {body} racy<<<1, 2048>>>(v); }}")
-        self.assertIn("invalid-launch", checks)
+        checks, statuses = self.examine(f"void run(int* v, int n) {{ {body} fill<<<1, 2048>>>(v, n); racy<<<1, 64>>>(v); }}")
+        self.assertLessEqual({"invalid-launch", "data-race"}, checks)
         self.assertEqual(statuses["racy"], "analyzed")
 
     def test_a_deep_nest_of_loops_leaves_steps_for_what_follows(self) -> None:

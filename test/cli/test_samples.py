@@ -57,7 +57,8 @@ class SamplesTest(unittest.TestCase):
         for file in files:
             with self.subTest(file):
                 self.assertEqual(found[file], listed[file] - advice)
-                self.assertIn(file, examined)
+                # A launch that the GPU refuses is not run, which leaves its kernel partial.
+                self.assertEqual(file in examined, "invalid-launch" not in listed[file])
 
     def test_with_the_built_in_declarations(self):
         self.check_default_groups("none", listed_findings())

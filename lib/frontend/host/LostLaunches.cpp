@@ -55,6 +55,17 @@ llvm::SmallVector<const clang::Expr*> kernelOperandsOf(const clang::CallExpr& ca
   return llvm::SmallVector<const clang::Expr*>(call.arguments());
 }
 
+/// Null where the pointer's type does not tell, as with `cudaLaunchKernel`.
+clang::QualType kernelTypeOf(const clang::CallExpr& site, const ParsedUnit& unit) {
+  for (const clang::Expr* operand : kernelOperandsOf(site, unit))
+    if (const clang::QualType type = operand->getType(); type->isFunctionPointerType())
+      return type->getPointeeType();
+  return {};
+}
+
+/// Each with the places that take its address.
+using AddressedKernels = llvm::MapVector<const clang::FunctionDecl*, llvm::SmallVector<const clang::Stmt*>>;
+
 class AddressedKernelCollector : public clang::DynamicRecursiveASTVisitor {
 public:
   explicit AddressedKernelCollector(const ParsedUnit& unit) : unit_(unit) {
@@ -70,15 +81,23 @@ public:
   bool VisitDeclRefExpr(clang::DeclRefExpr* reference) override {
     if (const clang::FunctionDecl* kernel = kernelNamedBy(*reference);
         kernel && !harmless_.contains(reference))
-      kernels.insert(kernel->getCanonicalDecl());
+      kernels[kernel->getCanonicalDecl()].push_back(reference);
     return true;
   }
 
-  llvm::SetVector<const clang::FunctionDecl*> kernels;
+  AddressedKernels kernels;
 
 private:
   const ParsedUnit& unit_;
   llvm::DenseSet<const clang::Expr*> harmless_;
+};
+
+struct Visit {
+  const clang::Stmt* statement = nullptr;
+  /// The innermost code that holds it and was entered, which may be itself.
+  const clang::Stmt* around = nullptr;
+  bool isCutShort = false;
+  bool isCompiledOut = false;
 };
 
 class LossFinder {
@@ -92,7 +111,8 @@ public:
     for (const clang::CallExpr* site : program_.unresolvedLaunches) {
       const auto recorded = program_.reachedLaunches.find(site);
       for (const unsigned kernel : kernelsOf(*site))
-        if (recorded == program_.reachedLaunches.end() || !recorded->second.contains(kernel))
+        if ((recorded == program_.reachedLaunches.end() || !recorded->second.contains(kernel)) &&
+            !kernelsAddressedInDeadCode().contains(kernel))
           add(kernel, *site, "it goes through a pointer whose value is not known");
     }
     for (const auto& [function, node] : program_.graph.nodes())
@@ -101,7 +121,7 @@ public:
   }
 
 private:
-  const llvm::SetVector<const clang::FunctionDecl*>& addressedKernels() {
+  const AddressedKernels& addressedKernels() {
     if (!addressed_) {
       AddressedKernelCollector collector(program_.unit);
       for (clang::Decl* declaration : program_.unit.topLevelDeclarations())
@@ -109,6 +129,28 @@ private:
       addressed_ = std::move(collector.kernels);
     }
     return *addressed_;
+  }
+
+  bool isPassedBy(const Visit& visit) const {
+    return visit.around && decidesWhatRuns(*visit.around) && !visit.isCutShort &&
+           !searched_.contains(visit.statement);
+  }
+
+  /// No pointer holds an address that only dead code takes.
+  const llvm::DenseSet<unsigned>& kernelsAddressedInDeadCode() {
+    if (addressedInDeadCode_) return *addressedInDeadCode_;
+    llvm::DenseSet<const clang::Stmt*> dead;
+    for (const clang::FunctionDecl* function : llvm::make_first_range(program_.graph.nodes()))
+      walk(*function->getBody(), [&](const Visit& visit) {
+        if (llvm::isa<clang::DeclRefExpr>(visit.statement) && (visit.isCompiledOut || isPassedBy(visit)))
+          dead.insert(visit.statement);
+      });
+    addressedInDeadCode_.emplace();
+    for (const auto& [kernel, references] : addressedKernels())
+      if (const std::optional<unsigned> index = program_.indexOf(*kernel);
+          index && llvm::all_of(references, [&](const clang::Stmt* each) { return dead.contains(each); }))
+        addressedInDeadCode_->insert(*index);
+    return *addressedInDeadCode_;
   }
 
   /// The one that it names, or else each that fits its pointer and has its address taken.
@@ -119,14 +161,12 @@ private:
         return index ? std::vector{*index} : std::vector<unsigned>();
       }
     }
-    const clang::QualType pointer = site.getCallee()->getType();
-    const bool isTyped = llvm::isa<clang::CUDAKernelCallExpr>(site);
-    const clang::QualType wanted = pointer->isPointerType() ? pointer->getPointeeType() : pointer;
+    const clang::QualType wanted = kernelTypeOf(site, program_.unit);
     std::vector<unsigned> kernels;
-    for (const clang::FunctionDecl* kernel : addressedKernels())
+    for (const clang::FunctionDecl* kernel : llvm::make_first_range(addressedKernels()))
       if (const std::optional<unsigned> index = program_.indexOf(*kernel);
-          index && (!isTyped || kernel->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(
-                                    kernel->getType(), wanted)))
+          index && (wanted.isNull() || kernel->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(
+                                           kernel->getType(), wanted)))
         kernels.push_back(*index);
     return kernels;
   }
@@ -174,31 +214,35 @@ private:
     }
   }
 
-  /// Goes by the innermost code around a launch that was entered.
-  void loseUnexplained(const clang::Stmt& body) {
-    llvm::SmallVector<std::tuple<const clang::Stmt*, const clang::Stmt*, bool>> pending{
-        {&body, nullptr, false}};
-    while (!pending.empty()) {
-      auto [statement, around, isCutShort] = pending.pop_back_val();
-      if (coverage_.entered.contains(statement)) around = statement;
-      isCutShort |= coverage_.cutShort.contains(statement);
-      if (const clang::CallExpr* site = asLaunch(*statement); site && around != site) {
-        if (isCutShort)
-          lose(*site, "the loop around it passes the limit on steps");
-        else if (llvm::isa_and_nonnull<clang::LambdaExpr>(around))
-          lose(*site, "it is in a lambda whose call was not found");
-        else if (!around || !decidesWhatRuns(*around))
-          lose(*site, "the host code around it was not followed");
-      }
-      const clang::Stmt* dead = deadArmOf(*statement);
-      for (const clang::Stmt* child : childrenOf(*statement))
-        if (child != dead) pending.emplace_back(child, around, isCutShort);
+  void walk(const clang::Stmt& body, llvm::function_ref<void(const Visit&)> visitor) const {
+    for (llvm::SmallVector<Visit> pending{{&body}}; !pending.empty();) {
+      Visit visit = pending.pop_back_val();
+      if (coverage_.entered.contains(visit.statement)) visit.around = visit.statement;
+      visit.isCutShort |= coverage_.cutShort.contains(visit.statement);
+      visitor(visit);
+      const clang::Stmt* dead = deadArmOf(*visit.statement);
+      for (const clang::Stmt* child : childrenOf(*visit.statement))
+        pending.push_back({child, visit.around, visit.isCutShort, visit.isCompiledOut || child == dead});
     }
+  }
+
+  void loseUnexplained(const clang::Stmt& body) {
+    walk(body, [&](const Visit& visit) {
+      const clang::CallExpr* site = asLaunch(*visit.statement);
+      if (!site || visit.around == site || visit.isCompiledOut) return;
+      if (visit.isCutShort)
+        lose(*site, "the loop around it passes the limit on steps");
+      else if (llvm::isa_and_nonnull<clang::LambdaExpr>(visit.around))
+        lose(*site, "it is in a lambda whose call was not found");
+      else if (!visit.around || !decidesWhatRuns(*visit.around))
+        lose(*site, "the host code around it was not followed");
+    });
   }
 
   const HostProgram& program_;
   const HostCoverage& coverage_;
-  std::optional<llvm::SetVector<const clang::FunctionDecl*>> addressed_;
+  std::optional<AddressedKernels> addressed_;
+  std::optional<llvm::DenseSet<unsigned>> addressedInDeadCode_;
   llvm::DenseSet<const clang::Stmt*> searched_;
   std::set<std::pair<unsigned, Position>> told_;
   std::vector<LostLaunch> lost_;

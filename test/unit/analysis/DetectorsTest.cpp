@@ -148,7 +148,8 @@ TEST(DetectorsTest, ShuffleFromAnAbsentLaneIsSeen) {
   const std::vector<MissedSync> missed = seen<MissedSync>(body, {.threads = 16});
   ASSERT_EQ(missed.size(), 1U);
   EXPECT_EQ(missed[0].kind, MissedSync::Kind::ReadsAbsentLane);
-  EXPECT_EQ(missed[0].absent.thread.x, 20U);
+  // Lane 20, counted on past the block's end.
+  EXPECT_EQ(missed[0].absent.thread.str(), "(4,0,1)");
 }
 
 TEST(DetectorsTest, IndexThatWrapsIsSeen) {

@@ -93,6 +93,15 @@ TEST_F(LostLaunches, AnUnknownPointerLosesTheKernelsThatItCouldHold) {
       ElementsAre(MatchesRegex("k:2: .*pointer.*")));
 }
 
+TEST_F(LostLaunches, AWrapperThatOnlyDeadCodeCallsLosesNothing) {
+  EXPECT_THAT(
+      losses(R"(template <class Kernel, class... Arguments> void start(Kernel kernel, Arguments... all) {
+      cudaLaunchConfig_t config{1, 1}; cudaLaunchKernelEx(&config, kernel, all...); }
+    void choose(int* d, bool peeks) { if (peeks) start(peek, d); else start(k, d, 0); }
+    void run(int* d) { choose(d, false); })"),
+      testing::IsEmpty());
+}
+
 TEST_F(LostLaunches, ALambdaThatNothingIsSeenToCallIsLost) {
   EXPECT_THAT(losses(R"(template <class F> void each(F work) { void keep(void*); keep(&work); }
     void run(int* d) { each([=](int n) { k<<<1, 1>>>(d, n); }); [=] { peek<<<1, 1>>>(d); }(); })"),

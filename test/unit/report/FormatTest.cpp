@@ -141,6 +141,7 @@ TEST(Json, HoldsEveryFieldOfAKernel) {
   const KernelReport skipped{"s", {kFile, 9, 1}, KernelStatus::Skipped, "broken"};
   expectJson({.kernels = {kernel, skipped}}, R"({"version": 1, "findings": [], "kernels": [
     {"name": "k", "file": "t.cu", "line": 1, "column": 17, "status": "analyzed", "reason": null, "arch": "sm_80",
+     "coverage": {"accesses": 0, "reached": 0, "dead": 0, "sized": 0, "gaps": []},
      "launch": {"position": {"file": "t.cu", "line": 3, "column": 1}, "grid": [4, 1, 1], "block": [256, 1, 1],
                 "dynamic_shared_bytes": 0, "assumption": null},
      "static_shared_bytes": 0,
@@ -148,6 +149,7 @@ TEST(Json, HoldsEveryFieldOfAKernel) {
      "accesses": [{"file": "t.cu", "line": 2, "column": 1, "text": "t[i]", "space": "shared", "op": "load",
                    "bytes": 4, "per_request": 32.0, "ideal": 1.0, "requests_per_warp": 1.0}]},
     {"name": "s", "file": "t.cu", "line": 9, "column": 1, "status": "skipped", "reason": "broken", "arch": null,
+     "coverage": {"accesses": 0, "reached": 0, "dead": 0, "sized": 0, "gaps": []},
      "launch": null, "static_shared_bytes": 0, "resources": null, "accesses": []}]})");
 }
 

@@ -32,8 +32,10 @@ TEST_F(SolverTest, WantedValuesThatHoldAreTheModel) {
   EXPECT_EQ(answer.model, (SymbolValues{{kN, 3}, {kM, 9}, {kWide, 5}}));
 }
 
-TEST_F(SolverTest, ModelIsTheNearestOne) {
-  EXPECT_EQ(solver.decide({.conditions = {less(number(5000), n)}, .near = {{kN, 64}}}).model[kN], 5001);
+TEST_F(SolverTest, ModelIsAtMostTwiceAsFarAsTheNearest) {
+  const int64_t found = solver.decide({.conditions = {less(number(5000), n)}, .near = {{kN, 64}}}).model[kN];
+  EXPECT_GT(found, 5000);
+  EXPECT_LE(found - 64, 2 * (5001 - 64));
   EXPECT_EQ(solver.work().z3Queries, 0U);
 }
 

@@ -51,8 +51,20 @@ bool looksLikeCount(const IndexBound& stated, const Term& bound, const Case& atH
          !anyUser(*stated.index, meetsConstant(llvm::Instruction::ICmp));
 }
 
+/// The length was taken from the grid, which has a thread for the bound itself all the same.
+bool coversInclusiveBound(const Overrun& overrun, const Case& atHand) {
+  Summaries summaries = summariesOf(atHand.facts(), atHand.launch);
+  return llvm::any_of(atHand.facts().indexBounds, [&](const IndexBound& stated) {
+    if (!stated.isInclusive || stated.access != overrun.event.access) return false;
+    const Term bound = summaries.of(stated.bound);
+    return bound && itemsCovered(stated, bound, atHand) == atHand.trial.run.covers[0]->items + 1;
+  });
+}
+
 Verdict judge(const Case& atHand) {
   const Overrun* overrun = atHand.as<Overrun>();
+  if (overrun && overrun->impliedBytes && !overrun->bound)
+    return Verdict::dropIf(coversInclusiveBound(*overrun, atHand));
   if (!overrun || !overrun->bound || !overrun->bound->isInclusive) return Verdict::keep();
   const IndexBound& stated = atHand.facts().indexBounds[overrun->bound->id];
   Summaries summaries = summariesOf(atHand.facts(), atHand.launch);

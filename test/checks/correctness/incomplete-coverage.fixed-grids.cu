@@ -1,0 +1,21 @@
+// args: --select correctness
+
+__global__ void doubleEach(float* v, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) v[i] *= 2;
+}
+
+__global__ void doubleInStrides(float* v, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    v[i] *= 2;
+}
+
+__global__ void doubleFew(float* v, int n) {
+  if (threadIdx.x < n) v[threadIdx.x] *= 2;
+}
+
+void run(float* v, int n) {
+  doubleEach<<<3, 128>>>(v, n);      // expect: warning incomplete-coverage
+  doubleInStrides<<<3, 128>>>(v, n); // quiet: incomplete-coverage
+  doubleFew<<<1, 128>>>(v, n);       // quiet: incomplete-coverage
+}
