@@ -88,6 +88,18 @@ bool isInOneWarp(const MemoryEvent& first, const MemoryEvent& second, const Run&
          warpOf(first.thread.thread) == warpOf(second.thread.thread);
 }
 
+bool restsOnGuessedBlock(const Race& race) {
+  return llvm::any_of(race.premises, [](const Premise& premise) {
+    return premise.kind == Premise::Kind::ChosenBlock || premise.kind == Premise::Kind::GuessedLaunch;
+  });
+}
+
+/// Races on one array stand or fall together if they rest on repeated keys, or on one guess at the block.
+bool sharesPremise(const Race& one, const Race& other) {
+  const bool areKeyed = one.kind == Race::Kind::KeyedUpdate && other.kind == Race::Kind::KeyedUpdate;
+  return one.array == other.array && (areKeyed || (restsOnGuessedBlock(one) && restsOnGuessedBlock(other)));
+}
+
 /// One missing barrier makes many pairs race. Those that share a line with the first are its notes.
 void reportGroup(CheckContext& context, const Kernel& kernel, std::vector<Seen>& pending) {
   const Run& run = *pending.front().run;
@@ -129,7 +141,8 @@ void reportGroup(CheckContext& context, const Kernel& kernel, std::vector<Seen>&
   const auto joins = [&](const Seen& seen) {
     const std::array pair{&kernel.accesses[seen.race->first.access],
                           &kernel.accesses[seen.race->second.access]};
-    if (!lines.contains(lineOf(*pair[0])) && !lines.contains(lineOf(*pair[1])) && !isLockStep(seen))
+    if (!lines.contains(lineOf(*pair[0])) && !lines.contains(lineOf(*pair[1])) && !isLockStep(seen) &&
+        !sharesPremise(race, *seen.race))
       return false;
     for (const Access* access : pair)
       if (named.insert(lineOf(*access)).second)

@@ -3,25 +3,38 @@
 namespace cudalint {
 namespace {
 
-void run(CheckContext& context) {
-  context.forEachRun([&](const Kernel& kernel, const Run& each) {
+// A part of an array that nothing fills is one fault, however many places read it.
+void reportKernel(CheckContext& context, const Kernel& kernel) {
+  std::map<std::pair<std::string, bool>, FindingBuilder> told;
+  std::set<Position> named;
+  for (const Run& each : kernel.runs) {
     for (const UnwrittenRead& read : each.faults.unwrittenReads) {
       const Access& access = kernel.accesses[read.event.access];
       const Array& array = each.arrays[read.array];
       const Expression expression = context.expressionOf(access, kernel);
       const Position& usedAt = kernel.siteOf(read.usedAt).position;
-      context
-          .reportFault(expression.range,
-                       quoted(expression, array) +
-                           " reads shared memory that no thread wrote; give it a neutral value first",
-                       read.premises, &kernel)
+      const std::pair cause(array.name, read.premises.empty());
+      const bool isNewPlace = named.insert(expression.range.begin).second;
+      if (const auto earlier = told.find(cause); earlier != told.end()) {
+        if (isNewPlace) earlier->second.note(expression.range.begin, "it is read unwritten here too");
+        continue;
+      }
+      const std::string message = quoted(expression, array) +
+                                  " reads shared memory that no thread wrote; give it a neutral value first";
+      told.emplace(cause, context.reportFault(expression.range, message, read.premises, &kernel))
+          .first->second
           .detail(llvm::formatv("{0} reads {1}", threadName(read.event.thread, each),
                                 elementOf(array, read.offset, access)))
           .note(usedAt.line == access.site.position.line ? Position() : usedAt, "the value is used here")
           .calledFrom(access.site)
           .launchedAs(each);
     }
-  });
+  }
+}
+
+void run(CheckContext& context) {
+  for (const Kernel& kernel : context.unit().kernels)
+    reportKernel(context, kernel);
 }
 
 const RegisteredCheck kCheck({

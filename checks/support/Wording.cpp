@@ -6,9 +6,10 @@
 namespace cudalint {
 
 std::string quoted(const Expression& expression, const Array& array) {
-  return "'" +
-         (expression.text.empty() || expression.role == ExpressionRole::Call ? array.name : expression.text) +
-         "'";
+  const bool isPtx = expression.text.starts_with('"');
+  const bool namesPlace = !expression.text.empty() && expression.role != ExpressionRole::Call && !isPtx;
+  if (!namesPlace && !array.name.empty()) return "'" + array.name + "'";
+  return expression.text.empty() || isPtx ? "an array" : "'" + expression.text + "'";
 }
 
 std::string elementOf(const Array& array, int64_t offset, const Access& access) {

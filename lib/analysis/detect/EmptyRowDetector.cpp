@@ -22,7 +22,10 @@ std::pair<const llvm::Value*, const llvm::Value*> elementOf(const llvm::Value& a
 bool areRowEnds(const llvm::Value& first, const llvm::Value& end) {
   const auto [starts, row] = elementOf(first);
   const auto [ends, next] = elementOf(end);
-  return starts && starts == ends && match(next, m_c_Add(m_Specific(row), m_One()));
+  // Narrower values are characters or codes, and `pairs[2 * i]` is no list of starts.
+  return starts && starts == ends && first.getType()->getScalarSizeInBits() >= 32 &&
+         !match(row, m_CombineOr(m_c_Mul(m_Value(), m_ConstantInt()), m_Shl(m_Value(), m_ConstantInt()))) &&
+         match(next, m_c_Add(m_Specific(row), m_One()));
 }
 
 bool areRelated(const llvm::Value& first, const llvm::Value& end, const KernelFacts& facts) {

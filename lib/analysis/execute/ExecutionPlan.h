@@ -82,6 +82,8 @@ struct Trace {
   /// Threads were released by force or have lost count of a barrier's phases, so that from then on who meets
   /// whom proves nothing.
   bool hasForcedOrder = false;
+  /// Waits on global memory have ended as if the blocks that are not run had arrived.
+  bool assumesArrivals = false;
   std::vector<LedgerEntry> gaps;
   uint64_t steps = 0;
 };

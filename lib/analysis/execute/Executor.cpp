@@ -120,6 +120,7 @@ bool Executor::letOtherBlocksArrive() {
       if (!llvm::all_of(warp.waits, awaitsGrid)) return false;
   if (!releaseSpinners()) return false;
   state_.giveUp(GapKind::FewerRuns, "it waits for blocks that were not run, which were taken to arrive");
+  state_.trace.assumesArrivals = true;
   state_.announce(&Observer::onOtherBlocksArrived);
   memory_.clobberGlobalMemory();
   return true;

@@ -24,6 +24,15 @@ uint64_t turnsUntilSignChanges(int64_t difference, int64_t change) {
                             llvm::divideCeil(llvm::AbsoluteValue(difference), llvm::AbsoluteValue(change)));
 }
 
+/// A wait that this run never comes to, or that ends without the other blocks, keeps no count.
+bool losesCountOfPhases(const LoopFacts& loop, const RunState& state) {
+  if (!loop.synchronizesThroughMemory || (state.trace.assumesArrivals && !loop.pollsSharedMemory))
+    return false;
+  return llvm::any_of(llvm::enumerate(state.facts.accesses), [&](const auto& access) {
+    return access.value().ordering == Ordering::Acquires && state.trace.reachedAccesses[access.index()];
+  });
+}
+
 } // namespace
 
 bool LoopSampler::isHurried() const { return state_.plan.isHurried || state_.trace.steps > kHurriedSteps; }
@@ -103,7 +112,8 @@ uint64_t LoopSampler::turnsToSkip(uint32_t loop, LaneMask lanes) {
   };
   if (!plan.facts->synchronizes) return decide(2);
   // The first warp to get here decides for all, and leaves room for those that end a turn sooner.
-  SkipAgreements& agreements = state_.facts.hasGridBarrier ? gridSkips_ : state_.block->skips;
+  SkipAgreements& agreements =
+      state_.facts.hasGridBarrier || state_.trace.assumesArrivals ? gridSkips_ : state_.block->skips;
   const auto [agreed, isFirst] = agreements.try_emplace({loop, state.entries, state.turn});
   if (isFirst) agreed->second = decide(3);
   return agreed->second;
@@ -133,7 +143,7 @@ void LoopSampler::skip(uint32_t loop, uint64_t turns, llvm::ArrayRef<Register> b
     memory_.clobber(state_.trace.lastArrays[store], lanes);
   if (plan.facts->testsIrregularState)
     state_.warp->controls.enter(lanes, plan.header, plan.end, DataControl::Selective);
-  if (plan.facts->synchronizesThroughMemory)
+  if (losesCountOfPhases(*plan.facts, state_))
     state_.forceOrder("turns were skipped in a long loop whose threads synchronise through memory", {});
   state_.trace.cutLoops[loop] = true;
   LoopState& state = state_.warp->loops[loop];

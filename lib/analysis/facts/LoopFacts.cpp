@@ -115,6 +115,10 @@ private:
         facts_.awaitsGrid |=
             waits && spaceOf(*llvm::getUnderlyingObjectAggressive(address)) == MemorySpace::Global;
         facts_.polls |= waits && llvm::isa<llvm::LoadInst>(instruction);
+        // A volatile local only passes on what the loop stores in it.
+        if (waits && llvm::isa<llvm::AllocaInst>(address))
+          for (const llvm::User* user : address->users())
+            if (const auto* store = dyn_cast<llvm::StoreInst>(user)) slice.insert(store->getValueOperand());
         continue;
       }
       if (const auto* comparison = dyn_cast<llvm::ICmpInst>(instruction)) {
@@ -165,8 +169,10 @@ LoopTable describeLoops(const Structure& structure, const Dependences& dependenc
   for (const llvm::Loop* loop : structure.loops().getLoopsInPreorder()) {
     table[loop] = LoopReader(*loop, structure, dependences).read();
     if (!table[loop].polls) continue;
-    for (const llvm::Loop* outer = loop->getParentLoop(); outer; outer = outer->getParentLoop())
+    for (const llvm::Loop* outer = loop->getParentLoop(); outer; outer = outer->getParentLoop()) {
       table[outer].synchronizes = table[outer].synchronizesThroughMemory = true;
+      table[outer].pollsSharedMemory |= !table[loop].awaitsGrid;
+    }
   }
   return table;
 }

@@ -28,6 +28,8 @@ struct LoopFacts {
   bool synchronizes = false;
   /// They do so through memory, whose count of phases would fall behind if turns were skipped.
   bool synchronizesThroughMemory = false;
+  /// Some of that memory is the block's own.
+  bool pollsSharedMemory = false;
 
   /// Whether the compiler will unroll it completely.
   bool unrolls() const;

@@ -90,3 +90,27 @@ void compare(int rows, int columns, int depth) {
   pairwiseDistances<<<grid, block>>>(a, b, out, rows, columns, depth);
   pairwiseDistancesOfWholeTiles<<<grid, block>>>(a, b, out, rows, columns, depth);
 }
+
+__global__ void quarters(const float* in, float* out) {
+  __shared__ float tile[256];
+  const int t = threadIdx.x;
+  tile[t] = in[t];
+  __syncthreads();
+  out[t] = tile[t + 64]; // expect: error uninitialized-shared
+  out[t + 64] = tile[t + 128];
+  out[t + 128] = tile[t + 192];
+}
+
+__global__ void scatter(const int* keys, const float* in, float* totals, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  if (i % 2 == 0)
+    totals[keys[i]] += in[i];
+  else
+    totals[keys[i]] -= in[i]; // expect: warning data-race
+}
+
+void spread(const int* keys, const float* in, float* out, int n) {
+  quarters<<<1, 64>>>(in, out);
+  scatter<<<(n + 127) / 128, 128>>>(keys, in, out, n);
+}

@@ -14,6 +14,11 @@ __global__ void lastOfFilledRow(const int* starts, const float* items, float* la
   if (first < end) last[row] = items[end - 1]; // quiet: out-of-bounds
 }
 
+__global__ void decodeHex(const unsigned char* text, const int* digits, int* bytes, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) bytes[i] = digits[text[2 * i]] * 16 + digits[text[2 * i + 1]]; // quiet: out-of-bounds
+}
+
 // The inner test says that the last tile may be partial, which the staging overlooks.
 __global__ void nearest(const float* centres, float point, float* best, int count) {
   __shared__ float tile[128];

@@ -25,6 +25,39 @@ __global__ void raceAfterMeeting(const float* in, float* out, unsigned* arrived)
   out[blockIdx.x * 64 + threadIdx.x] = staged[63 - threadIdx.x]; // expect: error data-race
 }
 
+__global__ void pollIntoLocal(int* arrived, float* out) {
+  if (threadIdx.x == 0) {
+    atomicAdd(arrived, 1);
+    for (volatile int seen = -1; seen != gridDim.x;)
+      asm volatile("ld.global.acquire.gpu.b32 %0, [%1];" : "=r"(seen) : "l"(arrived));
+  }
+  __syncthreads();
+  out[blockIdx.x * 64 + threadIdx.x] = 0; // quiet: data-race
+}
+
+// Turns of the long loop are skipped, and what follows it is still checked.
+__global__ void meetInEachTurn(float* sums, float* out, volatile int* arrived, int turns) {
+  __shared__ float staged[64];
+  for (int turn = 0; turn < turns; ++turn) {
+    if (threadIdx.x == 0) {
+      sums[turn % 2 * gridDim.x + blockIdx.x] = turn + blockIdx.x;
+      __threadfence();
+      atomicAdd(const_cast<int*>(arrived), 1);
+      while (*arrived != (turn + 1) * gridDim.x) {}
+    }
+    __syncthreads();
+    out[blockIdx.x * 64 + threadIdx.x] += sums[turn % 2 * gridDim.x + threadIdx.x]; // quiet: data-race
+    __syncthreads();
+  }
+  staged[threadIdx.x] = threadIdx.x;
+  out[blockIdx.x * 64 + threadIdx.x] += staged[63 - threadIdx.x]; // expect: error data-race
+}
+
+void poll(int* arrived, float* sums, float* out) {
+  pollIntoLocal<<<5000, 64>>>(arrived, out);
+  meetInEachTurn<<<5000, 64>>>(sums, out, arrived, 100000);
+}
+
 void run(const float* in, float* sums, float* out, unsigned* arrived) {
   shareSums<<<100, 64>>>(in, sums, out, arrived);
   raceAfterMeeting<<<100, 64>>>(in, out, arrived);

@@ -28,6 +28,15 @@ bool accumulates(const AccessFacts& update, const KernelFacts& facts) {
          });
 }
 
+/// A thread that first resets the element takes it for its own.
+bool isResetFirst(const AccessFacts& update, const Case& atHand) {
+  return llvm::any_of(atHand.facts().accesses, [&](const AccessFacts& other) {
+    return other.storesConstant &&
+           isSameValue(addressOf(*other.instruction), addressOf(*update.instruction)) &&
+           atHand.facts().structure.dominators().dominates(other.instruction, update.instruction);
+  });
+}
+
 Verdict judge(const Case& atHand) {
   const Race* race = atHand.as<Race>();
   if (!race || race->kind != Race::Kind::KeyedUpdate) return Verdict::keep();
@@ -41,7 +50,7 @@ Verdict judge(const Case& atHand) {
     return Verdict::demote(Premise::Kind::ChosenData, "the index is loaded, but " +
                                                           std::to_string(race->threads) + " threads share " +
                                                           std::to_string(elements) + " elements");
-  return accumulates(known, atHand.facts())
+  return accumulates(known, atHand.facts()) && !isResetFirst(known, atHand)
              ? Verdict::demote(Premise::Kind::ChosenData, "it takes two threads to load the same index")
              : Verdict::dropIf(true);
 }
@@ -50,7 +59,8 @@ const RegisteredRule kRule({
     .name = "keyed-transform",
     .reason =
         "An update through a loaded key that adds nothing of the thread's own, as in `x[id[i]] *= factor`, "
-        "goes through a list of distinct items. It stands if there are more threads than elements.",
+        "or that starts from a reset, goes through a list of distinct items. It stands if there are more "
+        "threads than elements.",
     .judge = judge,
 });
 
