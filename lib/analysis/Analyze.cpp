@@ -83,9 +83,11 @@ bool fitsRoundSizes(const Examiner& examiner) {
   const auto passesData = [](const Evidence& evidence) {
     return evidence.stands() && (evidence.as<Overrun>() || evidence.as<Overshoot>());
   };
-  const auto aligned = llvm::find_if(
-      examiner.trials(), [](const Trial& trial) { return trial.scenario.kind == Scenario::Kind::Aligned; });
-  return aligned != examiner.trials().end() && aligned->seen && llvm::none_of(aligned->evidence, passesData);
+  // Round sizes that are the source's own are run only once.
+  for (const Scenario::Kind kind : {Scenario::Kind::Aligned, Scenario::Kind::Stated})
+    for (const Trial& trial : examiner.trials())
+      if (trial.scenario.kind == kind) return trial.seen && llvm::none_of(trial.evidence, passesData);
+  return false;
 }
 
 Run runOf(const Trial& trial, const Examiner& examiner, const PreparedKernel& kernel, bool keepsLog) {

@@ -48,7 +48,10 @@ Examiner::Examiner(Workbook& workbook, const IsolatedLaunch& launch, bool isGues
   });
   for (const Scenario& scenario : scenarios)
     add(scenario);
-  if (!case_.launch.goesByTypes) steer();
+  if (!case_.launch.goesByTypes) {
+    steer();
+    if (workbook.budget.effort == Effort::Brief) tryPartialBlock(scenarios);
+  }
   judge();
   const bool hasRace = llvm::any_of(trials_, [](const Trial& trial) {
     return llvm::any_of(trial.evidence,
@@ -71,7 +74,7 @@ std::shared_ptr<const Observations> Examiner::run(const Scenario& scenario) {
   if (!scenario.canRun || budget.effort == Effort::None) return nullptr;
   const bool isBrief = budget.effort == Effort::Brief;
   const bool isNeeded =
-      llvm::is_contained({Stated, Aligned, Unequal, Steered}, scenario.kind) ||
+      llvm::is_contained({Stated, Aligned, Unequal, Steered}, scenario.kind) || !scenario.places.empty() ||
       (scenario.kind == Dense ? budget.measuresCosts : !hasRoundRun_ && scenario.seeksFaults() && !hasRun());
   if (isBrief && !isNeeded) return nullptr;
 
@@ -100,6 +103,17 @@ void Examiner::add(const Scenario& scenario) {
   for (const AnyFault& fault : trial.seen->sightings)
     if (const auto* overrun = std::get_if<Overrun>(&fault); overrun && !overrun->event.hasTaintedAddress)
       steerer_.noteOverrun(overrun->event.access);
+}
+
+/// What the solver finds no way to is most often the edge of the data, which round sizes do not have.
+void Examiner::tryPartialBlock(llvm::ArrayRef<Scenario> scenarios) {
+  const auto ragged = llvm::find_if(
+      scenarios, [](const Scenario& each) { return each.canRun && each.kind == Scenario::Kind::Ragged; });
+  if (ragged == scenarios.end() || paths().frontier(false).empty()) return;
+  Scenario scenario = *ragged;
+  scenario.places = {{scenario.grid.x - 1, scenario.grid.y - 1, scenario.grid.z - 1}};
+  add(scenario);
+  steer();
 }
 
 void Examiner::steer() {

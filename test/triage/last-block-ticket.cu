@@ -15,5 +15,5 @@ __global__ void total(const float* in, float* sums, float* out, unsigned* finish
 }
 
 void sum(const float* in, float* sums, float* out, unsigned* finished, int* passes) {
-  total<<<48, 32>>>(in, sums, out, finished, passes);
+  total<<<200, 32>>>(in, sums, out, finished, passes);
 }

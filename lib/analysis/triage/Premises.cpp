@@ -56,6 +56,15 @@ Footing footingOf(const UnwrittenRead& read, const Case& atHand) {
   const AccessFacts& access = atHand.known(read.event.access);
   Footing footing{atHand.launch.symbolsOf(access.limits | access.control.all), atHand.showsWithRoundSizes()};
   footing.symbols.merge(atHand.symbolsOfBlock());
+  // Sizes that decide which part is filled, and that the grid does not follow, are a caller's to get right.
+  SymbolSet ofGrid;
+  for (const Term& size : atHand.launch.launch.grid)
+    size.collectSymbols(ofGrid);
+  for (const AccessId store : atHand.storesBeside(read.event.access)) {
+    const AccessFacts& filling = atHand.known(store);
+    for (const SymbolId id : atHand.launch.symbolsOf((filling.limits | filling.control.all).slots()))
+      if (!ofGrid.contains(id) && footing.symbols.insert(id).second) footing.isGeneral = false;
+  }
   return footing;
 }
 

@@ -184,3 +184,13 @@ __global__ void withPadding(const double* in, Best* out) {
   out[threadIdx.x] = s[31 - threadIdx.x]; // quiet: uninitialized-shared
 }
 void runWithPadding(const double* in, Best* out) { withPadding<<<1, 32>>>(in, out); }
+
+// It is the caller who knows that a group is no wider than the block.
+__global__ void lastOfEachGroup(const float* in, float* out, int width) {
+  __shared__ float last[64];
+  if (threadIdx.x == width - 1) last[0] = in[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x == 0) *out = last[0]; // expect: warning uninitialized-shared "a caller passes"
+}
+
+void takeLast(const float* in, float* out, int width) { lastOfEachGroup<<<1, 64>>>(in, out, width); }
