@@ -194,3 +194,20 @@ __global__ void lastOfEachGroup(const float* in, float* out, int width) {
 }
 
 void takeLast(const float* in, float* out, int width) { lastOfEachGroup<<<1, 64>>>(in, out, width); }
+
+// An update fills nothing, whatever sizes it depends on.
+__global__ void twoSums(const float* in, float* out, int samples) {
+  __shared__ float sums[128];
+  sums[threadIdx.x] = 0;
+  if (threadIdx.x + blockIdx.x < samples) {
+    sums[threadIdx.x] += in[threadIdx.x];
+    sums[threadIdx.x + 64] += in[threadIdx.x];
+  }
+  if (threadIdx.x + blockIdx.x < samples) out[blockIdx.x * 64 + threadIdx.x] = sums[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x == 0) out[blockIdx.x * 64] = sums[127]; // expect: warning uninitialized-shared
+}
+
+void sumSamples(const float* in, float* out, int steps, int interval) {
+  twoSums<<<4, 64>>>(in, out, steps / interval);
+}

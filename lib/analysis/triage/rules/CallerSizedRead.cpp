@@ -13,8 +13,9 @@ Verdict judge(const Case& atHand) {
   };
   // One size alone is the `if (t < n)` that leaves the end of a tile unfilled.
   return Verdict::dropIf(outsideSizesOf(read->event.access) > 0 ||
-                         llvm::any_of(atHand.storesBeside(read->event.access),
-                                      [&](AccessId store) { return outsideSizesOf(store) > 1; }));
+                         llvm::any_of(atHand.storesBeside(read->event.access), [&](AccessId store) {
+                           return !atHand.access(store).isUpdate && outsideSizesOf(store) > 1;
+                         }));
 }
 
 const RegisteredRule kRule({
