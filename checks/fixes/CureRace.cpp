@@ -95,7 +95,7 @@ FixOffer makeAtomic(const SyntaxNode& target, const CheckContext& context) {
   audit.understandsParts(
       place, [](const SyntaxNode&) { return true; },
       [](const SyntaxNode& part) { return isEffectless(part); });
-  audit.require(!(place.isInteger() && update.children.back()->typeKind == TypeKind::Real),
+  audit.require(!place.isInteger() || update.children.back()->typeKind != TypeKind::Real,
                 "an atomic would round the addend first");
   Patch patch;
   patch.replace(update, "atomicAdd(" + address + ", " + addend + ")");

@@ -29,6 +29,14 @@ bool getsTo(const Examiner& examiner, SiteId site) {
   return !site.isAccess || examiner.paths().hasReached(site.index);
 }
 
+/// A shape that ends a race only by making one of its accesses wrong in another way is no better.
+bool tradesRace(const FaultKey& race, const std::set<FaultKey>& before, const std::set<FaultKey>& after) {
+  return race.first != race.second && llvm::any_of(after, [&](const FaultKey& key) {
+           return key.kind != race.kind && !before.contains(key) &&
+                  (key.first == race.first || key.first == race.second);
+         });
+}
+
 /// Where the block's shape is open, tries the likely ones until none of the first one's faults is left.
 /// Returns the examiner whose faults are to be told, then any whose faults all go away under that one's
 /// shape.
@@ -47,9 +55,10 @@ llvm::SmallVector<Examiner*, 2> examineShapes(Workbook& workbook, llvm::ArrayRef
       std::tie(first, left) = std::pair{&other, own};
       continue;
     }
+    const std::set<FaultKey> ofFirst = shapeFaultsOf(*first);
     std::erase_if(left, [&](const FaultKey& key) {
-      return !own.contains(key) && (getsTo(other, key.first) || getsTo(other, key.second)) &&
-             avoided.insert(key).second;
+      return !own.contains(key) && !tradesRace(key, ofFirst, own) &&
+             (getsTo(other, key.first) || getsTo(other, key.second)) && avoided.insert(key).second;
     });
     if (!left.empty() || !own.empty()) continue;
     first->judge(avoided);

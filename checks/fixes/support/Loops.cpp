@@ -33,7 +33,8 @@ bool followsCounter(const SyntaxNode& index, const CountedLoop& loop) {
 
 /// It writes an element of a kernel's argument or of a global array, which the kernel names in no other way.
 bool writesOwnElement(const SyntaxNode& update, const CountedLoop& loop) {
-  if (!isUpdate(update) && !(update.callee == Callee::Standard && update.name == "operator=")) return false;
+  const bool assignsRecord = update.callee == Callee::Standard && update.name == "operator=";
+  if (!isUpdate(update) && !assignsRecord) return false;
   const SyntaxNode* element = &bare(update[0]);
   while (element->is(Syntax::Member) && (*element)[0].typeKind != TypeKind::Pointer)
     element = &bare((*element)[0]);

@@ -107,7 +107,7 @@ private:
         element = element->parent;
       check(element->typeKind != TypeKind::Pointer && !use->is(Syntax::Unparsed), *use);
       if (!use->is(Syntax::Unparsed) &&
-          !(element->parent->is(Syntax::Binary, "=") && &(*element->parent)[0] == element))
+          (!element->parent->is(Syntax::Binary, "=") || &(*element->parent)[0] != element))
         follow(*element, filler);
     }
   }

@@ -131,6 +131,7 @@ void OtherUsers::withdrawDisputedFixes(std::vector<LintResult>& units) {
         offers[keyOf(*finding.fix)].emplace_back(index, &finding);
   if (offers.empty()) return;
   std::vector<llvm::StringSet<>> filesOfUnits;
+  filesOfUnits.reserve(units.size());
   for (const LintResult& unit : units)
     filesOfUnits.emplace_back(llvm::from_range, llvm::map_range(unit.sourceFiles, canonicalPath));
 

@@ -26,6 +26,7 @@ public:
           unit_.positionOf(function->getLocation()).file == mainFile)
         used_.insert(function);
     std::set<Range> texts;
+    // NOLINTNEXTLINE(modernize-loop-convert): the traversal adds to the list.
     for (size_t at = 0; at < used_.size(); ++at) {
       texts.insert(rangeOf(used_[at]->getSourceRange(), unit_));
       TraverseDecl(used_[at]);

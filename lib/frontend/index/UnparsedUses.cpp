@@ -100,7 +100,7 @@ private:
     const auto [known, isNew] = isUnparsed_.try_emplace(branch);
     if (isNew)
       known->second = llvm::none_of(file.tokensIn(branch->begin, branch->end),
-                                    [&](StringRef token) { return parsed_.contains(token.data()); });
+                                    [&](StringRef token) { return parsed_.contains(token.begin()); });
     return known->second;
   }
 
@@ -111,7 +111,7 @@ private:
       const size_t offset = file.offsetOf(token);
       if (token == "asm" || token.starts_with("__asm")) addWordsOfAssembly(file, index, mentions);
       if (!isNameToken(token)) continue;
-      if (!parsed_.contains(token.data()))
+      if (!parsed_.contains(token.begin()))
         mentions.push_back({offset, token, file.tokenBefore(offset), file.tokenFrom(offset + 1)});
       const bool isSkipped = isUnparsed(file, file.branchAt(offset));
       if (tree_.isMacro(token))

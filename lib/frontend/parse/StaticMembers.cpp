@@ -9,8 +9,8 @@ bool foldLikeNvcc(const clang::Diagnostic& complaint) {
   if (complaint.getNumArgs() == 0 || complaint.getArgKind(0) != clang::DiagnosticsEngine::ak_nameddecl)
     return false;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how a diagnostic holds a declaration.
-  const auto* variable =
-      llvm::dyn_cast<clang::VarDecl>(reinterpret_cast<clang::NamedDecl*>(complaint.getRawArg(0)));
+  const auto* named = reinterpret_cast<clang::NamedDecl*>(complaint.getRawArg(0));
+  const auto* variable = llvm::dyn_cast<clang::VarDecl>(named);
   if (variable == nullptr || !variable->hasInit() || variable->getInit()->containsErrors()) return false;
 
   // Clang has this rule, but only as a part of imitating Microsoft's compiler.

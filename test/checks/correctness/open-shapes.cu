@@ -73,3 +73,11 @@ __global__ void smoothWithoutBarrier(const float* in, float* out, int n) {
   if (threadIdx.x == 0) line[0] = line[97] = 0;
   if (i < n) out[i] = line[threadIdx.x] + line[threadIdx.x + 2]; // expect: warning data-race
 }
+
+// A smaller block would end the race, but only by reading what nobody wrote.
+__global__ void reverseTile(const float* in, float* out, int n) {
+  __shared__ float tile[256];
+  const int t = threadIdx.x, i = blockIdx.x * 256 + t;
+  tile[t] = i < n ? in[i] : 0;
+  if (i < n) out[i] = tile[255 - t]; // expect: warning data-race
+}

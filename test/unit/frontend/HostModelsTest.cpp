@@ -14,6 +14,7 @@ TEST_F(RuntimeModel, AllocationsHaveTheirKindsSizesAndNames) {
     cudaMallocManaged(&m, 8); cudaHostAlloc((void**)&h, 16, 0); cudaMallocPitch((void**)&p, &pitch, 100, 3);
     k<<<1, 1>>>(d, 0); k<<<1, 1>>>(m, 0); k<<<1, 1>>>(h, 0); k<<<1, 1>>>(p, pitch);)");
   std::vector<std::tuple<std::string, BufferKind, uint64_t>> buffers;
+  buffers.reserve(host.buffers.size());
   for (const Buffer& buffer : host.buffers)
     buffers.emplace_back(buffer.name, buffer.kind, buffer.bytes.value().value_or(0));
   EXPECT_THAT(buffers,

@@ -13,6 +13,7 @@ protected:
   std::vector<std::string> losses(const std::string& text, const HostBudget& budget = {}) {
     evaluate(text, budget);
     std::vector<std::string> found;
+    found.reserve(lost.size());
     for (const LostLaunch& each : lost)
       found.push_back(code.kernels[each.kernel].name + ":" + std::to_string(each.gap.position.line) + ": " +
                       each.gap.reason);
