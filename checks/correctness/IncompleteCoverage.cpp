@@ -61,8 +61,8 @@ const RegisteredCheck kCheck({
     .explanation = R"(
 `n / 256` rounds down, so a grid of that size leaves out up to 255 elements; so does a loop over `n / TILE` tiles.
 `ceil(n / 256)` is no better, since the integer division comes first. It also fires when the kernel tests its
-index against a size that the grid never gets to: a capped grid with no loop, or one sized for other blocks;
-and on a grid-stride loop whose threads start on the same items.
+index against a size that the grid never gets to: a capped grid with no loop, one sized for other blocks, or
+one whose axes are swapped; and on a grid-stride loop whose threads start on the same items.
 
 Quiet on grid-stride loops, on a tail that the kernel or the host handles elsewhere, and where the source asserts
 or tests that the size divides.

@@ -19,3 +19,15 @@ void run(float* v, int n) {
   doubleInStrides<<<3, 128>>>(v, n); // quiet: incomplete-coverage
   doubleFew<<<1, 128>>>(v, n);       // quiet: incomplete-coverage
 }
+
+__global__ void clearMatrix(float* matrix, int rows, int columns) {
+  const int column = blockIdx.x * blockDim.x + threadIdx.x;
+  const int row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row < rows && column < columns) matrix[row * columns + column] = 0;
+}
+
+void clear(float* matrix, int rows, int columns) {
+  const dim3 block(16, 16), across((columns + 15) / 16, (rows + 15) / 16), down(across.y, across.x);
+  clearMatrix<<<across, block>>>(matrix, rows, columns); // quiet: incomplete-coverage
+  clearMatrix<<<down, block>>>(matrix, rows, columns);   // expect: warning incomplete-coverage "along y instead"
+}

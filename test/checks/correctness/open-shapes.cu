@@ -81,3 +81,8 @@ __global__ void reverseTile(const float* in, float* out, int n) {
   tile[t] = i < n ? in[i] : 0;
   if (i < n) out[i] = tile[255 - t]; // expect: warning data-race
 }
+
+__global__ void markBlockStarts(const float* in, float* starts) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (threadIdx.x == 0) starts[blockIdx.x] = in[i]; // quiet: missing-bounds-check
+}

@@ -105,6 +105,11 @@ void findAlong(unsigned axis, Overshoot overshoot, bool isUnguarded, const GridF
   overshoot.axis = axis;
   if (isGridOutOfSight(axis, fit)) {
     if (!isUnguarded || !hasAxis(known.address.growth.globalIndexAxes(), axis)) return;
+    // The first thread of a block has an item in any grid that is rounded up.
+    const Footprint furthest = fit.trial.seen->footprints.furthestOf(id).second;
+    if (furthest.highestThread == 0 && furthest.lowest == furthest.highest &&
+        hasAxis(known.control.all.threadAxes(), axis))
+      return;
     overshoot.premises = {
         {Premise::Kind::GuessedLaunch,
          std::string(fit.launch.isGuessed ? "no launch is in sight" : "the grid comes from outside") +

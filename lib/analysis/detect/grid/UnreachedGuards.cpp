@@ -89,6 +89,13 @@ bool isMeantToCover(const Reach& reach, const LaunchCase& launch) {
           reach.symbols.size() == 1);
 }
 
+/// Each axis is tested against the size that the grid follows along the other.
+bool areCrossed(const Reach& one, const Reach& other, const LaunchCase& launch) {
+  return one.axis < other.axis && one.symbols != other.symbols && !one.symbols.empty() &&
+         !other.symbols.empty() && one.symbols == launch.launch.grid[other.axis].symbols() &&
+         other.symbols == launch.launch.grid[one.axis].symbols();
+}
+
 const llvm::BranchInst* branchOn(const llvm::Instruction& test) {
   const auto found = llvm::find_if(test.users(), llvm::IsaPred<llvm::BranchInst>);
   return found == test.user_end() ? nullptr : llvm::cast<llvm::BranchInst>(*found);
@@ -103,21 +110,34 @@ void findUnreachedGuards(const GridFit& fit, std::vector<AnyFault>& found) {
       llvm::any_of(llvm::seq(kAxes), [&](unsigned axis) { return dividesDown(fit.trial.run, axis); }))
     return;
   ReachFinder finder(fit);
-  for (const llvm::Instruction& parameter : facts.structure.function().getEntryBlock()) {
-    if (primitiveOf(parameter) != Primitive::Parameter || !parameter.getType()->isIntegerTy()) continue;
-    const std::optional<Reach> reach = finder.furthestReachOf(parameter);
-    if (!reach || reach->covered >= reach->items || reach->items > INT32_MAX ||
-        !isMeantToCover(*reach, fit.launch))
+  std::vector<std::pair<const llvm::Instruction*, Reach>> reaches;
+  for (const llvm::Instruction& parameter : facts.structure.function().getEntryBlock())
+    if (primitiveOf(parameter) == Primitive::Parameter && parameter.getType()->isIntegerTy())
+      if (std::optional<Reach> reach = finder.furthestReachOf(parameter))
+        reaches.emplace_back(&parameter, std::move(*reach));
+
+  for (const auto& [parameter, reach] : reaches) {
+    DroppedTail tail{.kind = DroppedTail::Kind::ShortGrid,
+                     .site = SiteId::operation(facts.ids.lookup(branchOn(*reach.test))),
+                     .axis = reach.axis,
+                     .itemsName = facts.lowered.slots[selectorOf(*parameter)].name,
+                     .items = static_cast<uint64_t>(reach.items),
+                     .covered = static_cast<uint64_t>(reach.covered)};
+    const auto crossed = llvm::find_if(
+        reaches, [&](const auto& other) { return areCrossed(reach, other.second, fit.launch); });
+    if (crossed != reaches.end()) {
+      // The grid does not grow with this bound, so a larger one needs no run of its own.
+      tail.items = 2 * tail.covered;
+      tail.premises = {{Premise::Kind::InferredLength,
+                        "the grid follows '" + tail.itemsName + "' along " + axisName(crossed->second.axis) +
+                            " instead, which is right only if the two sizes are equal"}};
+    } else if (reach.covered < reach.items && reach.items <= INT32_MAX && isMeantToCover(reach, fit.launch)) {
+      tail.premises = {
+          {Premise::Kind::InferredLength, "it takes the test of the index to give the number of items"}};
+    } else {
       continue;
-    found.emplace_back(
-        DroppedTail{.kind = DroppedTail::Kind::ShortGrid,
-                    .site = SiteId::operation(facts.ids.lookup(branchOn(*reach->test))),
-                    .axis = reach->axis,
-                    .itemsName = facts.lowered.slots[selectorOf(parameter)].name,
-                    .items = static_cast<uint64_t>(reach->items),
-                    .covered = static_cast<uint64_t>(reach->covered),
-                    .premises = {{Premise::Kind::InferredLength,
-                                  "it takes the test of the index to give the number of items"}}});
+    }
+    found.emplace_back(std::move(tail));
   }
 }
 
