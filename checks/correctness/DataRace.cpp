@@ -10,6 +10,11 @@ struct Diagnosis {
   std::string help;
 };
 
+bool isPlainBesideAtomic(const Access& one, const Access& other) {
+  return one.op != AccessOp::Atomic && one.isUpdate && other.op == AccessOp::Atomic &&
+         one.space == MemorySpace::Global;
+}
+
 Diagnosis diagnose(const Race& race, const Access& first, const Access& second, const FixOffer& offer) {
   const Access& writer = second.op == AccessOp::Load ? first : second;
   const bool spansBlocks = race.first.thread.block != race.second.thread.block;
@@ -25,6 +30,8 @@ Diagnosis diagnose(const Race& race, const Access& first, const Access& second, 
             "call __threadfence() after the write and before the atomic"};
   if (race.kind == Race::Kind::KeyedUpdate)
     return {"several can update one element at once", "update it with atomicAdd or another atomic"};
+  if (isPlainBesideAtomic(first, second) || isPlainBesideAtomic(second, first))
+    return {"a plain update meets an atomic one", "make this update atomic too"};
   if (isOneStatement && writer.walksFar && writer.space == MemorySpace::Global &&
       (writer.threadAxes | writer.blockAxes) == 0)
     return {"each one runs the whole loop", gridStride};
@@ -106,7 +113,8 @@ void reportGroup(CheckContext& context, const Kernel& kernel, std::vector<Seen>&
   const Race& race = *pending.front().race;
   const Access& first = kernel.accesses[race.first.access];
   const Access& second = kernel.accesses[race.second.access];
-  const bool showsFirst = lineOf(first) == lineOf(second) && second.op == AccessOp::Load;
+  const bool showsFirst =
+      (lineOf(first) == lineOf(second) && second.op == AccessOp::Load) || isPlainBesideAtomic(first, second);
   const Access& shown = showsFirst ? first : second;
   const Access& other = showsFirst ? second : first;
   const Expression expression = context.expressionOf(shown, kernel);

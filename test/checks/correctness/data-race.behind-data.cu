@@ -57,3 +57,22 @@ void train(float* scores, const int* labels, float* losses, int rows, int classe
   lossAndGradient<<<rows, 256>>>(scores, labels, losses, classes);
   lossThenGradient<<<rows, 256>>>(scores, labels, losses, classes);
 }
+
+// Each atom pushes its neighbours, so its own force is not its alone.
+template <bool IsOwnAtomic>
+__global__ void push(const int* neighbours, const float* strength, float* force, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  for (int k = 0; k < 4; ++k) {
+    atomicAdd(&force[neighbours[k * n + i]], -strength[i]);
+    if (IsOwnAtomic)
+      atomicAdd(&force[i], strength[i]); // quiet: data-race
+    else
+      force[i] += strength[i]; // expect: warning data-race "atomic too"
+  }
+}
+
+void pushAll(const int* neighbours, const float* strength, float* force, int n) {
+  push<true><<<(n + 63) / 64, 64>>>(neighbours, strength, force, n);
+  push<false><<<(n + 63) / 64, 64>>>(neighbours, strength, force, n);
+}

@@ -32,12 +32,23 @@ bool usesOneIndex(const Race& race, const Case& atHand) {
          places == loadsBehind(race.second.access, atHand);
 }
 
+/// An atomic says that others reach the element, so a plain update beside it has lost its own.
+bool mixesUpdates(const Race& race, const Case& atHand) {
+  const auto meets = [&](const MemoryEvent& atomic, const MemoryEvent& plain) {
+    const Access& update = atHand.access(plain.access);
+    return atHand.access(atomic.access).op == AccessOp::Atomic && update.op != AccessOp::Atomic &&
+           update.isUpdate;
+  };
+  return atHand.array(race.array).space == MemorySpace::Global &&
+         (meets(race.first, race.second) || meets(race.second, race.first));
+}
+
 Verdict judge(const Case& atHand) {
   const Race* race = atHand.observedRace();
   if (!race || (!race->first.hasTaintedAddress && !race->second.hasTaintedAddress)) return Verdict::keep();
   if (race->first.hasTaintedAddress && race->second.hasTaintedAddress)
     return Verdict::dropIf(!usesOneIndex(*race, atHand));
-  if (race->kind == Race::Kind::Unfenced) return Verdict::keep();
+  if (race->kind == Race::Kind::Unfenced || mixesUpdates(*race, atHand)) return Verdict::keep();
   const Array& array = atHand.array(race->array);
   // One dynamic buffer may be carved into several arrays.
   if (array.space == MemorySpace::Shared)
@@ -52,7 +63,8 @@ Verdict judge(const Case& atHand) {
 const RegisteredRule kRule({
     .name = "loaded-indices-differ",
     .reason = "Two accesses met through made-up indices, where real ones may be a permutation. It stands if "
-              "both use one loaded index, or if one may land on anything that the block has just written.",
+              "both use one loaded index, if a plain update meets an atomic one, or if one may land on "
+              "anything that the block has just written.",
     .judge = judge,
 });
 
