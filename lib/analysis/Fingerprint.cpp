@@ -49,7 +49,9 @@ private:
       add(hashOf(*operand));
     llvm::SmallVector<std::pair<unsigned, llvm::MDNode*>> tags;
     instruction.getAllMetadataOtherThanDebugLoc(tags);
-    if (!tags.empty()) add(instruction.hasMetadata(kBulkTag), instruction.hasMetadata(kOrdersMemoryTag));
+    if (!tags.empty())
+      add(instruction.hasMetadata(kBulkTag), instruction.hasMetadata(kOrdersMemoryTag),
+          instruction.hasMetadata(kUncachedTag));
     if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction))
       add(llvm::getLoadStoreAlignment(&instruction).value());
     if (const auto* test = dyn_cast<llvm::CmpInst>(&instruction)) add(test->getPredicate());

@@ -95,7 +95,8 @@ Ordering orderingOf(const Instruction& instruction, const KernelFacts& facts) {
   const bool isInSpin = loop && facts.loops.lookup(loop).spins;
   const auto* load = dyn_cast<llvm::LoadInst>(&instruction);
   if (!instruction.isAtomic()) {
-    if (load && load->isVolatile() && isInSpin) return Ordering::Acquires;
+    if (load && (load->isVolatile() || load->hasMetadata(kUncachedTag)) && isInSpin)
+      return Ordering::Acquires;
     return load && peeksBeforeAtomic(*load, facts.structure) ? Ordering::Atomic : Ordering::Plain;
   }
   const bool mayOrder = facts.hasFence || isInSpin || isCompared(instruction);

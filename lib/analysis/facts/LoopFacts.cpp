@@ -110,7 +110,9 @@ private:
       const auto* instruction = dyn_cast<Instruction>(slice[next]);
       if (!instruction || isInvariant(instruction)) continue;
       if (const Value* address = addressOf(*instruction)) {
-        const bool waits = (instruction->isAtomic() || instruction->isVolatile()) && isInvariant(address);
+        const bool seesOthers =
+            instruction->isAtomic() || instruction->isVolatile() || instruction->hasMetadata(kUncachedTag);
+        const bool waits = seesOthers && isInvariant(address);
         facts_.spins |= waits;
         facts_.awaitsGrid |=
             waits && spaceOf(*llvm::getUnderlyingObjectAggressive(address)) == MemorySpace::Global;

@@ -87,7 +87,11 @@ std::optional<CopyOverrun> overrunOf(const HostEvent& event, const BufferPointer
                         .bytes = evaluate.signedValue(event.bytes),
                         .bufferBytes = evaluate.signedValue(size),
                         .values = describeValues(shown, *values, host.symbols)};
-    if (llvm::any_of(shown, [&](SymbolId id) { return host.symbols[id].origin == SymbolOrigin::Opaque; }))
+    const bool isGuessed =
+        llvm::any_of(shown, [&](SymbolId id) { return host.symbols[id].origin == SymbolOrigin::Opaque; });
+    // A guess that leaves the buffer with nothing in it was a wrong one.
+    if (isGuessed && overrun.bufferBytes <= 0) continue;
+    if (isGuessed)
       overrun.premises = {
           {Premise::Kind::OpaqueValue, "it assumes values from code that could not be followed"}};
     return overrun;

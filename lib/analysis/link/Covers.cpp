@@ -81,6 +81,8 @@ std::optional<CoverTerms> coverOf(const Term& gridSize, llvm::ArrayRef<Symbol> s
   } else if (isOp(core, {TermOp::LShr, TermOp::AShr}) && operands[1].value() && operands[1].value() < 32U) {
     cover = {operands[0], {}, Term::constant(uint64_t{1} << *operands[1].value(), operands[0].bits())};
   } else if (core.op() == TermOp::RealDiv) {
+    // A sum of reals may round up in a way that its integer no longer shows.
+    if (isOp(operands[0].core(), {TermOp::RealAdd, TermOp::RealSub})) return std::nullopt;
     cover = {asInteger(operands[0]), {}, asInteger(operands[1])};
   } else if (isOp(core,
                   {TermOp::RealCeil, TermOp::RealFloor, TermOp::Add, TermOp::RealAdd, TermOp::Select})) {

@@ -153,7 +153,10 @@ private:
     if (openAxes <= 1) return kBlockLengths[shapeChoice_];
     const auto axis =
         llvm::find_if(case_.launch.block, [&](const Term& size) { return size.symbols().contains(symbol); });
-    return static_cast<int64_t>(kBlockSides[shapeChoice_][axis - case_.launch.block.begin()]);
+    Dim3 sides = kBlockSides[shapeChoice_];
+    if (const uint64_t bound = facts_.lowered.maxThreads; bound >= 32 && sides.x * sides.y > bound)
+      sides = {32, bound / 32, 1};
+    return static_cast<int64_t>(sides[axis - case_.launch.block.begin()]);
   }
 
   int64_t sizeOf(SymbolId symbol, Kind kind, int64_t size) const {

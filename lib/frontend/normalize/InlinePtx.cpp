@@ -197,6 +197,7 @@ private:
     transfer->setVolatile(statement_->has("volatile"));
     if (ordersMemory() || statement_->has("relaxed")) transfer->setAtomic(llvm::AtomicOrdering::Monotonic);
     if (ordersMemory()) builder_.tag(transfer, kOrdersMemoryTag);
+    if (statement_->has("cg") || statement_->has("cv")) builder_.tag(transfer, kUncachedTag);
   }
 
   bool load() {

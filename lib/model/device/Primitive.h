@@ -52,6 +52,8 @@ inline constexpr uint32_t kLanesPresent = 0;
 
 /// Instruction metadata. An atomic or a load that orders other memory, which CUDA's plain atomics do not.
 inline constexpr llvm::StringLiteral kOrdersMemoryTag = "cudalint.orders";
+/// On a load that passes the L1 cache by, and so can poll.
+inline constexpr llvm::StringLiteral kUncachedTag = "cudalint.uncached";
 /// An access that stands for a bulk or matrix operation, whose cost the lane rules do not give.
 inline constexpr llvm::StringLiteral kBulkTag = "cudalint.bulk";
 

@@ -31,3 +31,9 @@ void clear(float* matrix, int rows, int columns) {
   clearMatrix<<<across, block>>>(matrix, rows, columns); // quiet: incomplete-coverage
   clearMatrix<<<down, block>>>(matrix, rows, columns);   // expect: warning incomplete-coverage "along y instead"
 }
+
+void doubleScaled(float* v, int width, float scale) {
+  const dim3 block(32);
+  const dim3 grid((width * 1.0f / scale + block.x - 1) / block.x);
+  doubleEach<<<grid, block>>>(v, width / scale); // quiet: incomplete-coverage
+}

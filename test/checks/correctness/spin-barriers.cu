@@ -62,3 +62,20 @@ void run(const float* in, float* sums, float* out, unsigned* arrived) {
   shareSums<<<100, 64>>>(in, sums, out, arrived);
   raceAfterMeeting<<<100, 64>>>(in, out, arrived);
 }
+
+// A load that passes the L1 cache by polls as well as a volatile one.
+__global__ void pollUncached(const float* in, float* sums, float* out, int* arrived) {
+  if (threadIdx.x != 0) return;
+  sums[blockIdx.x] = in[blockIdx.x];
+  __threadfence();
+  atomicAdd(arrived, 1); // quiet: data-race
+  int seen;
+  do asm volatile("ld.global.cg.b32 %0, [%1];" : "=r"(seen) : "l"(arrived));
+  while (seen != gridDim.x);
+  __threadfence();
+  out[blockIdx.x] = sums[(blockIdx.x + 1) % gridDim.x]; // quiet: data-race
+}
+
+void pollAll(const float* in, float* sums, float* out, int* arrived) {
+  pollUncached<<<5000, 32>>>(in, sums, out, arrived);
+}
