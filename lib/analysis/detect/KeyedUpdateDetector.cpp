@@ -15,6 +15,7 @@ public:
     const MemoryEvent first = eventOf(event, firstLane(lanes));
     Update& update = updates_.try_emplace(event.id, Update{first, event.array}).first->second;
     update.first.control = std::min(update.first.control, first.control);
+    update.blocks.insert(state().block->index);
     if (update.first.thread.block == first.thread.block)
       forEachLane(lanes, [&](unsigned lane) { update.threads.set(state().warp->index * kLanes + lane); });
   }
@@ -23,8 +24,11 @@ public:
     for (const auto& [id, update] : updates_) {
       const bool spansBlocks = state().trace.arrays[update.array].space == MemorySpace::Global &&
                                state().facts.accesses[id].address.growth.blockAxes() == 0;
-      const uint64_t threads =
-          update.threads.count() * (spansBlocks ? std::max<uint64_t>(1, state().plan.grid.count() - 1) : 1);
+      // A grid may be far larger than its work, so only blocks that all took part stand for those not run.
+      const uint64_t blocks = update.blocks.size() == state().trace.blocks.size() ? state().plan.grid.count()
+                                                                                  : update.blocks.size();
+      // The last of them may be nearly empty.
+      const uint64_t threads = update.threads.count() * (spansBlocks ? std::max<uint64_t>(1, blocks - 1) : 1);
       if (threads > 1)
         report(Race{.kind = Race::Kind::KeyedUpdate,
                     .first = update.first,
@@ -40,6 +44,7 @@ private:
     unsigned array = 0;
     /// Those of the first block that made any.
     std::bitset<1024> threads;
+    llvm::SmallDenseSet<unsigned> blocks;
   };
 
   std::map<AccessId, Update> updates_;

@@ -17,6 +17,14 @@ SizeOrigin originOf(llvm::ArrayRef<Term> terms, const Scenario& scenario, const 
   return symbols.empty() ? SizeOrigin::Constant : areStated ? SizeOrigin::Stated : SizeOrigin::Chosen;
 }
 
+/// As in `min(1024, n)`, which is written for a block.
+bool isCappedAsBlock(const Term& size) {
+  const Term core = size.core();
+  return core.op() == TermOp::Select && llvm::any_of(core.operands().drop_front(), [](const Term& arm) {
+           return arm.value() >= kLanes && arm.value() <= 1024U;
+         });
+}
+
 BlockMistake blockMistakeOf(const Scenario& scenario, const LaunchCase& launchCase) {
   const Term& grid = launchCase.launch.grid[0];
   const Term& block = launchCase.launch.block[0];
@@ -33,8 +41,8 @@ BlockMistake blockMistakeOf(const Scenario& scenario, const LaunchCase& launchCa
   const bool isPlainQuotient = ofBlock &&
                                (block.core().op() == TermOp::SDiv || block.core().op() == TermOp::UDiv) &&
                                ofBlock->items.core().sameAs(ofBlock->numerator.core());
-  return ofBlock && !isPlainQuotient && ofBlock->divisor.core().sameAs(grid.core()) &&
-                 scenario.grid.x % kLanes == 0
+  return ofBlock && !isPlainQuotient && !isCappedAsBlock(block) &&
+                 ofBlock->divisor.core().sameAs(grid.core()) && scenario.grid.x % kLanes == 0
              ? BlockMistake::Swapped
              : BlockMistake::None;
 }

@@ -151,3 +151,9 @@ __global__ void mixed(float* v) {
   v[threadIdx.x] = fixed[threadIdx.x];
 }
 void together(float* v) { mixed<<<1, 64, 20000>>>(v); } // expect: error invalid-launch
+
+// A quotient that is capped at the largest block is meant for the block.
+void blockForEachRow(int rows, int cells) {
+  const int columns = cells / rows;
+  work<<<rows, columns < 1024 ? columns : 1024>>>(columns); // quiet: invalid-launch
+}

@@ -289,3 +289,30 @@ void assemble(const Edge* edges, const unsigned char* symbols, float* x, float* 
   decayEmbeddings<<<count, 64>>>(counts, x, v);
   integrateGroup<<<blocks, 64>>>(counts, x, v, count);
 }
+
+// The grid is sized for the GPU and not for the list, so most of its blocks update nothing.
+__global__ void dampListed(const int* order, float* velocity, int count) {
+  for (int k = blockIdx.x * blockDim.x + threadIdx.x; k < count; k += gridDim.x * blockDim.x)
+    velocity[order[k]] *= 0.5f; // quiet: data-race
+}
+
+void dampAll(const int* order) {
+  float* velocity;
+  cudaMalloc(&velocity, 1000 * sizeof(float));
+  dampListed<<<432, 256>>>(order, velocity, 300);
+}
+
+// As many threads as elements, and each resets the one that it takes.
+__global__ void measureListed(const int* order, int* lengths, const int* next, int count) {
+  for (int k = threadIdx.x; k < count; k += blockDim.x) {
+    const int node = order[k];
+    lengths[node] = 0;
+    for (int at = next[node]; at > 0; at = next[at]) ++lengths[node]; // quiet: data-race
+  }
+}
+
+void measureAll(const int* order, const int* next) {
+  int* lengths;
+  cudaMalloc(&lengths, 64 * sizeof(int));
+  measureListed<<<1, 64>>>(order, lengths, next, 64);
+}

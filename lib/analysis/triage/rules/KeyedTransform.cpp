@@ -46,11 +46,12 @@ Verdict judge(const Case& atHand) {
   if (const std::optional<int64_t> bytes = atHand.array(race->array).bytes)
     elements = std::min<uint64_t>(elements, *bytes / access.bytes);
   // In a loop, each thread comes back for more than one element.
-  if (race->threads > elements || (access.rolledLoopDepth > 0 && race->threads == elements))
+  const bool isOwned = isResetFirst(known, atHand);
+  if (race->threads > elements || (access.rolledLoopDepth > 0 && race->threads == elements && !isOwned))
     return Verdict::demote(Premise::Kind::ChosenData, "the index is loaded, but " +
                                                           std::to_string(race->threads) + " threads share " +
                                                           std::to_string(elements) + " elements");
-  return accumulates(known, atHand.facts()) && !isResetFirst(known, atHand)
+  return accumulates(known, atHand.facts()) && !isOwned
              ? Verdict::demote(Premise::Kind::ChosenData, "it takes two threads to load the same index")
              : Verdict::dropIf(true);
 }
