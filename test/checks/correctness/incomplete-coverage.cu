@@ -243,3 +243,21 @@ __global__ void addToRest(int* v, int n) {
   if (i < n) v[i] += 1;
 }
 void runAddToRest(int* v) { addToRest<<<255, 256>>>(v + 256, 65536); } // quiet: incomplete-coverage
+
+// A loop that counts up to a multiple rounds up.
+void paddedByLoop(float* v, int n) {
+  int padded = n;
+  while (padded % 64 != 0) ++padded;
+  dim3 grid(padded / 64);
+  clear<<<grid, 64>>>(v, n); // quiet: incomplete-coverage
+}
+void paddedByMask(float* v, int n) {
+  int padded = n;
+  for (; padded & 127; padded += 1) {}
+  clear<<<padded / 128, 128>>>(v, n); // quiet: incomplete-coverage
+}
+void paddedForSmallerBlocks(float* v, int n) {
+  int padded = n;
+  while (padded % 32) padded++;
+  clear<<<padded / 512, 512>>>(v, n); // expect: error incomplete-coverage
+}

@@ -58,8 +58,6 @@ public:
   virtual bool matters(const clang::Stmt& loop) const = 0;
   /// Rises whenever something of interest happens.
   virtual unsigned effects() const = 0;
-  /// Whether even a loop that does not matter may undo one of the path's claims.
-  virtual bool watchesWrites() const = 0;
   /// Runs the turn that stands for all the later ones of a loop. It is exact if only the counter is unknown.
   virtual void inLaterTurns(bool isExact, llvm::function_ref<void()> run) = 0;
 };

@@ -16,43 +16,6 @@ constexpr uint64_t kStepsForLaterTurns = 25'000;
 constexpr uint64_t kStepsForShortLoop = 150'000;
 constexpr unsigned kLargestTurn = 1U << 20;
 
-bool contains(const clang::Stmt* statement, llvm::function_ref<bool(const clang::Stmt&)> predicate) {
-  return statement && (predicate(*statement) ||
-                       llvm::any_of(statement->children(),
-                                    [&](const clang::Stmt* child) { return contains(child, predicate); }));
-}
-
-bool onlyScales(const LoopParts& parts) {
-  const clang::Stmt& loop = *parts.whole;
-  const auto scales = [](const clang::Stmt& statement) {
-    const auto* operation = dyn_cast<clang::BinaryOperator>(&statement);
-    return operation && llvm::is_contained({clang::BO_MulAssign, clang::BO_DivAssign, clang::BO_ShlAssign,
-                                            clang::BO_ShrAssign, clang::BO_Shl, clang::BO_Shr, clang::BO_Mul},
-                                           operation->getOpcode());
-  };
-  const auto doesMore = [&](const clang::Stmt& statement) {
-    return &statement != &loop &&
-           llvm::isa<clang::CallExpr, clang::ArraySubscriptExpr, clang::ForStmt, clang::WhileStmt>(statement);
-  };
-  const auto assigns = [](const clang::Stmt& statement) {
-    return llvm::isa<clang::CompoundAssignOperator>(statement);
-  };
-  // In `while (s * r < n) r++` nothing is scaled; in `while ((1 << r) < n) r++` the shift stands for that.
-  const auto shifts = [](const clang::Stmt& statement) {
-    return llvm::isa<clang::BinaryOperator>(statement) &&
-           llvm::cast<clang::BinaryOperator>(statement).isShiftOp();
-  };
-  return (contains(parts.body, scales) || contains(parts.increment, scales) ||
-          contains(parts.condition, shifts) ||
-          (contains(parts.condition, scales) && contains(parts.condition, assigns))) &&
-         !contains(&loop, doesMore);
-}
-
-const clang::Decl* variableIn(const clang::Expr* expression) {
-  const auto* reference = dyn_cast<clang::DeclRefExpr>(expression->IgnoreParenImpCasts());
-  return reference ? reference->getDecl() : nullptr;
-}
-
 } // namespace
 
 std::optional<LoopRunner::Counter> LoopRunner::counterOf(const LoopParts& loop) {
@@ -85,6 +48,30 @@ std::optional<LoopRunner::Counter> LoopRunner::counterOf(const LoopParts& loop) 
   return counter;
 }
 
+bool LoopRunner::roundUp(const LoopParts& loop) {
+  const std::optional<Rounding> rounding = roundingOf(loop);
+  if (!rounding || rounding->remainder->HasSideEffects(context)) return false;
+  const Value address = parts.expressions.evaluate(rounding->size);
+  const Value size = memory.read(address, *rounding->size);
+  const Value operand = parts.expressions.evaluate(rounding->remainder->getRHS());
+  if (!size.isInteger() || !operand.isInteger()) return false;
+  const bool isMask = rounding->remainder->getOpcode() == clang::BO_And;
+  if (isMask && !llvm::isMask_64(operand.term.value().value_or(0))) return false;
+  const unsigned bits = size.term.bits();
+  const Term multiple = operand.term.resized(bits, true) + Term::constant(isMask ? 1 : 0, bits);
+  const TermOp division = rounding->size->getType()->isSignedIntegerType() ? TermOp::SDiv : TermOp::UDiv;
+  const Term count = Term::binary(division, size.term + multiple - Term::constant(1, bits), multiple);
+  memory.write(address, Value::integer(count * multiple), *rounding->size);
+  return true;
+}
+
+unsigned LoopRunner::forget(llvm::ArrayRef<const clang::Expr*> places) {
+  unsigned forgotten = 0;
+  for (const clang::Expr* place : places)
+    forgotten += store.forgetIntegers(path.state(), parts.expressions.evaluate(place), place->getType());
+  return forgotten;
+}
+
 bool LoopRunner::runTurn(const LoopParts& loop, bool skipsTest) {
   const Term continues =
       loop.condition && !skipsTest ? parts.expressions.test(loop.condition) : Term::boolean(true);
@@ -105,8 +92,13 @@ bool LoopRunner::runTurn(const LoopParts& loop, bool skipsTest) {
 
 void LoopRunner::summarizeRemainingTurns(const LoopParts& loop, const std::optional<Counter>& counter,
                                          const State& entry, bool runsTurn) {
-  const unsigned forgotten = store.forgetChanges(path.state(), entry);
-  if (runsTurn) {
+  // The turns that were run need not show all that the loop changes.
+  const OuterWrites writes = outerWritesOf(loop);
+  unsigned forgotten = store.forgetChanges(path.state(), entry);
+  forgotten += forget(writes.assigned);
+  if (!runsTurn) {
+    forget(writes.lent);
+  } else {
     if (counter) {
       const unsigned bits = counter->start.bits();
       const Term turn =
@@ -135,6 +127,7 @@ void LoopRunner::run(const LoopParts& loop) {
     stack.top().breaks.pop_back();
     return path.join(std::move(exits));
   }
+  if (roundUp(loop)) return;
   const std::optional<Counter> counter = counterOf(loop);
   const std::optional<int64_t> trips = counter ? counter->tripCount.signedValue() : std::nullopt;
   const bool isShort = trips && *trips <= kShortLoopTurns;
@@ -166,7 +159,7 @@ void LoopRunner::run(const LoopParts& loop) {
   if (isOpenEnded && !isDoubling) {
     const bool isAffordable = path.stepsSpent() - stepsBefore <= kStepsForLaterTurns;
     if (!isAffordable) path.cutShort(*loop.whole);
-    summarizeRemainingTurns(loop, counter, entry, isAffordable && (matters || environment.watchesWrites()));
+    summarizeRemainingTurns(loop, counter, entry, isAffordable);
   }
   path.join(std::move(stack.top().breaks.back()));
   stack.top().breaks.pop_back();

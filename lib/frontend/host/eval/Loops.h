@@ -1,18 +1,9 @@
 #pragma once
 
+#include "frontend/host/eval/LoopShapes.h"
 #include "frontend/host/eval/Part.h"
 
 namespace cudalint {
-
-/// A loop of any kind.
-struct LoopParts {
-  const clang::Stmt* whole = nullptr;
-  const clang::Expr* condition = nullptr;
-  const clang::Expr* increment = nullptr;
-  const clang::Stmt* variable = nullptr;
-  const clang::Stmt* body = nullptr;
-  bool testsLast = false;
-};
 
 /// Runs a short loop in full. Of any other it runs the first turns exactly, then one turn that stands for the
 /// rest, and forgets whatever the loop changes.
@@ -32,6 +23,10 @@ private:
   };
 
   std::optional<Counter> counterOf(const LoopParts& loop);
+  /// Does the work of a loop that rounds a size up, if it is one.
+  bool roundUp(const LoopParts& loop);
+  /// Returns how many integers that loses.
+  unsigned forget(llvm::ArrayRef<const clang::Expr*> places);
   /// Returns whether the condition was a constant.
   bool runTurn(const LoopParts& loop, bool skipsTest);
   void summarizeRemainingTurns(const LoopParts& loop, const std::optional<Counter>& counter,

@@ -208,6 +208,21 @@ unsigned Store::forgetChanges(State& state, const State& earlier) {
   return integers;
 }
 
+unsigned Store::forgetIntegers(State& state, const Value& address, clang::QualType type) {
+  const std::optional<int64_t> offset = address.isAddress() ? address.term.signedValue() : std::nullopt;
+  if (!offset || !state.objects.find(address.object)) return 0;
+  std::map<int64_t, Value>& cells = edit(state, address.object).cells;
+  unsigned integers = 0;
+  for (Value& value : llvm::make_second_range(llvm::make_range(
+           cells.lower_bound(*offset), cells.lower_bound(*offset + byteSizeOf(type, context_))))) {
+    if (!value.isInteger() || value.term.core().op() == TermOp::Symbol) continue;
+    value = Value::integer(
+        newSymbol(objects_[address.object].buffer.name, value.term.bits(), SymbolOrigin::Opaque));
+    ++integers;
+  }
+  return integers;
+}
+
 // `argc > 1 ? atoi(argv[1]) : 1000` is one input with a default.
 std::optional<Value> Store::asDefaultedInput(const Term& condition, const Value& given,
                                              const Value& fallback) {

@@ -63,6 +63,8 @@ public:
   void forget(State& state, ObjectId object);
   /// Forgets each cell of `state` that differs from `earlier`. Returns how many integers that loses.
   unsigned forgetChanges(State& state, const State& earlier);
+  /// Forgets the integers within a value of that type, and returns how many it knew.
+  unsigned forgetIntegers(State& state, const Value& address, clang::QualType type);
 
   /// Leaves the union of both in `first`, and returns the condition under which `first` was the one.
   Term merge(State& first, const State& second);

@@ -4,6 +4,18 @@ namespace cudalint {
 
 using llvm::dyn_cast;
 
+Value VariableBinder::initialValueOf(const clang::VarDecl& variable, const clang::Expr& initializer) {
+  const clang::QualType type = variable.getType();
+  Value value = parts.expressions.evaluate(&initializer);
+  // The compiler knows constants whose making was not followed, such as the parts of a constexpr tuple.
+  clang::Expr::EvalResult folded;
+  if (!value.term.value() && type->isIntegralOrEnumerationType() && context.getIntWidth(type) <= 64 &&
+      !initializer.isValueDependent() && initializer.EvaluateAsInt(folded, context))
+    value = Value::integer(
+        Term::constant(folded.Val.getInt().extOrTrunc(64).getZExtValue(), context.getIntWidth(type)));
+  return memory.labelled(value, variable.getNameAsString());
+}
+
 void VariableBinder::declare(const clang::VarDecl& variable) {
   if (!variable.hasLocalStorage()) return;
   const std::string name = variable.getNameAsString();
@@ -23,7 +35,7 @@ void VariableBinder::declare(const clang::VarDecl& variable) {
   if (variable.isInvalidDecl())
     parts.expressions.evaluate(variable.getInit());
   else if (type->isScalarType())
-    memory.store(address, memory.labelled(parts.expressions.evaluate(variable.getInit()), name), type);
+    memory.store(address, initialValueOf(variable, *variable.getInit()), type);
   else
     parts.objects.initialize(address, type, variable.getInit());
 }
@@ -66,12 +78,7 @@ Value VariableBinder::addressOfGlobal(const clang::VarDecl& variable) {
     parts.objects.initialize(address, type, initializer);
     return address;
   }
-  Value value = parts.expressions.evaluate(initializer);
-  clang::Expr::EvalResult folded;
-  if (!value.term.value() && !initializer->isValueDependent() && initializer->EvaluateAsInt(folded, context))
-    value = Value::integer(
-        Term::constant(folded.Val.getInt().extOrTrunc(64).getZExtValue(), context.getIntWidth(type)));
-  memory.store(address, memory.labelled(value, name), type);
+  memory.store(address, initialValueOf(variable, *initializer), type);
   return address;
 }
 

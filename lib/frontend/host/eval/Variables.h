@@ -15,6 +15,7 @@ public:
   void destroyGuards(size_t kept);
 
 private:
+  Value initialValueOf(const clang::VarDecl& variable, const clang::Expr& initializer);
   Value addressOfGlobal(const clang::VarDecl& variable);
 
   std::map<const clang::Decl*, Value> globals_;

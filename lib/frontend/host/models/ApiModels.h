@@ -26,7 +26,6 @@ public:
   }
   bool matters(const clang::Stmt& loop) const override { return program_.graph.usesGpu(loop); }
   unsigned effects() const override { return events_.gpuEvents(); }
-  bool watchesWrites() const override { return contents_.knowsManagedMemory(); }
   void inLaterTurns(bool isExact, llvm::function_ref<void()> run) override;
 
 private:

@@ -140,12 +140,6 @@ void DeviceContents::revokeAll() {
   revokeIf([](const Claim&, const Object&) { return true; });
 }
 
-bool DeviceContents::knowsManagedMemory() const {
-  return llvm::any_of(machine_.path.state().claims, [&](unsigned id) {
-    return machine_.store[claims_[id].object].buffer.kind == BufferKind::Managed;
-  });
-}
-
 const std::string& DeviceContents::nameInIr(const clang::VarDecl& variable) {
   const auto [known, isNew] = names_.try_emplace(&variable);
   if (!isNew) return known->second;

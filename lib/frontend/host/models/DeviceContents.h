@@ -25,7 +25,6 @@ public:
 
   /// Fills in the memory of the model's last launch.
   void describeLastLaunch();
-  bool knowsManagedMemory() const;
   /// What a turn revokes did not hold in all the turns that it stands for, not even earlier in its body.
   void inLaterTurns(llvm::function_ref<void()> run);
 

@@ -1,0 +1,42 @@
+// What the syntax of a loop shows of the turns that are not run.
+#pragma once
+
+#include <clang/AST/Expr.h>
+
+#include <optional>
+#include <vector>
+
+namespace cudalint {
+
+/// A loop of any kind.
+struct LoopParts {
+  const clang::Stmt* whole = nullptr;
+  const clang::Expr* condition = nullptr;
+  const clang::Expr* increment = nullptr;
+  const clang::Stmt* variable = nullptr;
+  const clang::Stmt* body = nullptr;
+  bool testsLast = false;
+};
+
+/// The variable that the expression merely names, or null.
+const clang::Decl* variableIn(const clang::Expr* expression);
+
+/// As in `while (p < n) p *= 2`, which is over in a few turns.
+bool onlyScales(const LoopParts& parts);
+
+/// `while (size % multiple != 0) size++`, or the same with a mask of the low bits.
+struct Rounding {
+  const clang::Expr* size = nullptr;
+  const clang::BinaryOperator* remainder = nullptr;
+};
+std::optional<Rounding> roundingOf(const LoopParts& loop);
+
+/// The variables from outside the loop, and their members, that its body may write.
+struct OuterWrites {
+  std::vector<const clang::Expr*> assigned;
+  /// Handed on by reference or by address, to code that may only read them.
+  std::vector<const clang::Expr*> lent;
+};
+OuterWrites outerWritesOf(const LoopParts& loop);
+
+} // namespace cudalint
