@@ -157,6 +157,7 @@ Value CallEvaluator::invoke(const clang::FunctionDecl& definition, const Positio
     }
     frame.variables[parameter] = address;
   }
+  if (isLambda) parts.variables.bindCopies(*llvm::cast<clang::CXXMethodDecl>(definition).getParent(), self);
   if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&definition))
     parts.objects.runInitializers(*constructor);
   parts.statements.executeBody(definition);
@@ -178,31 +179,6 @@ Value CallEvaluator::invoke(const clang::FunctionDecl& definition, const Positio
   return result;
 }
 
-void CallEvaluator::escape(const Value& value, clang::QualType type, const clang::Expr& site,
-                           SymbolOrigin origin) {
-  memory.expose(value);
-  for (const Value::Member& member : value.members)
-    if (member.value.isAddress()) environment.onEscape(member.value, {}, site);
-  if (type.isNull()) return;
-  const clang::QualType pointee = type->getPointeeType();
-  const clang::CXXRecordDecl* record = (pointee.isNull() ? type : pointee)->getAsCXXRecordDecl();
-  if (record && record->isLambda() && !record->isInvalidDecl() && !record->isGenericLambda() &&
-      record->getLambdaCallOperator()->param_empty())
-    dispatch({record->getLambdaCallOperator(), site, value});
-  if (!value.isAddress() || pointee.isNull()) return;
-
-  environment.onEscape(value, pointee, site);
-  const Object& object = memory.objectAt(value);
-  // What came from outside is taken to describe the problem, and to stay as it is.
-  if (pointee.isConstQualified() || object.isExternal) return;
-  if (object.isHeap || byteSizeOf(pointee, context) == 0)
-    memory.forget(value);
-  else
-    memory.store(value,
-                 pointee->isScalarType() ? store.unknown(pointee, object.buffer.name, origin) : Value{},
-                 pointee);
-}
-
 Value CallEvaluator::callOpaque(const HostCall& call) {
   const clang::FunctionDecl* function = call.function;
   const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(function);
@@ -212,11 +188,11 @@ Value CallEvaluator::callOpaque(const HostCall& call) {
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
     key = llvm::stable_hash_combine(key, argument.hash());
     const bool isDeclared = function && index < function->getNumParams();
-    escape(argument, isDeclared ? function->getParamDecl(index)->getType() : call.operands[index]->getType(),
-           call.site, origin);
+    parts.escapes.escape(
+        argument, isDeclared ? function->getParamDecl(index)->getType() : call.operands[index]->getType(),
+        call.site, origin);
   }
-  if (method && method->isInstance())
-    escape(call.self, method->getThisType(), call.site, SymbolOrigin::Opaque);
+  if (method && method->isInstance()) parts.escapes.escape(call.self, method->getThisType(), call.site);
   if (!function || unit.isUserCode(function->getFirstDecl()->getLocation())) memory.noteUnseenFunction();
 
   if (std::optional<Value> result = environment.onUnfollowedCall(call)) return *result;

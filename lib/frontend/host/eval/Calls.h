@@ -14,8 +14,6 @@ public:
   Value invoke(const clang::FunctionDecl& definition, const Position& site, const Value& self,
                llvm::ArrayRef<Value> arguments);
   bool shouldFollow(const clang::FunctionDecl& function);
-  /// Hands a value of that type to code that is not followed.
-  void escape(const Value& value, clang::QualType type, const clang::Expr& site, SymbolOrigin origin);
 
 private:
   Value evaluateLaunch(const clang::CUDAKernelCallExpr& call);

@@ -13,7 +13,8 @@ bool isCommandLine(clang::QualType type) {
 HostEvaluator::HostEvaluator(HostMachine& machine, HostEnvironment& environment)
     : expressions(*this, machine, environment), variables(*this, machine, environment),
       objects(*this, machine, environment), calls(*this, machine, environment),
-      statements(*this, machine, environment), loops(*this, machine, environment), machine_(machine) {
+      escapes(*this, machine, environment), statements(*this, machine, environment),
+      loops(*this, machine, environment), machine_(machine) {
   machine.memory.setObserver(environment);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "frontend/host/eval/Calls.h"
+#include "frontend/host/eval/Escapes.h"
 #include "frontend/host/eval/Expressions.h"
 #include "frontend/host/eval/Loops.h"
 #include "frontend/host/eval/Objects.h"
@@ -22,6 +23,7 @@ public:
   VariableBinder variables;
   ObjectBuilder objects;
   CallEvaluator calls;
+  EscapeHandler escapes;
   StatementExecutor statements;
   LoopRunner loops;
 

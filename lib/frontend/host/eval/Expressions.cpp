@@ -20,9 +20,33 @@ Value ExpressionEvaluator::evaluateMember(const clang::MemberExpr& member) {
   return memory.load(base.advanced(offset), field->getType(), field->getNameAsString());
 }
 
+// `a < b ? a : b` yields an address; two variables cannot be merged, but their values can.
+Value ExpressionEvaluator::evaluateChoice(const clang::AbstractConditionalOperator& choice, bool isOnlyRead) {
+  const bool copies = choice.isGLValue() && choice.getType()->isScalarType();
+  const auto arm = [&](const clang::Expr& each) {
+    if (!copies) return evaluate(&each);
+    const Value address = isOnlyRead ? evaluateToRead(each) : evaluate(&each);
+    Value value = memory.read(address, each);
+    // A write to the copy would not reach the variable.
+    if (!isOnlyRead) parts.escapes.escapeOperand(address, each, choice);
+    return value;
+  };
+  const Value value = path.branch(
+      test(choice.getCond()), [&] { return arm(*choice.getTrueExpr()); },
+      [&] { return arm(*choice.getFalseExpr()); });
+  return copies ? memory.temporaryHolding(value, choice.getType()) : value;
+}
+
+Value ExpressionEvaluator::evaluateToRead(const clang::Expr& expression) {
+  const auto* choice = dyn_cast<clang::AbstractConditionalOperator>(expression.IgnoreParens());
+  if (!choice || !choice->isGLValue() || choice->isTypeDependent()) return evaluate(&expression);
+  return path.enter(*choice) ? evaluateChoice(*choice, true) : Value{};
+}
+
 Value ExpressionEvaluator::evaluateCast(const clang::CastExpr& cast) {
   const clang::Expr& operand = *cast.getSubExpr();
-  Value value = evaluate(&operand);
+  const bool isRead = cast.getCastKind() == clang::CK_LValueToRValue || cast.getType().isConstQualified();
+  Value value = isRead ? evaluateToRead(operand) : evaluate(&operand);
   switch (cast.getCastKind()) {
   case clang::CK_LValueToRValue: return memory.read(value, operand);
   case clang::CK_NullToPointer: return Value::pointer(kNullObject);
@@ -100,6 +124,10 @@ Value ExpressionEvaluator::evaluateBinary(const clang::BinaryOperator& operation
   if (!operation.isAssignmentOp()) {
     const Value first = evaluate(&left);
     Value second = evaluate(&right);
+    if (operation.isPtrMemOp()) {
+      parts.escapes.escapeOperand(first, left, operation);
+      return {};
+    }
     return operation.isCommaOp()
                ? second
                : arithmetic.combine(operation.getOpcode(), first, left.getType(), second, right.getType());
@@ -142,6 +170,9 @@ Value ExpressionEvaluator::evaluateWrapper(const clang::Expr& expression) {
       if (statement != last) parts.statements.execute(statement);
     return evaluate(last);
   }
+  if (const auto* atomic = dyn_cast<clang::AtomicExpr>(&expression))
+    for (const clang::Expr* operand : llvm::ArrayRef(atomic->getSubExprs(), atomic->getNumSubExprs()))
+      parts.escapes.escapeOperand(evaluate(operand), *operand, expression);
   if (llvm::isa<clang::CXXThrowExpr>(expression)) path.end();
   return evaluateLiteral(expression);
 }
@@ -157,10 +188,7 @@ Value ExpressionEvaluator::evaluateBroken(const clang::Expr& expression) {
     if (comparison && (comparison->isComparisonOp() || comparison->isLogicalOp()) && value.isInteger())
       path.state().assume(value.term.isNonZero());
     else if (llvm::isa<clang::RecoveryExpr>(expression))
-      parts.calls.escape(value,
-                         operand->isGLValue() ? context.getLValueReferenceType(operand->getType())
-                                              : operand->getType(),
-                         expression, SymbolOrigin::Opaque);
+      parts.escapes.escapeOperand(value, *operand, expression);
   }
   environment.onUnfollowedCall({.site = expression});
   return {};
@@ -189,15 +217,7 @@ Value ExpressionEvaluator::evaluate(const clang::Expr* expression) {
   } else if (const auto* binary = dyn_cast<clang::BinaryOperator>(expression)) {
     value = evaluateBinary(*binary);
   } else if (const auto* choice = dyn_cast<clang::AbstractConditionalOperator>(expression)) {
-    // `a < b ? a : b` yields an address; two variables cannot be merged, but their values can.
-    const bool copies = choice->isGLValue() && type->isScalarType();
-    const auto arm = [&](const clang::Expr* each) {
-      return copies ? memory.read(evaluate(each), *each) : evaluate(each);
-    };
-    value = path.branch(
-        test(choice->getCond()), [&] { return arm(choice->getTrueExpr()); },
-        [&] { return arm(choice->getFalseExpr()); });
-    if (copies) value = memory.temporaryHolding(value, type);
+    value = evaluateChoice(*choice, type.isConstQualified());
   } else if (const auto* call = dyn_cast<clang::CallExpr>(expression)) {
     value = parts.calls.evaluate(*call);
   } else if (const auto* temporary = dyn_cast<clang::MaterializeTemporaryExpr>(expression)) {

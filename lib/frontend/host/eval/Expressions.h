@@ -17,6 +17,8 @@ private:
   Value evaluateWrapper(const clang::Expr& expression);
   Value evaluateBroken(const clang::Expr& expression);
   Value evaluateMember(const clang::MemberExpr& member);
+  Value evaluateChoice(const clang::AbstractConditionalOperator& choice, bool isOnlyRead);
+  Value evaluateToRead(const clang::Expr& expression);
   Value evaluateCast(const clang::CastExpr& cast);
   Value evaluateUnary(const clang::UnaryOperator& operation);
   Value evaluateBinary(const clang::BinaryOperator& operation);

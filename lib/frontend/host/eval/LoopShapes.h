@@ -4,7 +4,6 @@
 #include <clang/AST/Expr.h>
 
 #include <optional>
-#include <vector>
 
 namespace cudalint {
 
@@ -30,13 +29,5 @@ struct Rounding {
   const clang::BinaryOperator* remainder = nullptr;
 };
 std::optional<Rounding> roundingOf(const LoopParts& loop);
-
-/// The variables from outside the loop, and their members, that its body may write.
-struct OuterWrites {
-  std::vector<const clang::Expr*> assigned;
-  /// Handed on by reference or by address, to code that may only read them.
-  std::vector<const clang::Expr*> lent;
-};
-OuterWrites outerWritesOf(const LoopParts& loop);
 
 } // namespace cudalint

@@ -1,4 +1,5 @@
 #include "frontend/host/eval/Evaluator.h"
+#include "frontend/host/eval/OuterWrites.h"
 
 namespace cudalint {
 namespace {
@@ -65,13 +66,6 @@ bool LoopRunner::roundUp(const LoopParts& loop) {
   return true;
 }
 
-unsigned LoopRunner::forget(llvm::ArrayRef<const clang::Expr*> places) {
-  unsigned forgotten = 0;
-  for (const clang::Expr* place : places)
-    forgotten += store.forgetIntegers(path.state(), parts.expressions.evaluate(place), place->getType());
-  return forgotten;
-}
-
 bool LoopRunner::runTurn(const LoopParts& loop, bool skipsTest) {
   const Term continues =
       loop.condition && !skipsTest ? parts.expressions.test(loop.condition) : Term::boolean(true);
@@ -93,11 +87,11 @@ bool LoopRunner::runTurn(const LoopParts& loop, bool skipsTest) {
 void LoopRunner::summarizeRemainingTurns(const LoopParts& loop, const std::optional<Counter>& counter,
                                          const State& entry, bool runsTurn) {
   // The turns that were run need not show all that the loop changes.
-  const OuterWrites writes = outerWritesOf(loop);
+  const OuterWrites writes = outerWritesOf({loop.variable, loop.body});
   unsigned forgotten = store.forgetChanges(path.state(), entry);
-  forgotten += forget(writes.assigned);
+  forgotten += parts.escapes.forget(writes.assigned);
   if (!runsTurn) {
-    forget(writes.lent);
+    parts.escapes.forget(writes.lent);
   } else {
     if (counter) {
       const unsigned bits = counter->start.bits();

@@ -25,8 +25,6 @@ private:
   std::optional<Counter> counterOf(const LoopParts& loop);
   /// Does the work of a loop that rounds a size up, if it is one.
   bool roundUp(const LoopParts& loop);
-  /// Returns how many integers that loses.
-  unsigned forget(llvm::ArrayRef<const clang::Expr*> places);
   /// Returns whether the condition was a constant.
   bool runTurn(const LoopParts& loop, bool skipsTest);
   void summarizeRemainingTurns(const LoopParts& loop, const std::optional<Counter>& counter,

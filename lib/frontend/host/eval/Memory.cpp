@@ -4,6 +4,16 @@
 #include "frontend/index/Spelling.h"
 
 namespace cudalint {
+namespace {
+
+/// Any other value is a default, which the program may well run with.
+bool isPlaceholder(const Value& value, clang::QualType type) {
+  if (value.kind == Value::Kind::Pointer) return !value.isAddress();
+  return value.isInteger() &&
+         (value.term.value() == 0 || (type->isSignedIntegerType() && value.term.signedValue() == -1));
+}
+
+} // namespace
 
 HostMemory::HostMemory(ParsedUnit& unit, Store& store, HostPath& path, HostStack& stack)
     : unit_(unit), context_(unit.context()), store_(store), path_(path), stack_(stack) {}
@@ -12,7 +22,8 @@ Value HostMemory::newVariable(const std::string& name, clang::QualType type, con
   const unsigned bytes = byteSizeOf(type, context_);
   return store_.create(
       {.buffer = {name, BufferKind::Host, bytes != 0 ? Term::constant(bytes, 64) : Term(), position},
-       .isHeap = type->isArrayType()});
+       .isHeap = type->isArrayType(),
+       .writtenAfter = unseenFunctions_});
 }
 
 Value HostMemory::temporaryHolding(const Value& value, clang::QualType type) {
@@ -37,9 +48,8 @@ void HostMemory::release(const Value& address) {
 }
 
 bool HostMemory::mayHaveBeenSet(const Object& object) const {
-  const bool isWithinReach = object.variable ? object.variable->isExternallyVisible() &&
-                                                   !object.variable->getType().isConstant(context_)
-                                             : object.isExternal;
+  const bool isWithinReach = object.variable ? !object.variable->getType().isConstant(context_)
+                                             : object.isExternal || (object.isExposed && !object.isHeap);
   return isWithinReach && object.writtenAfter != unseenFunctions_;
 }
 
@@ -48,8 +58,9 @@ Value HostMemory::read(const Value& address, const clang::Expr& place) {
   const bool isVariable = llvm::isa<clang::DeclRefExpr>(place) && address.isAddress();
   const std::string name = isVariable ? objectAt(address).buffer.name : briefTextOf(place, unit_);
   Value value = load(address, place.getType(), name);
-  // `data = nullptr; allocate();` with that function in another file.
-  if (value.kind == Value::Kind::Pointer && !value.isAddress() && mayHaveBeenSet(objectAt(address))) {
+  // `data = nullptr; count = 0; load();` with that function in another file.
+  if (isPlaceholder(value, place.getType()) &&
+      (place.getType().isVolatileQualified() || mayHaveBeenSet(objectAt(address)))) {
     value = store_.unknown(place.getType(), name);
     store(address, value, place.getType());
   }

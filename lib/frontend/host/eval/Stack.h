@@ -14,6 +14,8 @@ struct HostFrame {
   const clang::FunctionDecl* function = nullptr;
   Position callSite;
   std::map<const clang::Decl*, Value> variables;
+  /// What a lambda captured by copy, which lies in its closure.
+  std::map<const clang::Decl*, Value> copies;
   Value self;
   /// The variables in scope whose destructors matter.
   std::vector<const clang::VarDecl*> guards;

@@ -125,6 +125,10 @@ void StatementExecutor::execute(const clang::Stmt* statement) {
     path.abandon(HostObstacle::Goto);
   } else if (const auto* attempt = dyn_cast<clang::CXXTryStmt>(statement)) {
     executeTry(*attempt);
+  } else if (const auto* assembly = dyn_cast<clang::AsmStmt>(statement)) {
+    for (const clang::Expr* operand :
+         llvm::concat<const clang::Expr* const>(assembly->outputs(), assembly->inputs()))
+      parts.escapes.escapeOperand(parts.expressions.evaluate(operand), *operand, *operand);
   } else {
     const size_t guards = stack.top().guards.size();
     for (const clang::Stmt* child : statement->children())

@@ -2,6 +2,7 @@
 
 #include "frontend/host/Layout.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StableHashing.h>
 
 namespace cudalint {
@@ -163,9 +164,9 @@ void Store::store(State& state, const Value& address, const Value& value, clang:
   const std::optional<int64_t> offset = address.term.signedValue();
   if (!offset) return forget(state, address.object);
   Contents& contents = edit(state, address.object);
-  const auto end = contents.cells.lower_bound(*offset + std::max(1U, byteSizeOf(type, context_)));
+  contents.cells.erase(contents.cells.lower_bound(*offset),
+                       contents.cells.lower_bound(*offset + std::max(1U, byteSizeOf(type, context_))));
   if (isComposite(type)) {
-    contents.cells.erase(contents.cells.lower_bound(*offset), end);
     if (value.kind != Value::Kind::Aggregate) contents.generation = ++generations_;
     for (const Value::Member& member : value.members)
       contents.cells[*offset + member.offset] = member.value;
@@ -208,19 +209,44 @@ unsigned Store::forgetChanges(State& state, const State& earlier) {
   return integers;
 }
 
-unsigned Store::forgetIntegers(State& state, const Value& address, clang::QualType type) {
-  const std::optional<int64_t> offset = address.isAddress() ? address.term.signedValue() : std::nullopt;
-  if (!offset || !state.objects.find(address.object)) return 0;
-  std::map<int64_t, Value>& cells = edit(state, address.object).cells;
+unsigned Store::forgetIntegersBetween(State& state, ObjectId object, int64_t begin, int64_t end) {
+  if (!state.objects.find(object)) return 0;
+  std::map<int64_t, Value>& cells = edit(state, object).cells;
   unsigned integers = 0;
-  for (Value& value : llvm::make_second_range(llvm::make_range(
-           cells.lower_bound(*offset), cells.lower_bound(*offset + byteSizeOf(type, context_))))) {
+  for (Value& value :
+       llvm::make_second_range(llvm::make_range(cells.lower_bound(begin), cells.lower_bound(end)))) {
     if (!value.isInteger() || value.term.core().op() == TermOp::Symbol) continue;
-    value = Value::integer(
-        newSymbol(objects_[address.object].buffer.name, value.term.bits(), SymbolOrigin::Opaque));
+    value = Value::integer(newSymbol(objects_[object].buffer.name, value.term.bits(), SymbolOrigin::Opaque));
     ++integers;
   }
   return integers;
+}
+
+unsigned Store::forgetIntegers(State& state, const Value& address, clang::QualType type) {
+  const std::optional<int64_t> offset = address.isAddress() ? address.term.signedValue() : std::nullopt;
+  return offset ? forgetIntegersBetween(state, address.object, *offset, *offset + byteSizeOf(type, context_))
+                : 0;
+}
+
+void Store::forgetLinkedVariables(State& state, const Value& value) {
+  llvm::SmallSetVector<ObjectId, 8> reached;
+  const auto reach = [&](const Value& pointer) {
+    if (pointer.isAddress() && !objects_[pointer.object].isExternal) reached.insert(pointer.object);
+  };
+  reach(value);
+  const size_t firstLinked = reached.size();
+  for (const Value::Member& member : value.members)
+    reach(member.value);
+  for (size_t index = 0; index < reached.size(); ++index) {
+    const Contents& contents = contentsOf(state, reached[index]);
+    work_ += contents.cells.size();
+    for (const Value& cell : llvm::make_second_range(contents.cells))
+      reach(cell);
+  }
+  for (const ObjectId id : llvm::drop_begin(reached, firstLinked))
+    if (const Object& object = objects_[id];
+        !object.isHeap && !(object.variable && object.variable->getType().isConstant(context_)))
+      forgetIntegersBetween(state, id, 0, std::numeric_limits<int64_t>::max());
 }
 
 // `argc > 1 ? atoi(argv[1]) : 1000` is one input with a default.

@@ -65,6 +65,8 @@ public:
   unsigned forgetChanges(State& state, const State& earlier);
   /// Forgets the integers within a value of that type, and returns how many it knew.
   unsigned forgetIntegers(State& state, const Value& address, clang::QualType type);
+  /// Forgets the integers of the variables that the pointers within a value, or behind it, lead to.
+  void forgetLinkedVariables(State& state, const Value& value);
 
   /// Leaves the union of both in `first`, and returns the condition under which `first` was the one.
   Term merge(State& first, const State& second);
@@ -75,6 +77,7 @@ public:
 
 private:
   Contents& edit(State& state, ObjectId object);
+  unsigned forgetIntegersBetween(State& state, ObjectId object, int64_t begin, int64_t end);
   Value loadScalar(const State& state, const Value& address, clang::QualType type, const std::string& name);
   Value externalPointer(const std::string& name, SymbolOrigin origin = SymbolOrigin::Opaque);
   std::shared_ptr<Contents> mergeContents(const Term& condition, ObjectId object, const Contents& ifTrue,

@@ -1,3 +1,4 @@
+#include "frontend/host/Layout.h"
 #include "frontend/host/eval/Evaluator.h"
 
 namespace cudalint {
@@ -59,6 +60,7 @@ Value VariableBinder::addressOfGlobal(const clang::VarDecl& variable) {
     known->second = memory.newVariable(name, type, unit.positionOf(variable.getLocation()));
     Object& object = store[known->second.object];
     object.variable = &variable;
+    object.writtenAfter = 0;
     object.buffer.isGlobalVariable = true;
     object.isExternal = !type.isConstant(context);
     environment.describe(variable, object);
@@ -82,7 +84,14 @@ Value VariableBinder::addressOfGlobal(const clang::VarDecl& variable) {
   return address;
 }
 
-// A lambda runs while the function that made it does, so its captures are looked up in the frames below it.
+void VariableBinder::bindCopies(const clang::CXXRecordDecl& lambda, const Value& closure) {
+  if (!closure.isAddress() || lambda.isInvalidDecl()) return;
+  for (const auto [capture, field] : llvm::zip(lambda.captures(), lambda.fields()))
+    if (capture.getCaptureKind() == clang::LCK_ByCopy && field->getType()->isScalarType())
+      stack.top().copies[capture.getCapturedVar()] = closure.advanced(byteOffsetOf(*field, context));
+}
+
+// A lambda runs while the function that made it does, so its other captures are in the frames below it.
 Value VariableBinder::addressOf(const clang::ValueDecl& declaration) {
   if (const auto* function = dyn_cast<clang::FunctionDecl>(&declaration)) return Value::function(*function);
   if (const auto* binding = dyn_cast<clang::BindingDecl>(&declaration)) {
@@ -92,8 +101,8 @@ Value VariableBinder::addressOf(const clang::ValueDecl& declaration) {
     return parts.expressions.evaluate(binding->getBinding());
   }
   for (const HostFrame& each : llvm::reverse(stack.frames))
-    if (const auto found = each.variables.find(&declaration); found != each.variables.end())
-      return found->second;
+    for (const auto* bound : {&each.variables, &each.copies})
+      if (const auto found = bound->find(&declaration); found != bound->end()) return found->second;
   const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
   return variable && !variable->getType()->isReferenceType() ? addressOfGlobal(*variable) : Value{};
 }

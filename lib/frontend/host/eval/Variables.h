@@ -10,6 +10,7 @@ public:
   using EvaluatorPart::EvaluatorPart;
 
   void declare(const clang::VarDecl& variable);
+  void bindCopies(const clang::CXXRecordDecl& lambda, const Value& closure);
   Value addressOf(const clang::ValueDecl& declaration);
   /// Runs the destructors that matter, but for that many of the function's first ones.
   void destroyGuards(size_t kept);
