@@ -130,7 +130,8 @@ bool Executor::releaseSpinners() {
   bool hasResumed = false;
   for (Block& block : state_.blocks)
     for (Warp& warp : block.warps)
-      hasResumed |= resume(warp, Wait::Reason::Spin, true);
+      for (const Wait::Reason reason : {Wait::Reason::Spin, Wait::Reason::Arrivals})
+        hasResumed |= resume(warp, reason, true);
   return hasResumed;
 }
 

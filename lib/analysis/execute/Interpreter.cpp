@@ -199,6 +199,8 @@ void Interpreter::follow(const Edge& edge, LaneMask lanes) {
     if (state_.program.loops[edge.leavesLoop].facts->polls)
       return warp.waits.push_back({Wait::Reason::Yield, edge.target, lanes});
   }
+  if (edge.entersLoop != kNone && loops_.awaitsAbsentBlocks(edge.entersLoop))
+    return warp.waits.push_back({Wait::Reason::Arrivals, edge.target, lanes});
   warp.makeReady({edge.target, lanes});
 }
 

@@ -45,6 +45,11 @@ void LoopSampler::enter(uint32_t loop) {
            .memoryVersion = state_.memoryVersion};
 }
 
+bool LoopSampler::awaitsAbsentBlocks(uint32_t loop) const {
+  const LoopFacts& known = *state_.program.loops[loop].facts;
+  return state_.trace.assumesArrivals && known.awaitsGrid && known.polls;
+}
+
 void LoopSampler::leave(uint32_t loop, LaneMask lanes) {
   Warp& warp = *state_.warp;
   warp.mustLeaveLoop &= ~lanes;

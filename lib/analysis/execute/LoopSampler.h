@@ -12,6 +12,8 @@ public:
   LoopSampler(RunState& state, Memory& memory) : state_(state), memory_(memory) {}
 
   void enter(uint32_t loop);
+  /// The loop polls a counter that lacks what the blocks that are not run added, and so may show anything.
+  bool awaitsAbsentBlocks(uint32_t loop) const;
   /// A comparison that is one of a loop's tests has been computed.
   void recordTrend(const Step& test, LaneMask lanes);
   /// Takes lanes along a back edge, perhaps by many turns at once.

@@ -22,6 +22,8 @@ struct Wait {
     WarpFunction,
     /// Until memory changes.
     Spin,
+    /// Until the blocks that are not run are taken to arrive.
+    Arrivals,
     /// Until the other warps have had a turn.
     Yield,
   };
