@@ -105,6 +105,7 @@ void LoopRunner::summarizeRemainingTurns(const LoopParts& loop, const std::optio
     const State before = path.state();
     environment.inLaterTurns(counter && forgotten <= 1, [&] { runTurn(loop, false); });
     if (!path.state().isLive) path.state() = before;
+    store.restoreInputs(path.state(), before);
   }
   // A loop that is left early may have changed things that a full turn does not.
   path.join(std::exchange(stack.top().breaks.back(), {}));

@@ -35,6 +35,20 @@ bool fits(const Value& value, clang::QualType type, const clang::ASTContext& con
 
 bool isComposite(clang::QualType type) { return type->isRecordType() || type->isArrayType(); }
 
+bool isChoiceOfInputs(const Term& term, const HostModel& model) {
+  // Each case of an option parser adds a choice; the bound keeps shared operands from being visited for long.
+  constexpr unsigned kMostChoices = 256;
+  llvm::SmallVector<Term> pending{term};
+  for (unsigned visited = 0; !pending.empty() && visited < kMostChoices; ++visited) {
+    const Term part = pending.pop_back_val().core();
+    if (part.op() == TermOp::Select)
+      pending.append({part.operands()[1], part.operands()[2]});
+    else if (part.op() != TermOp::Symbol || model.symbols[part.symbolId()].origin != SymbolOrigin::Input)
+      return false;
+  }
+  return pending.empty();
+}
+
 const Contents& contentsOf(const State& state, ObjectId object) {
   static const Contents kUntouched;
   const Contents* found = state.objects.find(object);
@@ -207,6 +221,18 @@ unsigned Store::forgetChanges(State& state, const State& earlier) {
     }
   }
   return integers;
+}
+
+void Store::restoreInputs(State& state, const State& earlier) {
+  for (const ObjectId id : state.objects.changedFrom(earlier.objects)) {
+    const Contents& before = contentsOf(earlier, id);
+    for (auto& [offset, value] : edit(state, id).cells)
+      if (const auto old = before.cells.find(offset);
+          old != before.cells.end() && old->second.isInteger() && value.isInteger() &&
+          old->second.term.core().op() == TermOp::Symbol && isChoiceOfInputs(old->second.term, model_) &&
+          isChoiceOfInputs(value.term, model_))
+        value = old->second;
+  }
 }
 
 unsigned Store::forgetIntegersBetween(State& state, ObjectId object, int64_t begin, int64_t end) {

@@ -63,6 +63,8 @@ public:
   void forget(State& state, ObjectId object);
   /// Forgets each cell of `state` that differs from `earlier`. Returns how many integers that loses.
   unsigned forgetChanges(State& state, const State& earlier);
+  /// Where a value that was read in may have replaced another, the earlier one stands for both.
+  void restoreInputs(State& state, const State& earlier);
   /// Forgets the integers within a value of that type, and returns how many it knew.
   unsigned forgetIntegers(State& state, const Value& address, clang::QualType type);
   /// Forgets the integers of the variables that the pointers within a value, or behind it, lead to.
