@@ -103,6 +103,19 @@ void setByWiderStore() {
   work<<<1, packed.shape.threads>>>(); // quiet: invalid-launch
 }
 
+struct Plan {
+  int threads;
+  int sizes[40];
+};
+void measure(int* sizes);
+
+void setInMemberArray() {
+  Plan plan;
+  plan.sizes[1] = 0;
+  measure(plan.sizes);
+  work<<<1, plan.sizes[1]>>>(); // quiet: invalid-launch
+}
+
 __global__ void refused() {} // status: partial
 
 void onlyReadByLambda(std::vector<int>& sizes) {
@@ -116,6 +129,14 @@ void capturedWhileWrong() {
   const auto launch = [=] { refused<<<1, threads>>>(); }; // expect: error invalid-launch "2048 threads"
   threads = 64;
   launch();
+}
+
+void besideMemberArray() {
+  Plan plan;
+  plan.threads = 2048;
+  for (int i = 0; i < 40; ++i) plan.sizes[i] = i;
+  measure(plan.sizes);
+  refused<<<1, plan.threads>>>(); // expect: error invalid-launch "2048 threads"
 }
 
 void outOfReach() {

@@ -41,8 +41,8 @@ void EscapeHandler::escape(const Value& value, clang::QualType type, const clang
   const Object& object = memory.objectAt(value);
   // What came from outside is taken to describe the problem, and to stay as it is.
   if (pointee.isConstQualified() || object.isExternal) return;
-  if (object.isHeap || byteSizeOf(pointee, context) == 0)
-    memory.forget(value);
+  if (object.isHeap || byteSizeOf(pointee, context) == 0 || (type->isPointerType() && !value.array.isEmpty()))
+    store.forgetArray(path.state(), value);
   else
     memory.store(value,
                  pointee->isScalarType() ? store.unknown(pointee, object.buffer.name, origin) : Value{},

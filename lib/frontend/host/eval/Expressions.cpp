@@ -50,6 +50,13 @@ Value ExpressionEvaluator::evaluateCast(const clang::CastExpr& cast) {
   switch (cast.getCastKind()) {
   case clang::CK_LValueToRValue: return memory.read(value, operand);
   case clang::CK_NullToPointer: return Value::pointer(kNullObject);
+  case clang::CK_ArrayToPointerDecay:
+    if (value.isAddress() && value.term.value() && value.array.isEmpty() &&
+        llvm::isa<clang::MemberExpr>(operand.IgnoreParens())) {
+      const unsigned begin = *value.term.value();
+      value.array = {begin, begin + byteSizeOf(operand.getType(), context)};
+    }
+    return value;
   case clang::CK_DerivedToBase:
   case clang::CK_UncheckedDerivedToBase: {
     clang::QualType derived =

@@ -176,7 +176,7 @@ void Store::store(State& state, const Value& address, const Value& value, clang:
   if (!address.isAddress() || !objects_[address.object].isPrivatePointer()) expose(state, value);
   if (!address.isAddress()) return;
   const std::optional<int64_t> offset = address.term.signedValue();
-  if (!offset) return forget(state, address.object);
+  if (!offset) return forgetArray(state, address);
   Contents& contents = edit(state, address.object);
   contents.cells.erase(contents.cells.lower_bound(*offset),
                        contents.cells.lower_bound(*offset + std::max(1U, byteSizeOf(type, context_))));
@@ -194,6 +194,14 @@ void Store::store(State& state, const Value& address, const Value& value, clang:
 void Store::forget(State& state, ObjectId object) {
   if (object != kNullObject)
     state.objects.slotOf(object) = std::make_shared<Contents>(Contents{.generation = ++generations_});
+}
+
+void Store::forgetArray(State& state, const Value& element) {
+  if (element.array.isEmpty()) return forget(state, element.object);
+  Contents& contents = edit(state, element.object);
+  contents.cells.erase(contents.cells.lower_bound(element.array.begin),
+                       contents.cells.lower_bound(element.array.end));
+  contents.generation = ++generations_;
 }
 
 unsigned Store::forgetChanges(State& state, const State& earlier) {
@@ -312,6 +320,7 @@ Value Store::merge(const Term& condition, const Value& ifTrue, const Value& ifFa
   case Value::Kind::Real:
   case Value::Kind::Pointer:
     if (ifTrue.object != ifFalse.object) return externalPointer(objects_[ifTrue.object].buffer.name);
+    if (ifTrue.array != ifFalse.array) merged.array = {};
     merged.term = Term::select(condition, ifTrue.term, ifFalse.term);
     if (merged.term.depth() >= kDeepestHostTerm) return {};
     break;

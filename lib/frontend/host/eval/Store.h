@@ -61,6 +61,8 @@ public:
   uint64_t versionOf(const State& state, ObjectId object);
   /// Forgets what an object holds.
   void forget(State& state, ObjectId object);
+  /// Forgets the array that the pointer points into; the whole object, if that is not known.
+  void forgetArray(State& state, const Value& element);
   /// Forgets each cell of `state` that differs from `earlier`. Returns how many integers that loses.
   unsigned forgetChanges(State& state, const State& earlier);
   /// Where a value that was read in may have replaced another, the earlier one stands for both.

@@ -24,6 +24,14 @@ struct AtOffset {
   Part value;
 };
 
+struct ByteRange {
+  unsigned begin = 0;
+  unsigned end = 0;
+
+  bool isEmpty() const { return begin == end; }
+  bool operator==(const ByteRange&) const = default;
+};
+
 /// What a host expression yields. A glvalue yields its address.
 struct Value {
   enum class Kind : uint8_t { Unknown, Integer, Real, Pointer, Function, Aggregate };
@@ -33,6 +41,8 @@ struct Value {
   /// The number, or a pointer's byte offset.
   Term term;
   ObjectId object = kNullObject;
+  /// For a pointer into an array that is only part of its object: that array's bytes.
+  ByteRange array;
   std::vector<FunctionChoice> functions;
   std::vector<Member> members;
 
