@@ -89,10 +89,10 @@ Term Steerer::conditionOf(BranchSide side) {
 }
 
 std::optional<Scenario> Steerer::solve(llvm::ArrayRef<Term> conditions, const Past& base, Freedom freedom,
-                                       std::string_view goal) {
+                                       std::string_view goal, bool insists) {
   Query query = questions().queryFor(conditions, base.scenario, freedom);
-  query.searchLimit = kShortSearch;
-  const Answer answer = solver_.decideQuickly(query);
+  if (!insists) query.searchLimit = kShortSearch;
+  const Answer answer = insists ? solver_.decide(query) : solver_.decideQuickly(query);
   std::optional<Scenario> scenario =
       answer.isSat() ? questions().scenarioFor(answer.model, conditions, base.scenario) : std::nullopt;
   if (scenario) scenario->goal = goal;
@@ -195,8 +195,32 @@ std::optional<Scenario> Steerer::towardsSecondTurn() {
     for (const uint64_t wanted : {2, 1})
       if (std::optional<Scenario> scenario =
               solve({fillsAgain, Term::binary(TermOp::Equal, turn, Term::constant(wanted, 32))}, base,
-                    Freedom::Sensible, "a second turn of a loop"))
+                    Freedom::Sensible, "a second turn of a loop", wanted == 1))
         return scenario;
+  }
+  return std::nullopt;
+}
+
+/// A barrier that rare data skips is missed only by the next turn, so that data and that turn need one run.
+std::optional<Scenario> Steerer::towardsTurnAfterRareData() {
+  while (nextRepeatedLoop_ < kernel_.program.loops.size()) {
+    const uint32_t index = nextRepeatedLoop_++;
+    const Past* base = baseFor([&](const Trace& trace) { return trace.repeats[index] >= 2; });
+    if (!base || !kernel_.program.loops[index].facts->synchronizes) continue;
+    const llvm::Loop& loop = *(kernel_.facts.loops.begin() + index)->first;
+    const auto forced = llvm::find_if(past_, [&](const Past& past) {
+      return past.trace.repeats[index] < 2 &&
+             llvm::any_of(
+                 past.scenario.steering.sides,
+                 [&](const auto& side) { return loop.contains(kernel_.facts.operations[side.first]); });
+    });
+    std::optional<Scenario> scenario =
+        forced == past_.end() ? std::nullopt : questions().scenarioFor({}, {}, base->scenario);
+    if (!scenario) continue;
+    scenario->places = base->scenario.places;
+    scenario->steering.sides = forced->scenario.steering.sides;
+    scenario->goal = "a second turn after data that takes another branch";
+    return scenario;
   }
   return std::nullopt;
 }
@@ -293,8 +317,8 @@ std::optional<Scenario> Steerer::next(bool mayRun) {
   if (past_.empty()) return std::nullopt;
   std::optional<Scenario> scenario = towardsBranches(mayRun);
   if (!isThorough_ || !mayRun) return scenario;
-  for (const auto towards : {&Steerer::towardsSecondTurn, &Steerer::towardsMeeting, &Steerer::towardsBound,
-                             &Steerer::towardsOverrun})
+  for (const auto towards : {&Steerer::towardsSecondTurn, &Steerer::towardsTurnAfterRareData,
+                             &Steerer::towardsMeeting, &Steerer::towardsBound, &Steerer::towardsOverrun})
     if (!scenario) scenario = (this->*towards)();
   return scenario;
 }

@@ -35,12 +35,13 @@ private:
   bool hasTriedAll(const llvm::Instruction& place, const llvm::Value& value, const Past& past) const;
   Term conditionOf(BranchSide side);
   std::optional<Scenario> solve(llvm::ArrayRef<Term> conditions, const Past& base, Questions::Freedom freedom,
-                                std::string_view goal);
+                                std::string_view goal, bool insists = false);
 
   std::optional<Scenario> towardsBranches(bool mayRun);
   std::optional<SymbolValues> modelFor(BranchSide side, const Term& condition, const Past& base);
   std::optional<Scenario> forcing(llvm::ArrayRef<BranchSide> sides, const Past& base);
   std::optional<Scenario> towardsSecondTurn();
+  std::optional<Scenario> towardsTurnAfterRareData();
   std::optional<Scenario> towardsMeeting();
   std::optional<Scenario> towardsBound();
   std::optional<Scenario> towardsOverrun();
@@ -59,6 +60,7 @@ private:
   std::set<AccessId> overrunAccesses_;
   /// How far each list of goals has been worked through.
   uint32_t nextLoop_ = 0;
+  uint32_t nextRepeatedLoop_ = 0;
   AccessId nextStore_ = 0;
   size_t nextBound_ = 0;
   AccessId nextAccess_ = 0;
