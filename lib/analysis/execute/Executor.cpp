@@ -131,7 +131,7 @@ bool Executor::releaseSpinners() {
   for (Block& block : state_.blocks)
     for (Warp& warp : block.warps)
       for (const Wait::Reason reason : {Wait::Reason::Spin, Wait::Reason::Arrivals})
-        hasResumed |= resume(warp, reason, true);
+        hasResumed |= resume(warp, reason, reason == Wait::Reason::Spin);
   return hasResumed;
 }
 

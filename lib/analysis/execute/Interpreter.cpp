@@ -195,12 +195,12 @@ void Interpreter::follow(const Edge& edge, LaneMask lanes) {
 
   if (edge.entersLoop != kNone) loops_.enter(edge.entersLoop);
   if (edge.leavesLoop != kNone) {
+    const bool isEarly = loops_.awaitsAbsentBlocks(edge.leavesLoop) && (warp.mustLeaveLoop & lanes) == 0;
     loops_.leave(edge.leavesLoop, lanes);
     if (state_.program.loops[edge.leavesLoop].facts->polls)
-      return warp.waits.push_back({Wait::Reason::Yield, edge.target, lanes});
+      return warp.waits.push_back(
+          {isEarly ? Wait::Reason::Arrivals : Wait::Reason::Yield, edge.target, lanes});
   }
-  if (edge.entersLoop != kNone && loops_.awaitsAbsentBlocks(edge.entersLoop))
-    return warp.waits.push_back({Wait::Reason::Arrivals, edge.target, lanes});
   warp.makeReady({edge.target, lanes});
 }
 

@@ -47,7 +47,7 @@ void LoopSampler::enter(uint32_t loop) {
 
 bool LoopSampler::awaitsAbsentBlocks(uint32_t loop) const {
   const LoopFacts& known = *state_.program.loops[loop].facts;
-  return state_.trace.assumesArrivals && known.awaitsGrid && known.polls;
+  return state_.trace.assumesArrivals && known.awaitsGrid;
 }
 
 void LoopSampler::leave(uint32_t loop, LaneMask lanes) {
