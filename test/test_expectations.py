@@ -1,6 +1,14 @@
 """The runner of the expectation files fails when it should."""
 
-from expectations import MalformedComment, command_lines, idle_quiets, read_expectations, unpinned, wrong_findings, wrong_statuses
+from expectations import (
+    MalformedComment,
+    command_lines,
+    idle_quiets,
+    read_expectations,
+    unpinned,
+    wrong_findings,
+    wrong_statuses,
+)
 from harness import TOOLKIT, ProjectTest
 
 RACE = {

@@ -1,4 +1,4 @@
-"""Writes docs/checks/NAME.md, and the tables in docs/checks.md and docs/triage.md, from what cudalint prints."""
+"""Writes docs/checks/NAME.md and the tables of docs/checks.md and docs/triage.md from cudalint's output."""
 
 import argparse
 import subprocess
@@ -21,8 +21,14 @@ def with_table(page: Path, rows: list[str]) -> str:
 
 
 def rule_rows(cudalint: Path) -> list[str]:
-    rules = (line.replace("|", r"\|").split(maxsplit=1) for line in ask(cudalint, "--list-rules").splitlines())
-    return ["| Rule | What it lets pass, and why |", "|---|---|", *(f"| `{name}` | {why} |" for name, why in rules)]
+    rules = (
+        line.replace("|", r"\|").split(maxsplit=1) for line in ask(cudalint, "--list-rules").splitlines()
+    )
+    return [
+        "| Rule | What it lets pass, and why |",
+        "|---|---|",
+        *(f"| `{name}` | {why} |" for name, why in rules),
+    ]
 
 
 def wanted_pages(cudalint: Path, docs: Path) -> dict[Path, str]:

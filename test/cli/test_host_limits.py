@@ -24,7 +24,9 @@ class HostLimitsTest(ProjectTest):
             f"if (n == -{i}) return;\n"
             for i in range(3000)
         )
-        checks, statuses = self.examine(f"void run(int* v, int n) {{ {body} fill<<<1, 2048>>>(v, n); racy<<<1, 64>>>(v); }}")
+        checks, statuses = self.examine(
+            f"void run(int* v, int n) {{ {body} fill<<<1, 2048>>>(v, n); racy<<<1, 64>>>(v); }}"
+        )
         self.assertLessEqual({"invalid-launch", "data-race"}, checks)
         self.assertEqual(statuses["racy"], "analyzed")
 
