@@ -271,8 +271,8 @@ void Store::forgetLinkedVariables(State& state, const Value& value) {
   const size_t firstLinked = reached.size();
   for (const Value::Member& member : value.members)
     reach(member.value);
-  for (size_t index = 0; index < reached.size(); ++index) {
-    const Contents& contents = contentsOf(state, reached[index]);
+  for (size_t visited = 0; visited < reached.size();) {
+    const Contents& contents = contentsOf(state, reached[visited++]);
     work_ += contents.cells.size();
     for (const Value& cell : llvm::make_second_range(contents.cells))
       reach(cell);
