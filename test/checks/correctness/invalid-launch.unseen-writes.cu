@@ -103,6 +103,21 @@ void setByWiderStore() {
   work<<<1, packed.shape.threads>>>(); // quiet: invalid-launch
 }
 
+struct Restorer {
+  int& place;
+  int saved;
+  ~Restorer() { place = saved; }
+};
+
+void setByDestructor() {
+  int threads = 64;
+  {
+    const Restorer restorer{threads, threads};
+    threads = 0;
+  }
+  work<<<1, threads>>>(); // quiet: invalid-launch
+}
+
 struct Plan {
   int threads;
   int sizes[40];

@@ -2,8 +2,21 @@
 #include "frontend/host/eval/Evaluator.h"
 
 namespace cudalint {
+namespace {
 
 using llvm::dyn_cast;
+
+/// Like a guard that restores or publishes a count as its scope ends.
+bool maySetNumberOnExit(const clang::CXXRecordDecl& record) {
+  return record.getDestructor()->isUserProvided() &&
+         llvm::any_of(record.fields(), [](const clang::FieldDecl* field) {
+           const clang::QualType target = field->getType()->getPointeeType();
+           return !target.isNull() && target->isIntegerType() && !target->isCharType() &&
+                  !target.isConstQualified();
+         });
+}
+
+} // namespace
 
 Value VariableBinder::initialValueOf(const clang::VarDecl& variable, const clang::Expr& initializer) {
   const clang::QualType type = variable.getType();
@@ -30,7 +43,7 @@ void VariableBinder::declare(const clang::VarDecl& variable) {
   stack.top().variables[&variable] = address;
   if (const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
       record && record->hasDefinition() && record->getDestructor() &&
-      environment.matters(*record->getDestructor()))
+      (environment.matters(*record->getDestructor()) || maySetNumberOnExit(*record)))
     stack.top().guards.push_back(&variable);
   if (!variable.getInit()) return;
   if (variable.isInvalidDecl())
