@@ -34,7 +34,7 @@ public:
     const Place place{event.segment, warp, firstLane(event.lanes), event.mask};
     checkExited(place, warp, event.mask & warp.exited);
     for (const Wait& other : warp.waits)
-      if ((other.lanes & event.missing) != 0 && other.reason < Wait::Reason::Spin)
+      if ((other.lanes & event.missing) != 0 && !other.isPause())
         reportMissed(place, MissedSync::Kind::WaitsElsewhere, warp, firstLane(other.lanes & event.missing),
                      siteOf(other));
   }

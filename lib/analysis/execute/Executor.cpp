@@ -129,9 +129,10 @@ bool Executor::letOtherBlocksArrive() {
 bool Executor::releaseSpinners() {
   bool hasResumed = false;
   for (Block& block : state_.blocks)
-    for (Warp& warp : block.warps)
-      for (const Wait::Reason reason : {Wait::Reason::Spin, Wait::Reason::Arrivals})
-        hasResumed |= resume(warp, reason, reason == Wait::Reason::Spin);
+    for (Warp& warp : block.warps) {
+      hasResumed |= resume(warp, Wait::Reason::Spin, true);
+      hasResumed |= resume(warp, Wait::Reason::Arrivals);
+    }
   return hasResumed;
 }
 

@@ -46,8 +46,7 @@ void LoopSampler::enter(uint32_t loop) {
 }
 
 bool LoopSampler::awaitsAbsentBlocks(uint32_t loop) const {
-  const LoopFacts& known = *state_.program.loops[loop].facts;
-  return state_.trace.assumesArrivals && known.awaitsGrid;
+  return state_.trace.assumesArrivals && state_.program.loops[loop].facts->awaitsGrid;
 }
 
 void LoopSampler::leave(uint32_t loop, LaneMask lanes) {

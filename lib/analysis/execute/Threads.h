@@ -33,6 +33,11 @@ struct Wait {
   LaneMask lanes = 0;
   /// The barrier's id, the function's mask, or the version of memory that was seen.
   uint64_t key = 0;
+
+  /// The lanes only let others run, and are held by no barrier or warp function.
+  bool isPause() const {
+    return reason == Reason::Spin || reason == Reason::Arrivals || reason == Reason::Yield;
+  }
 };
 
 struct LoopState {

@@ -37,7 +37,7 @@ void WarpFunctions::arrive(SegmentId id, LaneMask lanes, LaneMask mask) {
 }
 
 bool WarpFunctions::release(bool isForced) {
-  const auto mayStillCome = [](const Wait& wait) { return wait.reason >= Wait::Reason::Spin; };
+  const auto mayStillCome = std::mem_fn(&Wait::isPause);
   const auto partnersOf = [&](const Wait& wait) {
     // Since Volta, calls of one function with one mask meet even if they stand in different places.
     return state_.warp->lanesWhere([&](const Wait& other) {

@@ -73,6 +73,7 @@ Value VariableBinder::addressOfGlobal(const clang::VarDecl& variable) {
     known->second = memory.newVariable(name, type, unit.positionOf(variable.getLocation()));
     Object& object = store[known->second.object];
     object.variable = &variable;
+    // It was initialised before any call, however late it is first named.
     object.writtenAfter = 0;
     object.buffer.isGlobalVariable = true;
     object.isExternal = !type.isConstant(context);
