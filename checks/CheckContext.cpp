@@ -112,6 +112,10 @@ Expression CheckContext::expressionOf(const Access& access, const Kernel& kernel
         caller, access.op == AccessOp::Load ? ExpressionRole::Read : ExpressionRole::Written);
     if (call.isIndexed) expression = std::move(call);
   }
+  // Nor does the wrapper of an instruction, which all kernels share.
+  if (!expression.isIndexed && !access.site.callers.empty() &&
+      (access.queue != AsyncQueue::None || access.isMatrixRow))
+    return {.range = unit_.source.expressionAt(access.site.outermost(), ExpressionRole::Call).range};
   return expression;
 }
 

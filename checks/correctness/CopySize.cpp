@@ -41,12 +41,22 @@ bool isPassedAsCount(const Term& number, BufferId buffer, const Companions& comp
                       [&](const Term& each) { return isMultiple(each, number, 1); });
 }
 
+void checkWidth(CheckContext& context, const HostEvent& event, const std::string& message) {
+  if (isMultiple(event.targetPitch, event.bytes, 1) || isMultiple(event.sourcePitch, event.bytes, 1)) return;
+  if (isMultiple(event.targetPitch, event.bytes, event.elementBytes) ||
+      isMultiple(event.sourcePitch, event.bytes, event.elementBytes))
+    context.reportFault(event.bytesRange, message, "it takes whole rows to be meant")
+        .detail(llvm::formatv("only the first 1/{0} of each row is covered", event.elementBytes))
+        .fix(fixes::multiplyBySizeOf(context, event));
+}
+
 void checkCount(CheckContext& context, const Companions& companions, const HostEvent& event) {
   const Unit& unit = context.unit();
   if (event.sizeOfValue != 0 || event.elementBytes <= 1 || event.bytes.value() == event.elementBytes) return;
   const std::string message =
       llvm::formatv("'{0}' counts elements, but {1} counts bytes; multiply by sizeof({2})", event.bytesText,
                     event.function, event.elementType);
+  if (event.rows) return checkWidth(context, event, message);
   const std::array pointers{event.target.buffer, event.source.buffer};
   const auto sizeOf = [&](const std::optional<BufferId>& buffer) {
     return buffer ? unit.host.buffers[*buffer].bytes : Term();
@@ -115,7 +125,7 @@ void run(CheckContext& context) {
     for (const HostEvent& event : trace.events) {
       if (!event.bytes) continue;
       checkSizeOfPointer(context, event);
-      checkSizeOfNarrowerType(context, event);
+      if (!event.rows) checkSizeOfNarrowerType(context, event);
       checkCount(context, companions, event);
     }
   }
@@ -145,8 +155,7 @@ const RegisteredCheck kCheck({
     .summary = "A copy or fill whose byte count is wrong",
     .explanation = R"(
 `cudaMemcpy` and `cudaMemset` count bytes. Fires on an element count in that place, on `sizeof` of a pointer or of a
-narrower type, and
-on a copy that passes the end of either buffer.
+narrower type, and on a copy that passes the end of either buffer. The same goes for the rows of `cudaMemcpy2D`.
 
 Quiet on copies of a part of a buffer.
 

@@ -1,79 +1,10 @@
 #include "checks/fixes/Fixes.h"
+#include "checks/support/Races.h"
 #include "checks/support/TileSizes.h"
 #include "checks/support/Wording.h"
 
 namespace cudalint {
 namespace {
-
-struct Diagnosis {
-  std::string cause;
-  std::string help;
-};
-
-bool isPlainBesideAtomic(const Access& one, const Access& other) {
-  return one.op != AccessOp::Atomic && one.isUpdate && other.op == AccessOp::Atomic &&
-         one.space == MemorySpace::Global;
-}
-
-Diagnosis diagnose(const Race& race, const Access& first, const Access& second, const FixOffer& offer) {
-  const Access& writer = second.op == AccessOp::Load ? first : second;
-  const bool spansBlocks = race.first.thread.block != race.second.thread.block;
-  const bool isOneStatement = first.site.position.line == second.site.position.line;
-  const std::string gridStride =
-      offer.isRuledOut
-          ? "make the loop's turns independent, then give each thread its own with a grid-stride loop"
-          : "give each thread its own elements with a grid-stride loop: start at "
-            "blockIdx.x * blockDim.x + threadIdx.x "
-            "and step by blockDim.x * gridDim.x";
-  if (race.kind == Race::Kind::Unfenced)
-    return {"no fence orders it between blocks",
-            "call __threadfence() after the write and before the atomic"};
-  if (race.kind == Race::Kind::KeyedUpdate)
-    return {"several can update one element at once", "update it with atomicAdd or another atomic"};
-  if (isPlainBesideAtomic(first, second) || isPlainBesideAtomic(second, first))
-    return {"a plain update meets an atomic one", "make this update atomic too"};
-  if (isOneStatement && writer.walksFar && writer.space == MemorySpace::Global &&
-      (writer.threadAxes | writer.blockAxes) == 0)
-    return {"each one runs the whole loop", gridStride};
-  if (isOneStatement && spansBlocks && writer.blockAxes == 0 && writer.threadAxes != 0)
-    return {"every block uses the same indices",
-            writer.walks ? gridStride : "add blockIdx to the index, or launch one block"};
-  if (isOneStatement && writer.isUpdate && (writer.threadAxes == 0 || spansBlocks))
-    return {"several update it at once", "use atomicAdd or another atomic, or reduce within the block first"};
-  if (isOneStatement && first.isUpdate && second.isUpdate && !writer.isVolatile &&
-      writer.space == MemorySpace::Global)
-    return {"several update it at once",
-            "give each thread an index of its own, along every axis of the block; or use an atomic"};
-  if (spansBlocks)
-    return {"nothing orders one block after another", "give each block its own elements, or split the kernel "
-                                                      "in two; __syncthreads() orders only one block"};
-  if (first.op == AccessOp::Store && second.op == AccessOp::Store && isOneStatement)
-    return {"several write it, with different values",
-            "let one thread write it, or give each its own element"};
-  if (writer.isVolatile)
-    return {"the lanes of a warp do not run in lock step",
-            "separate the read from the write with __syncwarp(), or use __shfl_down_sync"};
-  if (isOneStatement)
-    return {"one reads what another is writing", "read into a variable, call __syncthreads(), then write"};
-
-  const bool readsFirst = first.op == AccessOp::Load;
-  return {readsFirst ? "it is overwritten while others may still be reading it"
-                     : "others may use it before it is written",
-          "call __syncthreads() between the two accesses, where every thread of the block gets to it"};
-}
-
-std::string witnessOf(const Race& race, const Kernel& kernel, const Run& run) {
-  const Access& first = kernel.accesses[race.first.access];
-  const Access& second = kernel.accesses[race.second.access];
-  if (race.kind == Race::Kind::KeyedUpdate)
-    return "each reads an element and writes it back, so that updates of the same element are lost";
-  const bool spansBlocks = race.first.thread.block != race.second.thread.block;
-  return llvm::formatv("{0} {1} {2} and {3} {4} it{5}", threadName(race.first.thread, run), verbOf(first.op),
-                       elementOf(run.arrays[race.array], race.offset, second),
-                       spansBlocks ? threadName(race.second.thread, run)
-                                   : "thread " + race.second.thread.thread.str(),
-                       verbOf(second.op), spansBlocks ? "" : ", with no barrier between");
-}
 
 struct Seen {
   const Run* run;
@@ -87,14 +18,6 @@ std::pair<std::string, unsigned> lineOf(const Access& access) {
 /// How far apart the steps of an unrolled reduction stand, at most.
 constexpr unsigned kLinesPerStep = 4;
 
-bool isInOneWarp(const MemoryEvent& first, const MemoryEvent& second, const Run& run) {
-  const auto warpOf = [&](const Dim3& thread) {
-    return (thread.x + run.block.x * (thread.y + run.block.y * thread.z)) / 32;
-  };
-  return first.thread.block == second.thread.block &&
-         warpOf(first.thread.thread) == warpOf(second.thread.thread);
-}
-
 bool restsOnGuessedBlock(const Race& race) {
   return llvm::any_of(race.premises, [](const Premise& premise) {
     return premise.kind == Premise::Kind::ChosenBlock || premise.kind == Premise::Kind::GuessedLaunch;
@@ -105,6 +28,15 @@ bool restsOnGuessedBlock(const Race& race) {
 bool sharesPremise(const Race& one, const Race& other) {
   const bool areKeyed = one.kind == Race::Kind::KeyedUpdate && other.kind == Race::Kind::KeyedUpdate;
   return one.array == other.array && (areKeyed || (restsOnGuessedBlock(one) && restsOnGuessedBlock(other)));
+}
+
+/// One wrong wait fails all copies of its stage, and every later use of them.
+bool sharesWait(const Race& one, const Race& other, const Kernel& kernel) {
+  const auto keyOf = [&](const Race& race) {
+    const AsyncQueue first = kernel.accesses[race.first.access].queue;
+    return std::tuple{first, race.flight, first == AsyncQueue::None ? race.second.turn : std::nullopt};
+  };
+  return isAsync(one, kernel) && isAsync(other, kernel) && keyOf(one) == keyOf(other);
 }
 
 /// One missing barrier makes many pairs race. Those that share a line with the first are its notes.
@@ -119,7 +51,7 @@ void reportGroup(CheckContext& context, const Kernel& kernel, std::vector<Seen>&
   const Access& other = showsFirst ? second : first;
   const Expression expression = context.expressionOf(shown, kernel);
   const FixOffer offer = fixes::cureRace(context, kernel, run, race);
-  const Diagnosis diagnosis = diagnose(race, first, second, offer);
+  const Diagnosis diagnosis = diagnose(race, kernel, run, offer);
 
   FindingBuilder finding = context.reportFault(
       expression.range,
@@ -128,7 +60,11 @@ void reportGroup(CheckContext& context, const Kernel& kernel, std::vector<Seen>&
   finding.detail(witnessOf(race, kernel, run)).help(diagnosis.help).fix(offer);
   if (lineOf(first) != lineOf(second))
     finding.note(context.expressionOf(other, kernel).range.begin,
-                 "the other thread " + verbOf(other.op) + " it here");
+                 other.queue != AsyncQueue::None ? "the asynchronous work starts here"
+                                                 : "the other thread " + verbOf(other.op) + " it here");
+  if (race.flag)
+    finding.note(context.expressionOf(kernel.accesses[*race.flag], kernel).range.begin,
+                 race.kind == Race::Kind::Unreleased ? "the flag is written here" : "the flag is read here");
   finding.calledFrom(shown.site).launchedAs(run).calledFrom(other.site);
 
   const std::set lines{lineOf(first), lineOf(second)};
@@ -150,7 +86,7 @@ void reportGroup(CheckContext& context, const Kernel& kernel, std::vector<Seen>&
     const std::array pair{&kernel.accesses[seen.race->first.access],
                           &kernel.accesses[seen.race->second.access]};
     if (!lines.contains(lineOf(*pair[0])) && !lines.contains(lineOf(*pair[1])) && !isLockStep(seen) &&
-        !sharesPremise(race, *seen.race))
+        !sharesPremise(race, *seen.race) && !sharesWait(race, *seen.race, kernel))
       return false;
     for (const Access* access : pair)
       if (named.insert(lineOf(*access)).second)
@@ -167,6 +103,11 @@ void run(CheckContext& context) {
     for (const Run& each : kernel.runs)
       for (const Race& race : each.faults.races)
         if (!comesOfPartialTile(race, kernel, each)) pending.push_back({&each, &race});
+    // That a copy is read too early says more than that the next copy overtakes it.
+    std::ranges::stable_partition(pending, [&](const Seen& seen) {
+      return !isAsync(*seen.race, kernel) ||
+             kernel.accesses[seen.race->first.access].op != kernel.accesses[seen.race->second.access].op;
+    });
     std::ranges::stable_partition(pending, [](const Seen& seen) { return seen.race->premises.empty(); });
     while (!pending.empty())
       reportGroup(context, kernel, pending);
@@ -178,14 +119,19 @@ const RegisteredCheck kCheck({
     .group = CheckGroup::Correctness,
     .summary = "Two threads touch one location, one of them writes, and nothing orders them",
     .explanation = R"(
-Fires when two threads access the same bytes, at least one writes, and no barrier, `__syncwarp` or atomic
-protocol lies between. That covers every thread running the same loop, a block-stride loop under many blocks, a
-plain `+=` on a shared total, a missing `__syncthreads()` (also across calls and from one turn of a loop to the
-next), races between blocks, and warp code that relies on lanes running in lock step.
+Fires when two threads access the same bytes, at least one writes, and nothing orders them under the PTX memory
+model. That covers every thread running the same loop, a block-stride loop under many blocks, a plain `+=` on a shared
+total, a missing `__syncthreads()` (also across calls and from one turn of a loop to the next), races between blocks,
+and warp code that relies on lanes running in lock step. `volatile` makes nothing atomic.
 
-Quiet on one thread, atomics, equal stores to a flag, fence-and-ticket protocols, and plain stores through loaded
-indices; an update through one, as in `totals[key[i]] += x`, is a warning. A stride that a caller passes gets the benefit of the doubt. A race that needs particular data is a
-warning.
+It also fires on a hand-over through a flag or a lock whose fence is missing, misplaced or too narrow, and on an atomic
+whose scope is too narrow. An asynchronous copy or `wgmma` is in flight until the wait that covers it: it fires on a use
+before that wait, a wait that leaves too many groups pending, a missing barrier after it, and a stage that is refilled
+too early. In a cluster, it fires on a use of a block's shared memory that the block may not live to see.
+
+Quiet on one thread, on atomics and fences of enough scope in the right order, and on plain stores through loaded
+indices; an update through one, as in `totals[key[i]] += x`, is a warning. A stride that a caller passes gets the
+benefit of the doubt. A race that needs particular data is a warning. Known idioms go to `benign-race`.
 
 Give each thread its own elements, put a barrier between the two accesses, or make the update atomic.
 

@@ -68,6 +68,29 @@ std::optional<Refusal> refusalOfSharedMemory(const Kernel& kernel, const Run& ru
   return std::nullopt;
 }
 
+std::optional<Refusal> refusalOfCluster(const Run& run) {
+  constexpr uint64_t kMostBlocks = 16;
+  if (!run.cluster || run.origins.cluster == SizeOrigin::Chosen || run.cluster->count() == 0)
+    return std::nullopt;
+  if (run.cluster->count() > kMostBlocks)
+    return Refusal{
+        llvm::formatv("a cluster of {0} has {1} blocks; 8 are portable, and no GPU takes more than {2}",
+                      run.cluster->str(), run.cluster->count(), kMostBlocks)};
+  for (unsigned axis = 0; axis < kAxes && run.origins.grid != SizeOrigin::Chosen; ++axis)
+    if (run.grid[axis] % (*run.cluster)[axis] != 0)
+      return Refusal{
+          llvm::formatv("clusters of {0} do not divide the grid {1}; round it up to whole clusters",
+                        run.cluster->str(), run.grid.str())};
+  return std::nullopt;
+}
+
+std::optional<Refusal> refusalOfGridBarrier(const Run& run, const Launch& launch) {
+  if (!run.gridBarrier || launch.mayBeCooperative) return std::nullopt;
+  return Refusal{
+      "the kernel has a grid barrier, which fails in a plain launch; use cudaLaunchCooperativeKernel",
+      run.values.empty() ? "" : "it takes arguments that lead to the barrier"};
+}
+
 void checkDeclarations(CheckContext& context) {
   const gpu::Limits& limits = context.limits();
   const unsigned staticBytes = context.unit().isArchitectureSpecific
@@ -103,6 +126,9 @@ void run(CheckContext& context) {
     std::optional<Refusal> refusal = refusalOfBlock(kernel, each, context.limits());
     if (!refusal) refusal = refusalOfGrid(each, context.limits());
     if (!refusal) refusal = refusalOfSharedMemory(kernel, each, context.limits());
+    if (!refusal) refusal = refusalOfCluster(each);
+    const bool isForBarrier = !refusal;
+    if (!refusal) refusal = refusalOfGridBarrier(each, *launch);
     if (!refusal) return;
     if (launch->isUncertain)
       refusal->assumption = "some host code on the way to the launch could not be followed";
@@ -110,6 +136,7 @@ void run(CheckContext& context) {
         context.reportFault(launch->range, refusal->message, refusal->assumption, &kernel);
     if (!each.values.empty() && each.blockMistake == BlockMistake::None)
       finding.detail("that is for " + each.values);
+    if (isForBarrier) finding.note(kernel.operations[*each.gridBarrier].site.position, "the barrier is here");
     if (!launch->callers.empty()) finding.note(launch->callers.front(), "called from here");
   });
 }
@@ -121,8 +148,8 @@ const RegisteredCheck kCheck({
     .explanation = R"(
 Fires when a block, a grid, shared memory or constant memory passes the limits of the target or the kernel's
 `__launch_bounds__`, when a size is zero, when grid and block are swapped, and when the number of items
-stands for the block. Such a launch does nothing, and
-says so only to `cudaGetLastError`.
+stands for the block. Such a launch does nothing, and says so only to `cudaGetLastError`. Also fires on a grid that its
+clusters do not divide, on a cluster of more than 16 blocks, and on a grid barrier in a launch that is not cooperative.
 
 Quiet on a size that is merely unknown: a constant, a default or a bound stated in the source must pass the limit.
 `--arch` sets the target.

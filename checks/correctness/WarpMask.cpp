@@ -16,6 +16,9 @@ Telling tell(const MissedSync& missed, const Run& run) {
   case MissedSync::Kind::NotInMask:
     return {"a lane calls this without being in its mask; name every lane that gets here",
             llvm::formatv("{0} calls it with mask {1:x8}", present, missed.mask)};
+  case MissedSync::Kind::BadWidth:
+    return {"the shuffle's width is no power of two up to 32, so its result is undefined",
+            llvm::formatv("{0} calls it with width {1}", present, static_cast<int32_t>(missed.mask))};
   case MissedSync::Kind::ReadsAbsentLane: {
     const Dim3& place = missed.absent.thread;
     const bool exists = place.x + run.block.x * (place.y + run.block.y * place.z) < run.block.count();
@@ -68,7 +71,8 @@ const RegisteredCheck kCheck({
     .explanation = R"(
 Each lane named in the mask of a `*_sync` function must call it, unless it has left the kernel. Fires when a named
 lane goes round the call, when a lane calls it without being named, and when a value shuffled from a lane that is
-absent is then used. The last is the usual fault of a warp reduction behind `if (i >= n) return;`.
+absent is then used. The last is the usual fault of a warp reduction behind `if (i >= n) return;`. A mask of 0 names
+no lane, and a shuffle's width must be a power of two up to 32.
 
 Quiet when the value from an absent lane is thrown away.
 

@@ -2,6 +2,7 @@
 #include "checks/fixes/support/Effects.h"
 #include "checks/fixes/support/Launches.h"
 #include "checks/fixes/support/Loops.h"
+#include "checks/support/Races.h"
 
 namespace cudalint::fixes {
 namespace {
@@ -209,7 +210,9 @@ FixOffer cureRace(const CheckContext& context, const Kernel& kernel, const Run& 
   const Access& second = kernel.accesses[race.second.access];
   const Access& writer = second.op == AccessOp::Load ? first : second;
   const SyntaxNode* target = syntaxOf(writer, kernel, context);
-  if (!target || race.kind == Race::Kind::Unfenced) return std::nullopt;
+  if (!target || isAsync(race, kernel) || race.lacksFence() || race.kind == Race::Kind::NarrowScope ||
+      race.kind == Race::Kind::OutlivesBlock)
+    return std::nullopt;
   FixOffer spread;
   if (writer.walks && writer.blockAxes == 0 && writer.site.callers.empty() &&
       run.arrays[race.array].space == MemorySpace::Global)

@@ -16,6 +16,7 @@ FixOffer roundUp(const CheckContext& context, const Kernel& kernel, const Run& r
 FixOffer cureRace(const CheckContext& context, const Kernel& kernel, const Run& run, const Race& race);
 FixOffer widenIndex(const CheckContext& context, const Kernel& kernel, const Run& run);
 FixOffer multiplyBySizeOf(const CheckContext& context, const HostEvent& event);
+FixOffer clearAllocation(const CheckContext& context, const HostEvent& allocation);
 FixOffer synchronize(const CheckContext& context, const HostEvent& writer, const HostEvent& read);
 FixOffer roundBlockUp(const CheckContext& context, const Kernel& kernel, const Run& run);
 FixOffer swapAxes(const CheckContext& context, const MeasuredAccess& measured);

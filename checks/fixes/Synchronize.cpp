@@ -6,7 +6,7 @@ namespace cudalint::fixes {
 namespace {
 
 const SyntaxNode* streamOf(const HostEvent& writer, const CheckContext& context) {
-  if (writer.stream == 0) return nullptr;
+  if (!writer.stream.handle) return nullptr;
   const SyntaxNode* call = context.unit().source.syntax().nodeSpanning(writer.range);
   if (call && call->is(Syntax::Call, writer.function)) return call->children.back();
   if (writer.kind != EventKind::Launch) return nullptr;

@@ -114,7 +114,8 @@ void run(CheckContext& context) {
     for (const auto [index, event] : llvm::enumerate(events)) {
       const bool crossesBus =
           event.direction == CopyDirection::HostToDevice || event.direction == CopyDirection::DeviceToHost;
-      if (!crossesBus || event.loops.empty() || !event.bytes || !event.source.buffer || !event.target.buffer)
+      if (!crossesBus || event.loops.empty() || !event.bytes || event.rows || !event.source.buffer ||
+          !event.target.buffer)
         continue;
       const LoopTurn& loop = event.loops.back();
       const std::pair key{loop.loop, event.callers.empty()

@@ -13,6 +13,16 @@ bool isSizedIn(const Trial& trial, AccessId id, const PreparedKernel& kernel, co
          llvm::any_of(llvm::seq(kAxes), [&](unsigned axis) { return fit.followsItems(id, axis); });
 }
 
+/// Whether all that a run reached after it cut a loop short was checked for races, before that or in another.
+bool isOrderedElsewhere(const Trace& trace, const Examiner& examiner, const PreparedKernel& kernel) {
+  return trace.hasCutPhases && llvm::all_of(llvm::seq(trace.reachedAccesses.size()), [&](size_t id) {
+           return !trace.reachedAccesses[id] || kernel.described.accesses[id].isImplicit ||
+                  llvm::any_of(examiner.trials(), [&](const Trial& trial) {
+                    return trial.seeksFaults() && trial.seen->trace.orderedAccesses[id];
+                  });
+         });
+}
+
 void listUnknownLengths(const Examiner& examiner, const PreparedKernel& kernel, Ledger& ledger) {
   std::set<std::string> told;
   for (const auto [id, covered] : llvm::enumerate(ledger.accesses)) {
@@ -52,6 +62,8 @@ Ledger accountFor(const Examiner& examiner, const PreparedKernel& kernel, Effort
         // What a steered run fails to get to is a gap of its own.
         if (trial.scenario.kind == Scenario::Kind::Steered && gap.kind == GapKind::Budget)
           gap = {GapKind::FewerRuns, "a run for " + std::string(trial.scenario.goal) + " was cut short"};
+        if (gap.kind == GapKind::OrderUnknown && isOrderedElsewhere(trial.seen->trace, examiner, kernel))
+          gap = {GapKind::FewerRuns, "the later turns of a long loop were not checked for races"};
         ledger.add(std::move(gap));
       }
   if (effort == Effort::Brief)

@@ -18,11 +18,26 @@ std::set<FaultKey> shapeFaultsOf(const Examiner& examiner) {
   for (const Trial& trial : examiner.trials())
     for (const Evidence& evidence : trial.evidence) {
       const Overrun* overrun = evidence.as<Overrun>();
-      if (evidence.stands() && (evidence.as<Race>() || evidence.as<MissedSync>() ||
-                                evidence.as<UnwrittenRead>() || (overrun && !overrun->bound)))
+      if (evidence.stands() &&
+          (evidence.as<Race>() || evidence.as<MissedSync>() || evidence.as<Misalignment>() ||
+           evidence.as<UnwrittenRead>() || (overrun && !overrun->bound)))
         keys.insert(keyOf(evidence.fault));
     }
   return keys;
+}
+
+/// A shape under which barriers fail says nothing of the races behind them.
+bool fitsBarriers(const Examiner& examiner) {
+  return examiner.hasRun() && llvm::none_of(examiner.trials(), [](const Trial& trial) {
+           return llvm::any_of(trial.evidence, std::mem_fn(&Evidence::as<BarrierMismatch>));
+         });
+}
+
+/// One warp avoids every race between warps, but is not what a kernel with barriers and a larger bound is
+/// for.
+bool isLoneWarpOfTeam(const Examiner& examiner, const PreparedKernel& kernel) {
+  return kernel.described.hasBarrier && kernel.described.maxThreads > kLanes &&
+         examiner.trials().front().run.block.count() <= kLanes;
 }
 
 bool getsTo(const Examiner& examiner, SiteId site) {
@@ -44,14 +59,19 @@ llvm::SmallVector<Examiner*, 2> examineShapes(Workbook& workbook, llvm::ArrayRef
                                               bool isGuess, std::deque<Examiner>& examiners) {
   Examiner* first = &examiners.emplace_back(workbook, launches[0], isGuess, 0);
   const size_t choices = isGuess ? launches.size() : shapeChoicesOf(first->launchCase());
+  // A kernel that counts its threads is written for the very block that its launch bound names.
+  if (first->hasRun() && !fitsBarriers(*first) &&
+      first->trials().front().run.block.count() == workbook.kernel.facts.lowered.maxThreads)
+    return {first};
   std::set<FaultKey> left = shapeFaultsOf(*first);
   std::set<FaultKey> avoided;
-  for (unsigned choice = 1; choice < choices && (!left.empty() || !first->hasRun()); ++choice) {
+  for (unsigned choice = 1; choice < choices && (!left.empty() || !fitsBarriers(*first)); ++choice) {
     Examiner& other =
         examiners.emplace_back(workbook, launches[isGuess ? choice : 0], isGuess, isGuess ? 0 : choice);
-    if (!other.hasRun()) continue;
+    if (!other.hasRun() || (first->hasRun() && !fitsBarriers(other))) continue;
+    if (first->hasRun() && isLoneWarpOfTeam(other, workbook.kernel)) continue;
     const std::set<FaultKey> own = shapeFaultsOf(other);
-    if (!first->hasRun()) {
+    if (!fitsBarriers(*first)) {
       std::tie(first, left) = std::pair{&other, own};
       continue;
     }
@@ -105,8 +125,12 @@ Run runOf(const Trial& trial, const Examiner& examiner, const PreparedKernel& ke
   if (!trial.seen) return run;
   run.arrays = trial.seen->trace.arrays;
   run.costs = trial.seen->costs;
+  run.gridBarrier = trial.seen->trace.gridBarrier;
   for (const Evidence& evidence : trial.evidence)
-    if (evidence.stands()) addTo(run.faults, evidence.fault);
+    if (evidence.stands())
+      addTo(run.faults, evidence.fault);
+    else if (evidence.idiom)
+      run.faults.benignRaces.push_back({*evidence.as<Race>(), *evidence.idiom});
   if ((!run.faults.overruns.empty() || !run.faults.overshoots.empty()) && fitsRoundSizes(examiner))
     run.raggedSizes = findRaggedSizes({kernel, examiner.launchCase(), trial});
   return run;

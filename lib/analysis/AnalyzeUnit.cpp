@@ -63,8 +63,9 @@ private:
   /// An integer that the kernel makes no use of cannot tell two launches apart.
   static std::vector<Slot> slotsInUse(const KernelFacts& facts) {
     std::vector<Slot> slots;
-    for (const auto [slot, role] : llvm::zip(facts.lowered.slots, facts.slotRoles))
-      if (slot.kind != Slot::Kind::Integer || role != SlotRole::Unused || facts.assumesOfParameters)
+    for (const auto [index, slot, role] : llvm::enumerate(facts.lowered.slots, facts.slotRoles))
+      if (slot.kind != Slot::Kind::Integer || role != SlotRole::Unused || facts.assumesOfParameters ||
+          facts.syncOperands.hasSlot(index))
         slots.push_back(slot);
     return slots;
   }
@@ -107,14 +108,19 @@ private:
   void examineLaunches(unsigned kernel, Subject& subject) {
     const std::vector<Slot> slots = slotsInUse(subject.prepared.facts);
     std::map<Position, size_t> ranks;
-    std::set<std::pair<Position, uint64_t>> seen;
+    std::map<std::pair<Position, uint64_t>, unsigned> seen;
+    std::map<unsigned, size_t>& measured = subject.kernel.measuredRuns;
     // Equal launches from different places are examined once, and told of at each.
     std::map<uint64_t, Examination> examined;
     for (const unsigned index : linker_.launchesOf(kernel)) {
       const Launch& launch = unit_.host.launches[index];
       const LaunchLinker::Linked linked = linker_.isolate(index, slots);
       const uint64_t fingerprint = fingerprintOf(linked.isolated);
-      if (!seen.emplace(launch.range.begin, fingerprint).second) continue;
+      if (const auto [first, isFirst] = seen.try_emplace({launch.range.begin, fingerprint}, index);
+          !isFirst) {
+        if (measured.contains(first->second)) measured[index] = measured[first->second];
+        continue;
+      }
       const Budget budget = budgetFor(subject, launch.goesByTypes ? 0 : ranks[launch.range.begin]++);
       const auto [known, isNew] = examined.try_emplace(fingerprint);
       if (isNew) known->second = examine(linked.isolated, fingerprint, budget, subject);
@@ -122,6 +128,7 @@ private:
         run.launch = index;
         for (Array& array : run.arrays)
           if (array.buffer) array.buffer = linked.buffers[*array.buffer];
+        if (run.costs) measured.try_emplace(index, subject.kernel.runs.size());
         subject.kernel.runs.push_back(std::move(run));
       }
       if (!known->second.hasRun && !known->second.isImpossible && !launch.goesByTypes)

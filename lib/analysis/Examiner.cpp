@@ -19,7 +19,9 @@ uint64_t signatureOf(const ExecutionPlan& plan) {
   const auto add = [&](auto... values) {
     ((signature = mix(signature + 1, static_cast<uint64_t>(values))), ...);
   };
-  add(plan.seed, plan.measuresCosts, plan.seeksFaults, plan.isHurried, plan.mostSteps, plan.blocks.size());
+  add(plan.seed, plan.measuresCosts, plan.seeksFaults, plan.isHurried, plan.isReversed, plan.mostSteps,
+      plan.blocks.size());
+  add(plan.cluster.x, plan.cluster.y, plan.cluster.z);
   add(plan.grid.x, plan.grid.y, plan.grid.z, plan.block.x, plan.block.y, plan.block.z);
   for (const PlannedBlock& block : plan.blocks)
     add(block.place.x, block.place.y, block.place.z, block.isRequired);
@@ -51,6 +53,7 @@ Examiner::Examiner(Workbook& workbook, const IsolatedLaunch& launch, bool isGues
   if (!case_.launch.goesByTypes) {
     steer();
     if (workbook.budget.effort == Effort::Brief) tryPartialBlock(scenarios);
+    if (facts.takesLock) tryOtherOrder();
   }
   judge();
   const bool hasRace = llvm::any_of(trials_, [](const Trial& trial) {
@@ -114,6 +117,16 @@ void Examiner::tryPartialBlock(llvm::ArrayRef<Scenario> scenarios) {
   scenario.places = {{scenario.grid.x - 1, scenario.grid.y - 1, scenario.grid.z - 1}};
   add(scenario);
   steer();
+}
+
+/// Whoever takes a lock first has nothing to acquire, so each must also come second.
+void Examiner::tryOtherOrder() {
+  const auto first = llvm::find_if(trials_, std::mem_fn(&Trial::seeksFaults));
+  if (first == trials_.end()) return;
+  Scenario scenario = first->scenario;
+  scenario.isReversed = true;
+  scenario.measuresCosts = false;
+  add(scenario);
 }
 
 void Examiner::steer() {

@@ -32,6 +32,7 @@ public:
 private:
   void add(const Scenario& scenario);
   std::shared_ptr<const Observations> run(const Scenario& scenario);
+  void tryOtherOrder();
   void steer();
   void tryPartialBlock(llvm::ArrayRef<Scenario> scenarios);
 

@@ -1,6 +1,7 @@
 #include "analysis/Fingerprint.h"
 
-#include "model/device/Primitive.h"
+#include "analysis/facts/Structure.h"
+#include "analysis/facts/Variables.h"
 
 #include <llvm/ADT/StableHashing.h>
 #include <llvm/IR/Constants.h>
@@ -16,6 +17,8 @@ using llvm::dyn_cast;
 class IrHasher {
 public:
   uint64_t hash(const LoweredKernel& kernel) {
+    sharedOffsets_ = sharedOffsetsOf(*kernel.function);
+    if (kernel.cluster) add(kernel.cluster->x, kernel.cluster->y, kernel.cluster->z);
     for (const llvm::BasicBlock& block : *kernel.function) {
       numbers_[&block] = numbers_.size();
       for (const llvm::Instruction& instruction : block)
@@ -50,8 +53,13 @@ private:
     llvm::SmallVector<std::pair<unsigned, llvm::MDNode*>> tags;
     instruction.getAllMetadataOtherThanDebugLoc(tags);
     if (!tags.empty())
-      add(instruction.hasMetadata(kBulkTag), instruction.hasMetadata(kOrdersMemoryTag),
-          instruction.hasMetadata(kUncachedTag));
+      for (const llvm::StringRef name : {kBulkTag, kUncachedTag, kAsyncTag, kMatrixRowTag, kOperandTag}) {
+        const llvm::MDNode* tag = instruction.getMetadata(name);
+        add(tag != nullptr);
+        if (tag && tag->getNumOperands() != 0)
+          add(hashOf(*llvm::mdconst::extract<llvm::Constant>(tag->getOperand(0))));
+      }
+    if (instruction.isAtomic()) add(orderOf(instruction), scopeOf(instruction));
     if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction))
       add(llvm::getLoadStoreAlignment(&instruction).value());
     if (const auto* test = dyn_cast<llvm::CmpInst>(&instruction)) add(test->getPredicate());
@@ -100,7 +108,8 @@ private:
       words.push_back(hashOf(*address->getSourceElementType()));
     if (const auto* variable = dyn_cast<llvm::GlobalVariable>(constant))
       words.append({hashOf(*variable->getValueType()), variable->isConstant(),
-                    variable->isExternallyInitialized(), variable->hasPrivateLinkage()});
+                    variable->isExternallyInitialized(), variable->hasPrivateLinkage(),
+                    sharedOffsets_.lookup(variable)});
     if (!llvm::isa<llvm::Function>(constant))
       for (const llvm::Value* operand : constant->operand_values())
         words.push_back(hashOf(*operand));
@@ -110,6 +119,7 @@ private:
   std::vector<uint64_t> words_;
   llvm::DenseMap<const llvm::Value*, uint64_t> numbers_;
   llvm::DenseMap<const void*, uint64_t> hashes_;
+  llvm::DenseMap<const llvm::Value*, uint64_t> sharedOffsets_;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "driver/LintUnit.h"
 
 #include "analysis/host/CopyOverruns.h"
+#include "analysis/host/StreamHazards.h"
 #include "checks/CheckContext.h"
 #include "driver/Resources.h"
 #include "driver/inspect/Dumps.h"
@@ -78,6 +79,7 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
     const UnitWork work = analyzeThroughCache(loaded, setup, options);
     times.kernels = stopwatch.lap();
     unit.copyOverruns = findCopyOverruns(unit.host);
+    unit.streamHazards = findStreamHazards(unit);
     times.host = stopwatch.lap();
 
     for (const auto [kernel, lowered] : llvm::zip(unit.kernels, loaded.lowered)) {

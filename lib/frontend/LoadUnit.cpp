@@ -11,6 +11,7 @@
 #include "frontend/normalize/Normalizer.h"
 #include "frontend/normalize/UniformLoads.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -46,6 +47,20 @@ void nameSlots(std::vector<Slot>& slots, const clang::FunctionDecl& kernel) {
   }
 }
 
+/// Clang checks `__cluster_dims__`, but leaves it out of the IR.
+void markCluster(const clang::FunctionDecl& declaration, llvm::Function& kernel) {
+  const auto* stated = declaration.getAttr<clang::CUDAClusterDimsAttr>();
+  if (!stated) return;
+  const auto sizeOf = [&](const clang::Expr* size) {
+    const std::optional<llvm::APSInt> value =
+        size ? size->getIntegerConstantExpr(declaration.getASTContext()) : std::nullopt;
+    return value ? value->getZExtValue() : 1;
+  };
+  kernel.addFnAttr("nvvm.cluster_dim", llvm::formatv("{0},{1},{2}", sizeOf(stated->getX()),
+                                                     sizeOf(stated->getY()), sizeOf(stated->getZ()))
+                                           .str());
+}
+
 void addKernel(const EmittedKernel& emitted, Normalizer& normalizer, LoadedUnit& loaded) {
   Kernel& kernel = loaded.unit.kernels.emplace_back(Kernel{.name = withoutPlaces(emitted.name),
                                                            .range = emitted.range,
@@ -56,6 +71,7 @@ void addKernel(const EmittedKernel& emitted, Normalizer& normalizer, LoadedUnit&
                                                            .assumedArguments = emitted.assumedArguments});
   LoweredKernel& lowered = loaded.lowered.emplace_back();
   if (!emitted.function) return;
+  markCluster(*emitted.declaration, *emitted.function);
   const std::optional<StatedBlock> stated = statedBlockOf(*emitted.declaration);
   llvm::Expected<LoweredKernel> normalized =
       normalizer.normalize(*emitted.function, stated ? std::optional(stated->block) : std::nullopt);

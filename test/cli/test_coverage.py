@@ -21,6 +21,11 @@ __global__ void delegate(float* x) { elsewhere(x); }
 void run(float* x) { delegate<<<1, 64>>>(x); }
 """
 
+LOST_TEMPLATE = """\
+template <int N> __device__ void multiply(unsigned long long descriptor);
+__global__ void product(unsigned long long descriptor) { multiply<64>(descriptor); }
+"""
+
 REFUSED = """\
 __global__ void clear(float* x) { x[threadIdx.x] = 0; }
 void run(float* x) { clear<<<1, 2048>>>(x); }
@@ -125,6 +130,7 @@ class LedgerTest(ProjectTest):
     def test_gaps_that_make_a_kernel_partial(self):
         for source, line, reason in [
             (OPAQUE, 2, "the body of 'elsewhere' is not in this file"),
+            (LOST_TEMPLATE, 2, "the body of 'multiply<64>' is not in this file"),
             (REFUSED, 2, "a launch was not run"),
             (ENDLESS, 1, "does not end"),
             (WAITS, 1, "later races were not checked"),

@@ -497,7 +497,7 @@ class PrefetchAtRunTimeTest(ProjectTest):
     @needs_toolkit
     def test_it_runs_only_where_it_can_and_leaves_the_last_error_alone(self):
         self.write("k.cu", managed())
-        [finding] = self.lint_json().findings
+        [finding] = self.lint_json("--select=missing-prefetch").findings
         [edit] = finding["fix"]["edits"]
         source = self.write(
             "run.cpp", "#include <cuda_runtime.h>\n" + RUNTIME.replace("INSERTED", edit["text"])

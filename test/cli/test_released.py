@@ -10,6 +10,9 @@ from harness import REPOSITORY, ProjectTest
 RELEASED = REPOSITORY / "test/released"
 RESULT = json.loads((RELEASED / "result.json").read_text())
 
+# The project leaks memory, which 0.1.0 had no check for. `--ignore` replaces the config's list.
+AS_RELEASED = "--ignore=low-parallelism,warp-divergence,memory-leak"
+
 
 def types_by_field(value: Any, path: str = "") -> dict[str, set[str]]:
     """Such as {".findings[].fix": {"dict", "NoneType"}}."""
@@ -62,10 +65,9 @@ class ReleasedTest(ProjectTest):
         )
 
     def test_the_baseline_still_hides_its_findings(self):
-        self.assertCountEqual(
-            map(identity_of, self.unhidden().findings), map(identity_of, RESULT["findings"])
-        )
-        outcome = self.lint_json()
+        known = [each for each in self.unhidden().findings if each["check"] != "memory-leak"]
+        self.assertCountEqual(map(identity_of, known), map(identity_of, RESULT["findings"]))
+        outcome = self.lint_json(AS_RELEASED)
         self.assertEqual((outcome.status, outcome.findings), (0, []))
         self.assertNotIn("stale", outcome.err)
 

@@ -9,4 +9,5 @@ void pad(const float* signal, int n) {
   float* padded;
   cudaMalloc(&padded, blocks * 256 * sizeof(float));
   padSignal<<<blocks, 256>>>(signal, padded, n);
+  cudaFree(padded);
 }

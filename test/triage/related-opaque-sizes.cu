@@ -11,4 +11,5 @@ void reset() {
   float4* x;
   cudaMalloc(&x, n * sizeof(float));
   clear<<<(n + 511) / 512, 128>>>(x, n);
+  cudaFree(x);
 }

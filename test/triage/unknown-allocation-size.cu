@@ -9,4 +9,5 @@ void prepare() {
   float* partials;
   cudaMalloc(&partials, workspaceBytes());
   clearPartials<<<16, 256>>>(partials);
+  cudaFree(partials);
 }

@@ -54,13 +54,14 @@ CostMeter::CostMeter(const RunState& state)
 }
 
 void CostMeter::onBlockStart(const Block& block) {
-  place_ = block.place;
   splits_.emplace_back(block.warps.size());
-  if (++blocks_ == 2) firstBlock_ = costs_;
+  if (block.rank == 0 && blocks_ != 0 && !firstCluster_) firstCluster_ = costs_;
+  if (block.cluster == 0) ++blocksInCluster_;
+  ++blocks_;
 }
 
 void CostMeter::onAccess(const AccessEvent& event) {
-  const auto& [id, op, lanes, addresses, array, space, outside, words] = event;
+  const auto& [id, op, lanes, addresses, array, space, outside, words, furtherBytes] = event;
   const Warp& warp = *state_.warp;
   const Access& access = kernel_.accesses[id];
   if (access.requestBytes == 0) return;
@@ -82,15 +83,16 @@ void CostMeter::onAccess(const AccessEvent& event) {
     cost.scatteredRequests += isScattered ? warp.weight : 0;
     return;
   }
-  const gpu::RequestCost paid = space == MemorySpace::Global ? gpu::sectorsOf(request)
-                                : space == MemorySpace::Shared
-                                    ? gpu::wavefrontsOf(request, access.op == AccessOp::Load)
-                                    : gpu::RequestCost{distinct, 1};
+  const gpu::RequestCost paid =
+      space == MemorySpace::Global ? gpu::sectorsOf(request)
+      : space == MemorySpace::Shared
+          ? gpu::wavefrontsOf(request, access.op == AccessOp::Load && !access.isMatrixRow)
+          : gpu::RequestCost{distinct, 1};
   cost.transactions += warp.weight * paid.actual;
   cost.idealTransactions += warp.weight * paid.ideal;
   sample(id, request, paid, warp.index);
   if (cost.rowStride == 0) findRowStride(id, request, warp.index);
-  if (blocks_ == 1 && space != MemorySpace::Constant)
+  if (state_.block->index == 0 && space != MemorySpace::Constant)
     logUses(id, request, space == MemorySpace::Shared, warp.index);
 }
 
@@ -102,6 +104,9 @@ void CostMeter::sample(AccessId id, const gpu::WarpRequest& request, gpu::Reques
     cost.turnStride = static_cast<int64_t>(last - history.lastAddress);
   const int64_t offset = address::offsetOf(last);
   cost.lowestOffset = history.lastWarp == kNone ? offset : std::min(cost.lowestOffset, offset);
+  const int64_t first =
+      std::min(offset, address::offsetOf(request.addresses[std::countr_zero(request.active)]));
+  cost.firstOffset = std::min(first, cost.firstOffset.value_or(first));
   cost.highestOffset = std::max(cost.highestOffset, offset);
   history.lastAddress = last;
   history.lastWarp = warp;
@@ -120,10 +125,11 @@ void CostMeter::sample(AccessId id, const gpu::WarpRequest& request, gpu::Reques
 
 void CostMeter::findRowStride(AccessId id, const gpu::WarpRequest& request, unsigned warp) {
   std::optional<uint64_t>& origin = histories_[id].origin;
-  if (!origin && blocks_ == 1 && warp == 0 && hasLane(request.active, 0)) origin = request.addresses[0];
+  if (!origin && state_.block->index == 0 && warp == 0 && hasLane(request.active, 0))
+    origin = request.addresses[0];
   const bool hasRows = plan_.block.y > 1;
   const uint64_t below = hasRows ? plan_.block.x : 0;
-  if (origin && place_ == Dim3{0, hasRows ? 0U : 1U, 0} && warp == below / kLanes &&
+  if (origin && state_.block->place == Dim3{0, hasRows ? 0U : 1U, 0} && warp == below / kLanes &&
       hasLane(request.active, below % kLanes))
     costs_.accesses[id].rowStride = static_cast<int64_t>(request.addresses[below % kLanes] - *origin);
 }
@@ -241,7 +247,8 @@ void CostMeter::judgeReuse() {
 }
 
 Costs CostMeter::finish() {
-  addScaled(costs_, Costs(firstBlock_.value_or(costs_)), static_cast<double>(plan_.grid.count() - blocks_));
+  addScaled(costs_, Costs(firstCluster_.value_or(costs_)),
+            static_cast<double>(plan_.grid.count() - blocks_) / std::max(1U, blocksInCluster_));
   costs_.warps = static_cast<double>(plan_.grid.count()) *
                  static_cast<double>(llvm::divideCeil(plan_.block.count(), kLanes));
   judgeNeighbours();

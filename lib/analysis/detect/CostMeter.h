@@ -57,10 +57,10 @@ private:
   const RunState& state_;
   const Kernel& kernel_;
   const ExecutionPlan& plan_;
-  Dim3 place_;
-  /// Totals since the first block, or of it while it runs.
   Costs costs_;
-  std::optional<Costs> firstBlock_;
+  /// Of the first block and those that were run together with it.
+  std::optional<Costs> firstCluster_;
+  unsigned blocksInCluster_ = 0;
   unsigned blocks_ = 0;
   std::vector<History> histories_;
   /// By block and warp.

@@ -13,6 +13,8 @@ FaultKey keyOf(const AnyFault& fault) {
             return FaultKey{fault.index(), SiteId::access(first), SiteId::access(second)};
           },
           [&](const MissedSync& missed) { return single(SiteId::operation(missed.operation)); },
+          [&](const BarrierMismatch& mismatch) { return single(SiteId::operation(mismatch.operation)); },
+          [&](const Misalignment& fault) { return single(SiteId::access(fault.event.access)); },
           [&](const Overrun& overrun) { return single(SiteId::access(overrun.event.access)); },
           [&](const Overshoot& overshoot) { return single(SiteId::access(overshoot.access)); },
           [&](const EmptyRow& row) { return single(SiteId::access(row.event.access)); },
@@ -26,6 +28,8 @@ DataControl controlOf(const AnyFault& fault) {
   return std::visit(
       llvm::makeVisitor([](const Race& race) { return std::max(race.first.control, race.second.control); },
                         [](const MissedSync& missed) { return missed.control; },
+                        [](const BarrierMismatch& mismatch) { return mismatch.control; },
+                        [](const Misalignment& fault) { return fault.event.control; },
                         [](const Overrun& overrun) { return overrun.event.control; },
                         [](const Overshoot& overshoot) { return overshoot.control; },
                         [](const EmptyRow& row) { return row.event.control; },
@@ -47,6 +51,8 @@ std::string_view describe(const AnyFault& fault) {
           [](const Overrun& overrun) {
             return overrun.hasInferredLength() ? "an overrun of an inferred length" : "an overrun";
           },
+          [](const BarrierMismatch&) { return "a barrier whose counts do not match"; },
+          [](const Misalignment&) { return "a misaligned access"; },
           [](const Overshoot&) { return "an unguarded access under a grid that overshoots"; },
           [](const EmptyRow&) { return "an access to a row that may be empty"; },
           [](const UnwrittenRead&) { return "a read of unwritten shared memory"; },
@@ -61,6 +67,8 @@ void addTo(Faults& faults, AnyFault fault) {
                  [&](MissedSync& missed) {
                    (missed.isBarrier ? faults.barriers : faults.warpSyncs).push_back(std::move(missed));
                  },
+                 [&](BarrierMismatch& mismatch) { faults.mismatches.push_back(std::move(mismatch)); },
+                 [&](Misalignment& misaligned) { faults.misalignments.push_back(std::move(misaligned)); },
                  [&](Overrun& overrun) { faults.overruns.push_back(std::move(overrun)); },
                  [&](Overshoot& overshoot) { faults.overshoots.push_back(std::move(overshoot)); },
                  [&](EmptyRow& row) { faults.emptyRows.push_back(std::move(row)); },

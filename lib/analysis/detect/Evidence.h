@@ -8,14 +8,16 @@
 namespace cudalint {
 
 /// In the order in which they are judged, since an earlier one may explain a later one.
-using AnyFault =
-    std::variant<MissedSync, Race, Overrun, Overshoot, EmptyRow, UnwrittenRead, Overflow, DroppedTail>;
+using AnyFault = std::variant<MissedSync, Race, BarrierMismatch, Overrun, Overshoot, Misalignment, EmptyRow,
+                              UnwrittenRead, Overflow, DroppedTail>;
 
 /// Something that a run showed, and what triage made of it.
 struct Evidence {
   AnyFault fault;
   /// The name of the rule that dropped it; empty if it stands.
   std::string_view droppedBy;
+  /// For a race that was dropped, the idiom under which `benign-race` still shows it.
+  std::optional<BenignRace::Idiom> idiom;
 
   bool stands() const { return droppedBy.empty(); }
   template <typename Kind>

@@ -9,8 +9,15 @@ class SyncDetector : public Detector {
 public:
   using Detector::Detector;
 
-  void onBarrier(const BarrierEvent& event) override {
-    if (!event.awaitsAll || event.id != 0) return;
+  void onMismatch(const BarrierMismatch& mismatch) override {
+    if (mismatch.id >= kFirstHiddenBarrier || !isNew(mismatch.operation, UINT32_MAX)) return;
+    BarrierMismatch own = mismatch;
+    if (state().facts.countsPhasesByData) own.control = DataControl::Open;
+    report(std::move(own));
+  }
+
+  void onBarrier(uint64_t id) override {
+    if (id != 0) return;
     const Warp* firstWarp = nullptr;
     const Wait* first = nullptr;
     for (const Warp& warp : state().block->warps)
@@ -32,6 +39,7 @@ public:
       reportMissed({event.segment, warp, firstLane(left), event.mask}, MissedSync::Kind::NotInMask, warp,
                    firstLane(left), {});
     const Place place{event.segment, warp, firstLane(event.lanes), event.mask};
+    checkWidth(place);
     checkExited(place, warp, event.mask & warp.exited);
     for (const Wait& other : warp.waits)
       if ((other.lanes & event.missing) != 0 && !other.isPause())
@@ -77,6 +85,16 @@ private:
           pending.push_back(edge.target);
         }
     return known->second = seen[to];
+  }
+
+  /// A shuffle's last operand holds 32 less its width, above the low byte.
+  void checkWidth(const Place& place) {
+    const Step& step = state().program.syncPointOf(place.segment);
+    if (step.op != Op::Shuffle || hasLane(state()[step.in[3]].tainted, place.lane)) return;
+    const uint32_t width = kLanes - (static_cast<int32_t>(state()[step.in[3]].values[place.lane]) >> 8);
+    if (width > kLanes || !std::has_single_bit(width))
+      reportMissed({place.segment, place.warp, place.lane, width}, MissedSync::Kind::BadWidth, place.warp,
+                   place.lane, {});
   }
 
   void checkExited(const Place& place, const Warp& absent, LaneMask exited) {

@@ -18,7 +18,9 @@ constexpr int64_t offsetOf(uint64_t pointer) {
   return static_cast<int64_t>(pointer - startOf(arrayOf(pointer)));
 }
 
-/// Shared arrays are among the first 256.
+/// Shared arrays are among the first so many.
+inline constexpr unsigned kMostSharedArrays = 256;
+
 constexpr uint64_t fromShared(uint64_t shared) {
   return (startOf(shared >> 24 & 0xff) & ~uint64_t{0xffffffff}) | (shared & 0xffffffff);
 }

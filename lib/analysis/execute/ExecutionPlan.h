@@ -40,6 +40,7 @@ struct Steering {
 struct ExecutionPlan {
   Dim3 grid;
   Dim3 block;
+  Dim3 cluster;
   /// Null's array, then the program's storage, then the buffers. Pointers name an array by its index here.
   std::vector<Array> arrays;
   /// By slot.
@@ -53,6 +54,8 @@ struct ExecutionPlan {
   bool seeksFaults = true;
   /// Loops are cut as early as they can be.
   bool isHurried = false;
+  /// Later warps run before earlier ones.
+  bool isReversed = false;
   /// Warp instructions, after which the run stops.
   uint64_t mostSteps = 6'000'000;
 };
@@ -71,6 +74,10 @@ struct Trace {
   /// By AccessId; the last array is that which it reached most recently.
   std::vector<bool> reachedAccesses;
   std::vector<unsigned> lastArrays;
+  /// Those that were reached before any order was forced.
+  std::vector<bool> orderedAccesses;
+  /// The first that a thread got to.
+  std::optional<OperationId> gridBarrier;
   /// By OperationId.
   std::vector<BranchTrace> branches;
   /// By loop: the most times that a warp went back to its head; and whether turns were left out.
@@ -82,6 +89,8 @@ struct Trace {
   /// Threads were released by force or have lost count of a barrier's phases, so that from then on who meets
   /// whom proves nothing.
   bool hasForcedOrder = false;
+  /// That was only to save time, in a long loop.
+  bool hasCutPhases = false;
   /// Waits on global memory have ended as if the blocks that are not run had arrived.
   bool assumesArrivals = false;
   std::vector<LedgerEntry> gaps;

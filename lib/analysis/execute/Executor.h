@@ -14,14 +14,20 @@ public:
   const Memory& memory() const { return memory_; }
   void addObserver(Observer& observer);
 
-  /// Runs a block until it ends or needs another, unless it has run or earlier ones have taken too long.
+  /// Runs a block, with its cluster, until it ends or needs another, unless it has run or earlier ones have
+  /// taken too long.
   void runBlock(const PlannedBlock& planned);
   /// Runs the blocks that wait for each other to their end.
   void finish();
 
 private:
-  Block& startBlock(const Dim3& place);
-  bool advance(Block& block);
+  Dim3 groupOfBlocks() const;
+  Block* startCluster(const Dim3& member);
+  void startBlock(const Dim3& place, unsigned cluster);
+  bool advance(Block& member);
+  bool unblock();
+  bool breakBarriers();
+  BarrierMismatch explainDeadlock();
   void runWarp(Warp& warp);
   bool resume(Warp& warp, Wait::Reason reason, bool isForced = false) const;
   bool startAwaitedBlocks();
@@ -32,6 +38,7 @@ private:
   RunState state_;
   Memory memory_;
   Barriers barriers_;
+  MBarriers mbarriers_;
   WarpFunctions warpFunctions_;
   Interpreter interpreter_;
   /// The registers of finished warps.

@@ -29,16 +29,16 @@ void Interpreter::run(const LaneGroup& group) {
 
 void Interpreter::arrive(SegmentId id, LaneMask lanes) {
   const Step& step = state_.program.syncPointOf(id);
-  if (step.op == Op::GridBarrier) return state_.warp->waits.push_back({Wait::Reason::GridBarrier, id, lanes});
-  // A barrier's id, or a warp function's mask.
-  const Register& keys = state_[step.in[0]];
-  while (lanes != 0) {
-    const uint64_t key = keys.values[firstLane(lanes)];
-    LaneMask alike = 0;
-    forEachLane(lanes, [&](unsigned lane) { alike |= keys.values[lane] == key ? laneBit(lane) : 0; });
-    lanes &= ~alike;
-    step.op == Op::Barrier ? barriers_.arrive(id, alike, key) : warpFunctions_.arrive(id, alike, key);
+  if (step.op == Op::GridBarrier) {
+    state_.trace.gridBarrier = state_.trace.gridBarrier.value_or(step.id);
+    return state_.warp->waits.push_back({Wait::Reason::GridBarrier, id, lanes});
   }
+  if (step.op == Op::ClusterWait) return barriers_.waitInCluster(id, lanes);
+  if (step.op == Op::MBarrierWait) return mbarriers_.wait(id, lanes);
+  // A barrier's id, or a warp function's mask.
+  forEachValue(state_[step.in[0]], lanes, [&](uint64_t key, LaneMask alike) {
+    step.op == Op::Barrier ? barriers_.arrive(id, alike, key) : warpFunctions_.arrive(id, alike, key);
+  });
 }
 
 void Interpreter::runStep(const Step& step, LaneMask lanes) {
@@ -58,6 +58,15 @@ void Interpreter::runStep(const Step& step, LaneMask lanes) {
   case Op::Assume: return assume(step, lanes);
   case Op::Clobber:
     return memory_.clobber(state_.arrayOf(state_[step.in[0]].values[firstLane(lanes)]), lanes);
+  case Op::Fence:
+  case Op::CommitGroup:
+  case Op::WaitGroup: return state_.announce(&Observer::onOrdering, step, lanes);
+  case Op::MapShared: return memory_.mapShared(step, lanes);
+  case Op::Span: return memory_.setSpan(step);
+  case Op::ClusterArrive: return barriers_.arriveInCluster(step, lanes);
+  case Op::MBarrierInit: return mbarriers_.initialize(step, lanes);
+  case Op::MBarrierArrive: return mbarriers_.arrive(step, lanes);
+  case Op::MBarrierTrack: return mbarriers_.track(step, lanes);
   default: return memory_.access(step, lanes);
   }
 }
@@ -72,6 +81,7 @@ void Interpreter::readSpecial(const Step& step, LaneMask lanes) {
     case SpecialRegister::BlockIdx: return state_.block->place[axis];
     case SpecialRegister::BlockDim: return state_.plan.block[axis];
     case SpecialRegister::GridDim: return state_.plan.grid[axis];
+    case SpecialRegister::ClusterDim: return state_.plan.cluster[axis];
     case SpecialRegister::Lane: break;
     }
     return lane;
@@ -193,7 +203,7 @@ void Interpreter::follow(const Edge& edge, LaneMask lanes) {
   }
   if (edge.target >= warp.poisonedChoice.until) warp.poisonedChoice.lanes &= ~lanes;
 
-  if (edge.entersLoop != kNone) loops_.enter(edge.entersLoop);
+  if (edge.entersLoop != kNone) loops_.enter(edge.entersLoop, lanes);
   if (edge.leavesLoop != kNone) {
     const bool isEarly = loops_.awaitsAbsentBlocks(edge.leavesLoop) && (warp.mustLeaveLoop & lanes) == 0;
     loops_.leave(edge.leavesLoop, lanes);

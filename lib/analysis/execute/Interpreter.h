@@ -2,6 +2,7 @@
 
 #include "analysis/execute/Barriers.h"
 #include "analysis/execute/LoopSampler.h"
+#include "analysis/execute/MBarriers.h"
 #include "analysis/execute/WarpFunctions.h"
 
 namespace cudalint {
@@ -9,9 +10,10 @@ namespace cudalint {
 /// Takes lanes of the current warp through one segment, and sends them on to the next.
 class Interpreter {
 public:
-  Interpreter(RunState& state, Memory& memory, Barriers& barriers, WarpFunctions& warpFunctions)
-      : state_(state), memory_(memory), barriers_(barriers), warpFunctions_(warpFunctions),
-        loops_(state, memory) {}
+  Interpreter(RunState& state, Memory& memory, Barriers& barriers, MBarriers& mbarriers,
+              WarpFunctions& warpFunctions)
+      : state_(state), memory_(memory), barriers_(barriers), mbarriers_(mbarriers),
+        warpFunctions_(warpFunctions), loops_(state, memory) {}
 
   void run(const LaneGroup& group);
 
@@ -29,6 +31,7 @@ private:
   RunState& state_;
   Memory& memory_;
   Barriers& barriers_;
+  MBarriers& mbarriers_;
   WarpFunctions& warpFunctions_;
   LoopSampler loops_;
 };

@@ -44,6 +44,18 @@ template <typename Visit>
     visit(firstLane(lanes));
 }
 
+/// Calls `visit(value, the lanes that hold it)`.
+template <typename Visit>
+void forEachValue(const Register& held, LaneMask lanes, Visit visit) {
+  while (lanes != 0) {
+    const uint64_t value = held.values[firstLane(lanes)];
+    LaneMask alike = 0;
+    forEachLane(lanes, [&](unsigned lane) { alike |= held.values[lane] == value ? laneBit(lane) : 0; });
+    lanes &= ~alike;
+    visit(value, alike);
+  }
+}
+
 /// Sets those lanes of `out`. A whole warp takes a loop that the compiler can vectorise.
 template <typename Compute>
 [[gnu::always_inline]] inline void fillLanes(Register& out, LaneMask lanes, Compute compute) {

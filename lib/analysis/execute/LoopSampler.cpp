@@ -15,7 +15,16 @@ constexpr uint32_t kTurnsToLearn = 3;
 /// When data decides, any number of turns will do. Where warps meet in the loop, all must take the same.
 constexpr uint32_t kDataTurns = 40;
 constexpr uint32_t kDataTurnsInStep = 6;
+constexpr uint32_t kTurnsForLock = 400;
 constexpr uint32_t kMostTurns = 1100;
+
+/// Barriers lose count when turns are skipped, so a loop that uses them is run in full while the run is
+/// shorter than this: the first few times in the first cluster, and otherwise. Three times let a consumer
+/// finish its second tile while the producer is ahead. A few turns are never worth it.
+constexpr uint32_t kFirstEntries = 3;
+constexpr uint64_t kStepsForFirstPhases = 3'000'000;
+constexpr uint64_t kStepsForLaterPhases = 400'000;
+constexpr uint64_t kFewestPhasesSkipped = 32;
 
 /// The first turn from now in which a difference has another sign.
 uint64_t turnsUntilSignChanges(int64_t difference, int64_t change) {
@@ -24,20 +33,34 @@ uint64_t turnsUntilSignChanges(int64_t difference, int64_t change) {
                             llvm::divideCeil(llvm::AbsoluteValue(difference), llvm::AbsoluteValue(change)));
 }
 
+/// Until the run's steps are used up; then it can be skipped through.
+bool isRunInFull(const LoopFacts& loop) {
+  return loop.countsPhases && !loop.hasIrregularExit && !loop.tests.empty();
+}
+
 /// A wait that this run never comes to, or that ends without the other blocks, keeps no count.
 bool losesCountOfPhases(const LoopFacts& loop, const RunState& state) {
+  if (loop.countsPhases) return true;
   if (!loop.synchronizesThroughMemory || (state.trace.assumesArrivals && !loop.pollsSharedMemory))
     return false;
   return llvm::any_of(llvm::enumerate(state.facts.accesses), [&](const auto& access) {
-    return access.value().ordering == Ordering::Acquires && state.trace.reachedAccesses[access.index()];
+    return access.value().isPolled && state.trace.reachedAccesses[access.index()];
   });
 }
 
 } // namespace
 
+/// Warps that skip differently make up different values, so the first to ask decides for its block.
+bool LoopSampler::isHurriedIn(uint32_t loop) const {
+  return state_.block->hurries.try_emplace({loop, state_.warp->loops[loop].entries}, isHurried())
+      .first->second;
+}
+
 bool LoopSampler::isHurried() const { return state_.plan.isHurried || state_.trace.steps > kHurriedSteps; }
 
-void LoopSampler::enter(uint32_t loop) {
+void LoopSampler::enter(uint32_t loop, LaneMask lanes) {
+  if (state_.program.loops[loop].facts->isPipeline)
+    forEachLane(lanes, [&turns = state_.warp->laneTurns[loop]](unsigned lane) { turns[lane] = 0; });
   LoopState& state = state_.warp->loops[loop];
   setWeight(loop, 1);
   state = {.entries = state.entries + 1,
@@ -102,7 +125,7 @@ uint64_t LoopSampler::turnsToSkip(uint32_t loop, LaneMask lanes) {
   if (state.turn < kTurnsToLearn || plan.facts->hasIrregularExit || plan.facts->spins) return 0;
   const auto decide = [&](uint64_t margin) -> uint64_t {
     const bool measures = state_.plan.measuresCosts;
-    const uint64_t steps = isHurried() ? 0 : measures ? kFullStepsWhenMeasuring : kFullSteps;
+    const uint64_t steps = isHurriedIn(loop) ? 0 : measures ? kFullStepsWhenMeasuring : kFullSteps;
     const bool isLong = state.turn >= (measures ? kFullTurnsWhenMeasuring : kFullTurns) ||
                         state_.warp->steps - state.stepsAtEntry > steps;
     const bool hasStragglers = llvm::any_of(state_.warp->waits, [&](const Wait& wait) {
@@ -114,6 +137,13 @@ uint64_t LoopSampler::turnsToSkip(uint32_t loop, LaneMask lanes) {
     const bool isAhead = wanted != state_.plan.steering.turns.end() && wanted->second >= state.position;
     return isAhead ? std::min(turns - margin, wanted->second - state.position) : turns - margin;
   };
+  if (plan.facts->countsPhases && state_.plan.seeksFaults && !state_.trace.hasForcedOrder) {
+    const bool isFirst =
+        state.entries <= kFirstEntries && state_.block->cluster == 0 && !state_.plan.isHurried;
+    const uint64_t allowed =
+        std::min(isFirst ? kStepsForFirstPhases : kStepsForLaterPhases, state_.plan.mostSteps / 2);
+    if (state_.trace.steps < allowed || decide(3) < kFewestPhasesSkipped) return 0;
+  }
   if (!plan.facts->synchronizes) return decide(2);
   // The first warp to get here decides for all, and leaves room for those that end a turn sooner.
   SkipAgreements& agreements =
@@ -128,6 +158,11 @@ void LoopSampler::setWeight(uint32_t loop, double weight) {
   state_.warp->weight = 1;
   for (const LoopState& each : state_.warp->loops)
     state_.warp->weight *= each.weight;
+}
+
+void LoopSampler::cutPhases() {
+  state_.trace.hasCutPhases |= !state_.trace.hasForcedOrder;
+  state_.forceOrder("turns were skipped in a long loop whose threads count phases", {});
 }
 
 /// Moves the counters on. What the turns that are left out would have computed or stored becomes data.
@@ -147,8 +182,8 @@ void LoopSampler::skip(uint32_t loop, uint64_t turns, llvm::ArrayRef<Register> b
     memory_.clobber(state_.trace.lastArrays[store], lanes);
   if (plan.facts->testsIrregularState)
     state_.warp->controls.enter(lanes, plan.header, plan.end, DataControl::Selective);
-  if (losesCountOfPhases(*plan.facts, state_))
-    state_.forceOrder("turns were skipped in a long loop whose threads synchronise through memory", {});
+  if (losesCountOfPhases(*plan.facts, state_)) cutPhases();
+  state_.announce(&Observer::onTurnsSkipped, plan);
   state_.trace.cutLoops[loop] = true;
   LoopState& state = state_.warp->loops[loop];
   state.position += turns;
@@ -181,8 +216,13 @@ void LoopSampler::repeat(const Edge& edge, LaneMask lanes) {
   }
   setWeight(edge.repeatsLoop, static_cast<double>(skipped) + 1);
   if (skipped != 0) skip(edge.repeatsLoop, skipped, before, lanes);
+  if (plan.facts->isPipeline)
+    forEachLane(lanes, [&, &turns = state_.warp->laneTurns[edge.repeatsLoop]](unsigned lane) {
+      turns[lane] += skipped + 1;
+    });
 
-  if (state.turn > 2 * kMostTurns) return state_.stop(GapKind::Budget, "one of its loops does not end");
+  if (state.turn > 2 * kMostTurns && !isRunInFull(*plan.facts))
+    return state_.stop(GapKind::Budget, "one of its loops does not end");
   // What one turn has seen may be tested only at the start of the next, so it takes two idle turns to wait.
   const bool isIdle = std::exchange(state.memoryVersion, state_.memoryVersion) == state_.memoryVersion;
   if (plan.facts->spins && std::exchange(state.wasIdle, isIdle) && isIdle &&
@@ -199,10 +239,19 @@ LaneMask LoopSampler::lanesDueToLeave(uint32_t loop, LaneMask lanes, LaneMask de
   LaneMask leaving = lanes & state_.warp->mustLeaveLoop;
   // Whoever waits for a value must be given the time to see it.
   if (known.polls && state.turn < kMostTurns) return leaving;
+  // The lanes of a warp take a lock one after another, and two that were let go would both hold it.
+  if (known.spins && !known.polls && (state_.facts.takesLock || state_.facts.hasFence)) {
+    if (state.turn < kTurnsForLock) return leaving;
+    if (lanes != 0) state_.forceOrder("a thread tries a lock more often than is followed", {});
+    return lanes;
+  }
   const bool isLong = !known.spins && (isHurried() || state_.warp->steps - state.stepsAtEntry > kFullSteps);
   if (state.turn >= (known.synchronizes ? kDataTurnsInStep : isLong ? kTurnsToLearn : kDataTurns))
     leaving |= lanes & decidedByData;
-  if (state.turn < (known.hasDataBranch ? 4 * kDataTurns : kMostTurns) || leaving == lanes) return leaving;
+  const bool isEndless =
+      state.turn >= (known.hasDataBranch ? 4 * kDataTurns : kMostTurns) && !isRunInFull(known);
+  if (known.countsPhases && lanes != 0 && (leaving != 0 || isEndless)) cutPhases();
+  if (!isEndless || leaving == lanes) return leaving;
 
   if (!known.hasDataBranch)
     state_.giveUp(GapKind::Budget, "a loop was left after " + std::to_string(kMostTurns) +

@@ -11,7 +11,7 @@ class LoopSampler {
 public:
   LoopSampler(RunState& state, Memory& memory) : state_(state), memory_(memory) {}
 
-  void enter(uint32_t loop);
+  void enter(uint32_t loop, LaneMask lanes);
   /// The loop polls a counter that lacks what the blocks that are not run added, and so may show anything.
   bool awaitsAbsentBlocks(uint32_t loop) const;
   /// A comparison that is one of a loop's tests has been computed.
@@ -24,9 +24,11 @@ public:
 
 private:
   bool isHurried() const;
+  bool isHurriedIn(uint32_t loop) const;
   uint64_t turnsToSkip(uint32_t loop, LaneMask lanes);
   uint64_t turnsUntilFlip(uint32_t loop, LaneMask lanes) const;
   void skip(uint32_t loop, uint64_t turns, llvm::ArrayRef<Register> before, LaneMask lanes);
+  void cutPhases();
   void setWeight(uint32_t loop, double weight);
 
   RunState& state_;

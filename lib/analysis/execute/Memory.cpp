@@ -34,8 +34,11 @@ void Memory::access(const Step& step, LaneMask lanes) {
   const unsigned array = state_.arrayOf(addresses.values[firstLane(lanes)]);
   const MemorySpace space = state_.trace.arrays[array].space;
   state_.trace.reachedAccesses[step.id] = true;
+  if (!state_.trace.hasForcedOrder) state_.trace.orderedAccesses[step.id] = true;
   state_.trace.lastArrays[step.id] = array;
   useOperands(step, lanes, space);
+  if (const Step* span = std::exchange(span_, nullptr))
+    return forEachLane(lanes, [&](unsigned lane) { accessSpan(step, *span, lane); });
   const llvm::ArrayRef<Piece> pieces = state_.program.piecesOf(step);
   if (step.op != Op::Store)
     for (const Piece& piece : pieces)
@@ -69,7 +72,7 @@ bool Memory::accessAtOnce(const Step& step, LaneMask lanes) {
   const llvm::ArrayRef<Piece> pieces = state_.program.piecesOf(step);
   const bool isLocal = array.space == MemorySpace::Local;
   if (index == 0 || (!isLocal && (step.op != Op::Load || arrays_[index].isTracked || arrays_[index].storage ||
-                                  state_.facts.accesses[step.id].ordering != Ordering::Plain ||
+                                  state_.facts.accesses[step.id].strength > Strength::Volatile ||
                                   llvm::any_of(pieces, [](const Piece& each) {
                                     return each.kind == ScalarKind::Pointer;
                                   }))))
@@ -92,20 +95,28 @@ bool Memory::accessAtOnce(const Step& step, LaneMask lanes) {
   return true;
 }
 
+Memory::LaneAccess Memory::laneAccessOf(const Step& step, unsigned lane) {
+  const Register& addresses = state_[step.in[0]];
+  const Place place =
+      windows_.empty() ? Place{state_.block, addresses.values[lane]} : placeOf(addresses.values[lane]);
+  const unsigned array = state_.arrayOf(place.pointer);
+  return {step,
+          lane,
+          place.pointer,
+          array,
+          state_.trace.arrays[array].space == MemorySpace::Shared,
+          hasLane(addresses.tainted, lane),
+          place.owner};
+}
+
 /// Returns the lanes that lie outside their array.
 LaneMask Memory::accessEachLane(const Step& step, LaneMask lanes) {
-  const Register& addresses = state_[step.in[0]];
   LaneMask outside = 0;
   unwrittenLanes_ = 0;
   forEachLane(lanes, [&](unsigned lane) {
-    const unsigned array = state_.arrayOf(addresses.values[lane]);
+    const LaneAccess access = laneAccessOf(step, lane);
+    const unsigned array = access.array;
     const MemorySpace space = state_.trace.arrays[array].space;
-    const LaneAccess access{step,
-                            lane,
-                            addresses.values[lane],
-                            array,
-                            space == MemorySpace::Shared,
-                            hasLane(addresses.tainted, lane)};
     const bool isIn = isInside(access);
     outside |= isIn || array == 0 ? 0 : laneBit(lane);
     const bool isValid = isIn && (space != MemorySpace::Local || arrays_[array].storage->granules != 0);
@@ -123,13 +134,15 @@ LaneMask Memory::accessEachLane(const Step& step, LaneMask lanes) {
   return outside;
 }
 
-bool Memory::isInside(const LaneAccess& access) const {
+bool Memory::isInside(const LaneAccess& access, uint64_t furtherBytes) const {
   const Array& array = state_.trace.arrays[access.array];
   const int64_t offset = address::offsetOf(access.pointer);
   // A buffer whose size is not visible may be a part of a larger one.
   const bool isBefore = offset < 0 && (array.bytes || array.isDynamicShared);
   return access.array != 0 && !isBefore &&
-         (!array.bytes || offset + state_.kernel.accesses[access.step.id].bytes <= *array.bytes);
+         (!array.bytes ||
+          offset + static_cast<int64_t>(furtherBytes) + state_.kernel.accesses[access.step.id].bytes <=
+              *array.bytes);
 }
 
 void Memory::poisonUnwritten(const Step& step) {
@@ -160,7 +173,7 @@ void Memory::storePieces(const LaneAccess& access) {
   const Warp& warp = *state_.warp;
   // An update initialises nothing, wherever it lands.
   if (access.hasTaintedAddress && !state_.kernel.accesses[access.step.id].isUpdate)
-    clobber(access.array, laneBit(access.lane));
+    clobber(state_.arrayOf(state_[access.step.in[0]].values[access.lane]), laneBit(access.lane));
   const PoisonId ofChoice = hasLane(warp.poisonedChoice.lanes, access.lane) ? warp.poisonedChoice.poison : 0;
   for (const Piece& piece : state_.program.piecesOf(access.step)) {
     const Register& value = state_[piece.id];
@@ -174,7 +187,7 @@ void Memory::storePieces(const LaneAccess& access) {
 /// Calls `visit(word, its record, shift within it in bits, bytes done so far, bytes in this word)`.
 template <typename Visit>
 void Memory::forEachWord(const LaneAccess& access, const Piece& piece, Visit visit) {
-  WordStore& words = access.isShared ? state_.block->shared : global_;
+  WordStore& words = access.isShared ? access.owner->shared : global_;
   const WordId firstWord = arrays_[access.array].firstWord;
   for (unsigned done = 0; done < piece.bytes();) {
     const uint64_t pointer = access.pointer + piece.offset + done;
@@ -185,7 +198,8 @@ void Memory::forEachWord(const LaneAccess& access, const Piece& piece, Visit vis
                                    : firstWord + static_cast<WordId>(address::offsetOf(pointer)) / kWordBytes,
                        .lane = static_cast<uint8_t>(access.lane),
                        .bytes = static_cast<uint8_t>(((1U << count) - 1) << first),
-                       .isShared = access.isShared};
+                       .isShared = access.isShared,
+                       .owner = static_cast<uint16_t>(access.owner->index)};
     visit(words[touched.word], touched, 8 * first, done, count);
     done += count;
   }
@@ -200,8 +214,7 @@ Memory::Datum Memory::loadUnwritten(const LaneAccess& access, const Piece& piece
     return datum;
   }
   // Counters and locks start at zero.
-  if (state_.facts.accesses[access.step.id].ordering == Ordering::Acquires || access.step.op != Op::Load)
-    return {0, true};
+  if (state_.facts.accesses[access.step.id].isPolled || access.step.op != Op::Load) return {0, true};
   if (piece.kind != ScalarKind::Pointer || arrays_.size() >= kMostArrays)
     return {madeUpValue(pointer, piece, state_.plan.seed), true};
 
@@ -228,7 +241,7 @@ Memory::Datum Memory::load(const LaneAccess& access, const Piece& piece) {
         datum.poison = std::max(datum.poison, word.poison);
       });
   const bool isClobbered =
-      access.isShared ? state_.block->clobbered.contains(access.array) : arrays_[access.array].isClobbered;
+      access.isShared ? access.owner->clobbered.contains(access.array) : arrays_[access.array].isClobbered;
   if (!isWritten) datum = loadUnwritten(access, piece);
   datum.isUnwritten = !isWritten && access.isShared && !isClobbered && !access.hasTaintedAddress;
   datum.isTainted |= isClobbered;
@@ -238,8 +251,7 @@ Memory::Datum Memory::load(const LaneAccess& access, const Piece& piece) {
 
 void Memory::store(const LaneAccess& access, const Piece& piece, const Datum& datum) {
   arrays_[access.array].isTracked = true;
-  const bool canBeAwaited = state_.facts.accesses[access.step.id].ordering != Ordering::Plain ||
-                            state_.kernel.accesses[access.step.id].isVolatile;
+  const bool canBeAwaited = state_.facts.accesses[access.step.id].strength != Strength::Plain;
   forEachWord(
       access, piece, [&](Word& word, WordAccess touched, unsigned shift, unsigned done, unsigned count) {
         const auto value = static_cast<uint32_t>((word.value & ~(lowBytes(~uint64_t{0}, count) << shift)) |
@@ -284,7 +296,9 @@ void Memory::update(const LaneAccess& access) {
 void Memory::clobber(unsigned array, LaneMask lanes) {
   if (array == 0) return;
   const MemorySpace space = state_.trace.arrays[array].space;
-  if (space == MemorySpace::Shared)
+  if (arrays_[array].behindWindow != 0)
+    placeOf(address::startOf(array)).owner->clobbered.insert(arrays_[array].behindWindow);
+  else if (space == MemorySpace::Shared)
     state_.block->clobbered.insert(array);
   else if (space == MemorySpace::Local)
     clobberLocalArray(*state_.warp, *arrays_[array].storage, lanes);
@@ -295,6 +309,88 @@ void Memory::clobber(unsigned array, LaneMask lanes) {
 void Memory::clobberGlobalMemory() {
   for (ArrayState& array : arrays_)
     array.isClobbered = true;
+}
+
+void Memory::clobberSharedMemory() {
+  for (const auto [index, storage] : llvm::enumerate(state_.program.storage))
+    if (storage.array.space == MemorySpace::Shared) state_.block->clobbered.insert(index + 1);
+}
+
+// Bulk copies
+
+std::optional<uint64_t> bytesOfCopy(const Register& given, unsigned lane, unsigned bits) {
+  const uint64_t bytes = given.values[lane] - (bits == 64 ? kTensorMapMark : 0);
+  return hasLane(given.tainted, lane) || bytes > UINT32_MAX ? std::nullopt : std::optional(bytes);
+}
+
+void Memory::accessSpan(const Step& step, const Step& span, unsigned lane) {
+  const LaneAccess access = laneAccessOf(step, lane);
+  const Register& addresses = state_[step.in[0]];
+  const unsigned least = state_.kernel.accesses[step.id].bytes;
+  const std::optional<uint64_t> known = bytesOfCopy(state_[span.in[0]], lane, span.bits);
+  if (known == 0) return;
+  if (!known) {
+    state_.giveUp(GapKind::UnknownLength,
+                  "the length of a bulk copy is not known, so only its start is checked",
+                  SiteId::access(step.id));
+    if (step.op == Op::Store) clobber(state_.arrayOf(addresses.values[lane]), laneBit(lane));
+  }
+  const uint64_t further = std::max<uint64_t>(known.value_or(0), least) - least;
+  const bool isIn = isInside(access, further);
+  const uint64_t bytes = isIn && (step.op == Op::Store || arrays_[access.array].isTracked)
+                             ? std::min<uint64_t>(further + least, kLargestDenseArray)
+                             : 0;
+  state_.trace.steps += bytes / kWordBytes / kLanes;
+  words_.clear();
+  const Piece word{.bits = 8 * kWordBytes};
+  for (LaneAccess part = access; part.pointer < access.pointer + bytes; part.pointer += kWordBytes)
+    if (step.op == Op::Store)
+      store(part, word, {madeUpValue(part.pointer + state_.trace.steps, word, state_.plan.seed), true});
+    else
+      load(part, word);
+  state_.announce(&Observer::onAccess,
+                  AccessEvent{step.id, step.op, laneBit(lane), addresses, access.array,
+                              state_.trace.arrays[access.array].space,
+                              isIn || access.array == 0 ? 0 : laneBit(lane), words_, further});
+}
+
+// The shared memory of other blocks
+
+unsigned Memory::windowOn(unsigned array, uint64_t rank) {
+  if (arrays_[array].behindWindow != 0) array = arrays_[array].behindWindow;
+  if (state_.trace.arrays[array].space != MemorySpace::Shared) return array;
+  if (const auto known = windows_.find({array, rank}); known != windows_.end()) return known->second;
+  if (arrays_.size() >= address::kMostSharedArrays) {
+    state_.forceOrder("it uses more arrays of other blocks than can be tracked", {});
+    return array;
+  }
+  arrays_.push_back({.isTracked = true, .behindWindow = array, .rank = rank});
+  state_.trace.arrays.push_back(Array(state_.trace.arrays[array]));
+  return windows_[{array, rank}] = arrays_.size() - 1;
+}
+
+void Memory::mapShared(const Step& step, LaneMask lanes) {
+  const Register& pointers = state_[step.in[0]];
+  const Register& ranks = state_[step.in[1]];
+  const uint64_t blocks = state_.plan.cluster.count();
+  state_[step.out].setMarks(lanes, pointers.tainted | ranks.tainted, pointers.poisoned, pointers.poison);
+  fillLanes(state_[step.out], lanes, [&](unsigned lane) {
+    const uint64_t rank =
+        hasLane(ranks.tainted, lane) ? ranks.values[lane] % blocks : std::min(ranks.values[lane], blocks);
+    return address::startOf(windowOn(state_.arrayOf(pointers.values[lane]), rank)) +
+           address::offsetOf(pointers.values[lane]);
+  });
+}
+
+Memory::Place Memory::placeOf(uint64_t pointer) {
+  const ArrayState& array = arrays_[state_.arrayOf(pointer)];
+  if (array.behindWindow == 0) return {state_.block, pointer};
+  Place place{state_.block, address::startOf(array.behindWindow) + address::offsetOf(pointer)};
+  if (array.rank < state_.plan.cluster.count())
+    place.owner = &state_.cluster().begin()[static_cast<ptrdiff_t>(array.rank)];
+  else
+    state_.forceOrder("it names a block that its cluster does not have", {});
+  return place;
 }
 
 uint64_t Memory::digest() const {

@@ -15,6 +15,8 @@ struct WordAccess {
   /// Of a store: the word now holds something else; and what it holds rests on made-up data.
   bool changesValue : 1 = false;
   bool storesTainted : 1 = false;
+  /// The block whose shared memory it is.
+  uint16_t owner = 0;
 };
 
 struct AccessEvent {
@@ -29,6 +31,8 @@ struct AccessEvent {
   LaneMask outside = 0;
   /// In the order of the lanes.
   llvm::ArrayRef<WordAccess> words;
+  /// Of a bulk copy, which is announced for one lane at a time: its bytes past those of the access's type.
+  uint64_t furtherBytes = 0;
 };
 
 /// Lanes go on from a warp function.
@@ -41,12 +45,14 @@ struct WarpSyncEvent {
   LaneMask missing = 0;
 };
 
-/// The threads of the current block that wait at a barrier are about to go on.
-struct BarrierEvent {
-  uint64_t id = 0;
-  bool isWholeBlock = false;
-  /// It was given no count of threads.
-  bool awaitsAll = false;
+/// A barrier at which arriving and waiting are two steps: a named one, an mbarrier or a cluster's. They count
+/// from 0 in each run.
+using ChannelId = uint32_t;
+
+struct ArrivalEvent {
+  ChannelId channel = 0;
+  LaneMask lanes = 0;
+  const Step& step;
 };
 
 struct PoisonUse {
@@ -66,7 +72,20 @@ public:
   virtual void onBlockEnd(const Block&) {}
   virtual void onAccess(const AccessEvent&) {}
   virtual void onWarpSync(const WarpSyncEvent&) {}
-  virtual void onBarrier(const BarrierEvent&) {}
+  /// All running threads of the current block wait at the barrier with that id, and are about to go on.
+  virtual void onBarrier(uint64_t /*id*/) {}
+  virtual void onArrival(const ArrivalEvent&) {}
+  virtual void onPhaseEnd(ChannelId) {}
+  /// Lanes go on, knowing that a phase has ended.
+  virtual void onPass(ChannelId, LaneMask) {}
+  /// A barrier cannot go on as it should. The order of threads is forced next.
+  virtual void onMismatch(const BarrierMismatch&) {}
+  /// A fence, or the commit of or the wait for a group.
+  virtual void onOrdering(const Step&, LaneMask) {}
+  /// The lanes' copies will report to a channel. Each such event takes the next ticket, from 0.
+  virtual void onTrack(ChannelId, LaneMask, Completion) {}
+  virtual void onDelivery(unsigned /*ticket*/) {}
+  virtual void onTurnsSkipped(const LoopPlan&) {}
   virtual void onGridBarrier() {}
   /// The blocks that are not run are taken to have done what the others wait for.
   virtual void onOtherBlocksArrived() {}

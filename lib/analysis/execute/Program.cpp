@@ -1,4 +1,5 @@
 #include "analysis/execute/StepCompiler.h"
+#include "analysis/facts/Variables.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -51,6 +52,9 @@ public:
       segment.onlyPicksValues = onlyPicksValues(id);
     for (const IndexBound& bound : facts_.indexBounds)
       program_.indexBounds.emplace_back(registers_.scalar(bound.index), registers_.scalar(bound.bound));
+    const auto offsets = sharedOffsetsOf(structure_.function());
+    for (Storage& storage : program_.storage)
+      storage.array.sharedOffset = offsets.lookup(storage.variable);
     return std::move(program_);
   }
 

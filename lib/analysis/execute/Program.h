@@ -73,9 +73,24 @@ enum class Op : uint8_t {
   CompareExchange,
   Assume,
   Clobber,
+  /// `variant` is the scope, and `immediate` the llvm::AtomicOrdering.
+  Fence,
+  MapShared,
+  Span,
+  /// `variant` is the queue.
+  CommitGroup,
+  WaitGroup,
+  /// `variant` is the primitive's last argument.
+  ClusterArrive,
+  MBarrierInit,
+  MBarrierArrive,
+  MBarrierTrack,
   // Sync points, which only ever start a segment.
   Barrier,
   GridBarrier,
+  ClusterWait,
+  /// `immediate` is 1 if a loop tries it until it succeeds.
+  MBarrierWait,
   WarpBarrier,
   Shuffle,
   Ballot,

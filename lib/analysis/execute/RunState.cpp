@@ -3,6 +3,8 @@
 #include "analysis/execute/Address.h"
 #include "model/Invariant.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace cudalint {
 
 RunState::RunState(const Program& compiled, const KernelFacts& known, const Kernel& described,
@@ -13,6 +15,7 @@ RunState::RunState(const Program& compiled, const KernelFacts& known, const Kern
                  "the plan starts with the program's own arrays");
   trace.arrays = plan.arrays;
   trace.reachedAccesses.resize(kernel.accesses.size());
+  trace.orderedAccesses.resize(kernel.accesses.size());
   trace.lastArrays.resize(kernel.accesses.size());
   trace.branches.resize(kernel.operations.size());
   trace.repeats.resize(program.loops.size());
@@ -30,6 +33,17 @@ RunState::RunState(const Program& compiled, const KernelFacts& known, const Kern
 unsigned RunState::arrayOf(uint64_t pointer) const {
   const uint64_t array = address::arrayOf(pointer);
   return array < trace.arrays.size() ? array : 0;
+}
+
+llvm::iterator_range<std::deque<Block>::iterator> RunState::cluster() {
+  const auto members = std::ranges::equal_range(blocks, block->cluster, {}, &Block::cluster);
+  return {members.begin(), members.end()};
+}
+
+void RunState::actAs(Block& otherBlock, Warp& otherWarp, llvm::function_ref<void()> act) {
+  const llvm::SaveAndRestore asBlock(block, &otherBlock);
+  const llvm::SaveAndRestore asWarp(warp, &otherWarp);
+  act();
 }
 
 void RunState::announcePoison(const Register& value, LaneMask lanes, SiteId site) const {
@@ -54,6 +68,11 @@ void RunState::stop(GapKind kind, std::string reason) {
 void RunState::forceOrder(std::string reason, std::optional<SiteId> site) {
   if (!std::exchange(trace.hasForcedOrder, true))
     giveUp(GapKind::OrderUnknown, std::move(reason) + ", so later races were not checked", site);
+}
+
+void RunState::failToMeet(const BarrierMismatch& mismatch) {
+  if (!trace.hasForcedOrder) announce(&Observer::onMismatch, mismatch);
+  forceOrder("its threads fail to meet at a barrier", SiteId::operation(mismatch.operation));
 }
 
 } // namespace cudalint

@@ -28,6 +28,11 @@ struct RunState {
   /// Zero, which is null's, for a pointer that leads nowhere.
   unsigned arrayOf(uint64_t pointer) const;
 
+  /// The blocks that are run together with the current one, by rank.
+  llvm::iterator_range<std::deque<Block>::iterator> cluster();
+  /// Makes another warp the current one for a while.
+  void actAs(Block& otherBlock, Warp& otherWarp, llvm::function_ref<void()> act);
+
   template <typename... Parameters, typename... Arguments>
   void announce(void (Observer::*event)(Parameters...), const Arguments&... arguments) const {
     for (Observer* observer : observers)
@@ -42,6 +47,8 @@ struct RunState {
   void giveUp(GapKind kind, std::string reason, std::optional<SiteId> site = std::nullopt);
   void stop(GapKind kind, std::string reason);
   void forceOrder(std::string reason, std::optional<SiteId> site);
+  /// Announces it, and forces the order.
+  void failToMeet(const BarrierMismatch& mismatch);
 
   const Program& program;
   const KernelFacts& facts;
@@ -59,6 +66,7 @@ struct RunState {
   Warp* warp = nullptr;
   /// Goes up when memory that a thread may be waiting on changes.
   uint64_t memoryVersion = 0;
+  ChannelId channels = 0;
 
 private:
   void announcePoison(const Register& value, LaneMask lanes, SiteId site) const;

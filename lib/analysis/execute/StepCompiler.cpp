@@ -96,6 +96,16 @@ std::optional<Op> operationOf(Primitive primitive) {
   case Primitive::Assume: return Op::Assume;
   case Primitive::Barrier: return Op::Barrier;
   case Primitive::GridBarrier: return Op::GridBarrier;
+  case Primitive::ClusterWait: return Op::ClusterWait;
+  case Primitive::ClusterArrive: return Op::ClusterArrive;
+  case Primitive::MapShared: return Op::MapShared;
+  case Primitive::MBarrierInit: return Op::MBarrierInit;
+  case Primitive::MBarrierArrive: return Op::MBarrierArrive;
+  case Primitive::MBarrierTrack: return Op::MBarrierTrack;
+  case Primitive::MBarrierWait: return Op::MBarrierWait;
+  case Primitive::CommitGroup: return Op::CommitGroup;
+  case Primitive::WaitGroup: return Op::WaitGroup;
+  case Primitive::Span: return Op::Span;
   case Primitive::WarpBarrier: return Op::WarpBarrier;
   case Primitive::Shuffle: return Op::Shuffle;
   case Primitive::Ballot: return Op::Ballot;
@@ -266,15 +276,25 @@ void StepCompiler::compilePrimitive(Primitive primitive, const llvm::CallInst& c
   if (primitive == Primitive::Unknown) return compileApproximation(Op::Unknown, call);
   const std::optional<Op> op = operationOf(primitive);
   if (!op) return;
-  Step step{.op = *op, .id = isSyncPoint(call) ? facts_.ids.lookup(&call) : kNone};
-  if (op == Op::Special || op == Op::Barrier || op == Op::Shuffle || op == Op::Reduce)
+  Step step{.op = *op, .id = isSyncPoint(call) || countsPhases(call) ? facts_.ids.lookup(&call) : kNone};
+  if (llvm::is_contained({Op::Special, Op::Barrier, Op::Shuffle, Op::Reduce, Op::CommitGroup, Op::WaitGroup,
+                          Op::ClusterArrive, Op::MBarrierArrive, Op::MBarrierTrack, Op::MBarrierWait},
+                         *op))
     step.variant = selectorOf(call, call.arg_size() - 1);
+  if (op == Op::Span || op == Op::MBarrierTrack)
+    step.bits = bitsOf(call.getArgOperand(op == Op::Span ? 0 : 1));
+  if (const llvm::Loop* loop =
+          op == Op::MBarrierWait ? facts_.structure.loops().getLoopFor(call.getParent()) : nullptr)
+    step.immediate = facts_.loops.find(loop)->second.retriedWait == &call ? 1 : 0;
   emitElementwise(step, call);
 }
 
 void StepCompiler::compile(const Instruction& instruction) {
-  if (llvm::isa<llvm::PHINode, llvm::AllocaInst, llvm::FenceInst>(instruction) || instruction.isTerminator())
-    return;
+  if (llvm::isa<llvm::PHINode, llvm::AllocaInst>(instruction) || instruction.isTerminator()) return;
+  if (llvm::isa<llvm::FenceInst>(instruction))
+    return program_.steps.push_back({.op = Op::Fence,
+                                     .variant = static_cast<uint8_t>(scopeOf(instruction)),
+                                     .immediate = static_cast<int64_t>(orderOf(instruction))});
   if (addressOf(instruction)) return compileAccess(instruction);
   if (const std::optional<Primitive> primitive = primitiveOf(instruction))
     return compilePrimitive(*primitive, llvm::cast<llvm::CallInst>(instruction));

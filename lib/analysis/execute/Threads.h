@@ -17,8 +17,12 @@ struct LaneGroup {
 
 struct Wait {
   enum class Reason : uint8_t {
+    /// One for all threads of the block; and one with a count.
     Barrier,
+    NamedBarrier,
     GridBarrier,
+    ClusterBarrier,
+    MBarrier,
     WarpFunction,
     /// Until memory changes.
     Spin,
@@ -31,7 +35,7 @@ struct Wait {
   Reason reason = Reason::Barrier;
   SegmentId segment = 0;
   LaneMask lanes = 0;
-  /// The barrier's id, the function's mask, or the version of memory that was seen.
+  /// The barrier's id or address, the function's mask, or the version of memory that was seen.
   uint64_t key = 0;
 
   /// The lanes only let others run, and are held by no barrier or warp function.
@@ -111,6 +115,8 @@ struct Warp {
 
   std::vector<LoopState> loops;
   std::map<uint32_t, TestTrend> trends;
+  /// By loop, for pipelines: the turn that each lane is in, with those that were skipped.
+  std::map<uint32_t, std::array<uint32_t, kLanes>> laneTurns;
   double weight = 1;
   uint64_t steps = 0;
 
@@ -125,13 +131,16 @@ using SkipAgreements = std::map<std::array<uint32_t, 3>, uint64_t>;
 struct Block {
   unsigned index = 0;
   Dim3 place;
+  /// The index of its cluster's first block, and its rank there. Blocks that never meet are run alone.
+  unsigned cluster = 0;
+  unsigned rank = 0;
   std::vector<Warp> warps;
   WordStore shared;
   /// Shared arrays that unseen writes may have changed.
   llvm::SmallDenseSet<unsigned, 4> clobbered;
-  /// Threads that have arrived at each named barrier without waiting.
-  std::map<uint64_t, uint64_t> arrivals;
   SkipAgreements skips;
+  /// By loop and entry: whether it is cut as early as it can be.
+  llvm::DenseMap<std::pair<uint32_t, uint32_t>, bool> hurries;
 
   bool isFinished() const {
     return llvm::all_of(warps, [](const Warp& warp) { return warp.running() == 0; });

@@ -22,10 +22,11 @@ unsigned sourceLaneOf(ShuffleMode mode, unsigned lane, uint64_t operand, uint64_
 
 } // namespace
 
-void WarpFunctions::arrive(SegmentId id, LaneMask lanes, LaneMask mask) {
+void WarpFunctions::arrive(SegmentId id, LaneMask lanes, uint64_t mask) {
   Warp& warp = *state_.warp;
   if (mask == kLanesPresent || (mask & warp.running() & ~lanes) == 0) {
-    state_.announce(&Observer::onWarpSync, WarpSyncEvent{id, lanes, mask == kLanesPresent ? lanes : mask});
+    state_.announce(&Observer::onWarpSync,
+                    WarpSyncEvent{id, lanes, mask == kLanesPresent ? lanes : static_cast<LaneMask>(mask)});
     return run(id, lanes, 0);
   }
   auto* same =

@@ -11,7 +11,7 @@ public:
   explicit WarpFunctions(RunState& state) : state_(state) {}
 
   /// Lanes of the current warp, all with the same mask.
-  void arrive(SegmentId id, LaneMask lanes, LaneMask mask);
+  void arrive(SegmentId id, LaneMask lanes, uint64_t mask);
   /// Lets the lanes of one waiting call go on, if no more can come; with `isForced`, even if some might.
   bool release(bool isForced);
 

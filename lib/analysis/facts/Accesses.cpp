@@ -69,40 +69,6 @@ const Instruction* keyOf(const Value* address, const KernelFacts& facts) {
   return key == slice.end() ? nullptr : llvm::cast<Instruction>(*key);
 }
 
-/// `old = *p; atomicCAS(p, old, ...)` and `if (v > *p) atomicMax(p, v)` read a stale value on purpose.
-bool peeksBeforeAtomic(const llvm::LoadInst& load, const Structure& structure) {
-  const Value* address = load.getPointerOperand();
-  return address->hasUseList() && llvm::any_of(address->users(), [&](const llvm::User* user) {
-           const auto* update = dyn_cast<llvm::AtomicRMWInst>(user);
-           const bool retries = llvm::isa<llvm::AtomicCmpXchgInst>(user) ||
-                                (update && !update->isFloatingPointOperation() &&
-                                 update->getOperation() != llvm::AtomicRMWInst::Add);
-           const auto* atomic = retries ? llvm::cast<Instruction>(user) : nullptr;
-           return atomic && atomic->getFunction() == load.getFunction() &&
-                  structure.dominators().dominates(&load, atomic);
-         });
-}
-
-bool isCompared(const Value& value) {
-  return llvm::any_of(value.users(), [](const llvm::User* user) {
-    return llvm::isa<llvm::ICmpInst>(user) ? llvm::cast<llvm::ICmpInst>(user)->isEquality()
-                                           : llvm::isa<llvm::ExtractValueInst>(user) && isCompared(*user);
-  });
-}
-
-Ordering orderingOf(const Instruction& instruction, const KernelFacts& facts) {
-  const llvm::Loop* loop = facts.structure.loops().getLoopFor(instruction.getParent());
-  const bool isInSpin = loop && facts.loops.lookup(loop).spins;
-  const auto* load = dyn_cast<llvm::LoadInst>(&instruction);
-  if (!instruction.isAtomic()) {
-    if (load && (load->isVolatile() || load->hasMetadata(kUncachedTag)) && isInSpin)
-      return Ordering::Acquires;
-    return load && peeksBeforeAtomic(*load, facts.structure) ? Ordering::Atomic : Ordering::Plain;
-  }
-  const bool mayOrder = facts.hasFence || isInSpin || isCompared(instruction);
-  return !instruction.use_empty() && mayOrder ? Ordering::Acquires : Ordering::Atomic;
-}
-
 /// The name in `%struct.ns::Particle.12`.
 std::string recordNameOf(const llvm::StructType& type) {
   const llvm::StringRef qualified = type.getName().split('.').second.split('.').first;
@@ -193,7 +159,6 @@ void describeAccess(const Instruction& instruction, KernelFacts& facts, Kernel& 
   AccessFacts known{.instruction = &instruction,
                     .address = facts.dependences.of(address),
                     .control = facts.dependences.controlOf(instruction.getParent()),
-                    .ordering = orderingOf(instruction, facts),
                     .storesConstant = store && llvm::isa<llvm::Constant>(store->getValueOperand())};
   known.limits = known.address.all | known.address.loopBounds |
                  facts.dependences.localControlOf(instruction.getParent());
@@ -212,15 +177,22 @@ void describeAccess(const Instruction& instruction, KernelFacts& facts, Kernel& 
                 .space = spaceOf(*object),
                 .isResultUsed = !instruction.use_empty(),
                 .isFloatingPointSum = update && update->getOperation() == llvm::AtomicRMWInst::FAdd,
+                .isExchange = update && update->getOperation() == llvm::AtomicRMWInst::Xchg,
                 .isVolatile = instruction.isVolatile(),
-                .isBulk = instruction.hasMetadata(kBulkTag) || isCompilerMade(*object)};
+                .isBulk = instruction.hasMetadata(kBulkTag) || instruction.hasMetadata(kOperandTag) ||
+                          isCompilerMade(*object),
+                .isMatrixRow = instruction.hasMetadata(kMatrixRowTag)};
   access.requestBytes = access.bytes;
-  access.isImplicit = isCompilerMade(*object) ||
+  access.isImplicit = isCompilerMade(*object) || instruction.hasMetadata(kOperandTag) ||
                       (access.space == MemorySpace::Local && known.address.isCompileTimeConstant());
   access.copiesStruct = instruction.getName().contains("copyload");
   if (access.op != AccessOp::Load && access.space == MemorySpace::Global &&
       llvm::isa<llvm::GlobalVariable>(object))
     kernel.writtenVariables.insert(describeVariable(*object, instruction.getDataLayout()).name);
+  known.alignment = llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)
+                        ? llvm::getLoadStoreAlignment(&instruction).value()
+                        : access.bytes;
+  describeOrdering(known, access, facts);
   describeIndexing(known, access);
   describeLoopsAround(instruction, facts, access);
   findRecord(address, facts, access);

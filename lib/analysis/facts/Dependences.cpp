@@ -138,6 +138,7 @@ Dependence Dependences::ofPrimitive(Primitive primitive, const llvm::Instruction
   case Primitive::Parameter: return {Origins::slot(selectorOf(call)), Origins::slot(selectorOf(call))};
   case Primitive::Special: {
     const auto which = static_cast<SpecialRegister>(selectorOf(call));
+    if (which >= SpecialRegister::ClusterDim && which < SpecialRegister::Lane) return {};
     return which == SpecialRegister::Lane
                ? Dependence{lane}
                : Dependence{Origins::special(which, 0), Origins::special(which, 0)};
@@ -147,6 +148,9 @@ Dependence Dependences::ofPrimitive(Primitive primitive, const llvm::Instruction
     const bool isUniform = primitive == Primitive::Approximate && operands.all.threadAxes() == 0;
     return {operands.all.withoutSlots() | (isUniform ? Origins::data() : Origins::threadData())};
   }
+  // A wait ends when the barrier says so, and tells nothing else.
+  case Primitive::MBarrierWait: return {};
+  case Primitive::MapShared: return {operands.all, of(call.getOperand(0)).growth, operands.loopBounds};
   case Primitive::Shuffle: return {operands.all | lane, of(call.getOperand(1)).growth, operands.loopBounds};
   // A vote passes on the bound that its condition sets.
   default: return {operands.all | lane, operands.growth.withoutSlots(), operands.loopBounds};

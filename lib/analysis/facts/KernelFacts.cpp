@@ -43,13 +43,25 @@ bool onlyFlattensGrid(const Instruction& special, const KernelFacts& facts) {
          });
 }
 
+void noteSynchronization(const Instruction& instruction, KernelFacts& facts) {
+  const std::optional<Primitive> primitive = primitiveOf(instruction);
+  facts.hasFence |= instruction.isAtomic() && llvm::isStrongerThanMonotonic(orderOf(instruction));
+  facts.hasGridBarrier |= primitive == Primitive::GridBarrier;
+  if (isSyncPoint(instruction) || countsPhases(instruction) || primitive == Primitive::Span ||
+      primitive == Primitive::WaitGroup)
+    for (const llvm::Use& operand : instruction.operands())
+      if (primitive < Primitive::Shuffle || primitive > Primitive::Reduce || operand.getOperandNo() != 1)
+        facts.syncOperands |= facts.dependences.of(operand).all;
+  facts.usesCluster |= primitive == Primitive::ClusterArrive || primitive == Primitive::MapShared;
+  facts.countsPhasesByData |=
+      countsPhases(instruction) && facts.dependences.controlOf(instruction.getParent()).all.hasData();
+}
+
 void describeOperations(KernelFacts& facts, Kernel& kernel) {
   for (const llvm::BasicBlock* block : facts.structure.blocks()) {
     for (const Instruction& instruction : *block) {
       const std::optional<Primitive> primitive = primitiveOf(instruction);
-      facts.hasFence |= primitive == Primitive::Fence || llvm::isa<llvm::FenceInst>(instruction) ||
-                        instruction.hasMetadata(kOrdersMemoryTag);
-      facts.hasGridBarrier |= primitive == Primitive::GridBarrier;
+      noteSynchronization(instruction, facts);
       if (primitive == Primitive::Special) {
         const Origins read = facts.dependences.of(&instruction).all;
         facts.specials |= read;
@@ -62,8 +74,8 @@ void describeOperations(KernelFacts& facts, Kernel& kernel) {
         facts.assumesOfLaunch |=
             (tested.axesOf(SpecialRegister::BlockDim) | tested.axesOf(SpecialRegister::GridDim)) != 0;
       }
-      if (!isSyncPoint(instruction)) continue;
-      const bool isBarrier = primitive == Primitive::Barrier || primitive == Primitive::GridBarrier;
+      if (!isSyncPoint(instruction) && !countsPhases(instruction)) continue;
+      const bool isBarrier = !isSyncPoint(instruction) || primitive < Primitive::WarpBarrier;
       kernel.hasBarrier |= isBarrier;
       addOperation(facts, kernel, instruction,
                    isBarrier ? Operation::Kind::Barrier : Operation::Kind::WarpFunction);
@@ -110,6 +122,7 @@ KernelFacts::KernelFacts(const LoweredKernel& loweredKernel, Kernel& kernel)
     : lowered(loweredKernel), structure(*loweredKernel.function), dependences(structure),
       loops(describeLoops(structure, dependences)) {
   kernel.maxThreads = lowered.maxThreads;
+  kernel.cluster = lowered.cluster;
   describeOperations(*this, kernel);
   describeAccesses(*this, kernel);
   mergeNeighbouringAccesses(*this, kernel);

@@ -7,13 +7,14 @@
 
 namespace cudalint {
 
-/// What an access means for the order of threads.
-enum class Ordering : uint8_t {
+/// Which other accesses one may meet without a race.
+enum class Strength : uint8_t {
   Plain,
-  /// It may meet other such accesses, as an atomic does.
+  /// Volatile, or past the L1 cache. That alone makes nothing atomic.
+  Volatile,
+  /// Such a load whose value is waited for or tested, as a flag's is.
+  Flag,
   Atomic,
-  /// It also tells the thread that what others did before is over.
-  Acquires,
 };
 
 /// The side of an Access that only the analysis needs.
@@ -23,7 +24,16 @@ struct AccessFacts {
   Dependence control;
   /// All that bounds how far into its array it goes, other than the grid.
   Origins limits;
-  Ordering ordering = Ordering::Plain;
+  Strength strength = Strength::Plain;
+  /// What it reads is how the thread learns of others: a flag, a ticket, a lock.
+  bool isPolled = false;
+  /// Its own memory order.
+  bool acquires = false;
+  bool releases = false;
+  /// What the hardware needs its address to be a multiple of.
+  unsigned alignment = 1;
+  /// The index of the innermost loop around it that is a pipeline.
+  std::optional<unsigned> pipeline;
   bool storesConstant = false;
   /// How many values a loaded index can take; zero if that is not known.
   uint64_t indexRange = 0;
@@ -97,14 +107,24 @@ struct KernelFacts {
   /// The special registers that it reads, and the slots that it writes through.
   Origins specials;
   Origins writtenSlots;
+  /// A fence, or an atomic that releases or acquires.
   bool hasFence = false;
+  bool pollsMemory = false;
+  bool takesLock = false;
+  bool hasAsyncAccess = false;
   bool hasGridBarrier = false;
+  /// Its blocks meet those of their cluster, or use their memory.
+  bool usesCluster = false;
+  /// Data may decide whether a thread arrives at a barrier that counts.
+  bool countsPhasesByData = false;
   bool hasDataBranch = false;
   /// An assertion in it speaks of its parameters; and of blockDim or gridDim.
   bool assumesOfParameters = false;
   bool assumesOfLaunch = false;
   /// Bit `axis` is set if a loop strides by that axis of the grid.
   unsigned gridStrideAxes = 0;
+  /// What goes into counts, masks, widths and tensor maps. No value is ever chosen for their sake.
+  Origins syncOperands;
 };
 
 // The parts of the constructor.
@@ -113,6 +133,12 @@ void mergeNeighbouringAccesses(const KernelFacts& facts, Kernel& kernel);
 std::vector<SlotRole> findSlotRoles(const KernelFacts& facts, const Kernel& kernel);
 void findIndexBounds(KernelFacts& facts, Kernel& kernel);
 std::vector<TileLoop> findTileLoops(const KernelFacts& facts);
+
+/// Sets what an access means for the order of threads.
+void describeOrdering(AccessFacts& known, Access& access, KernelFacts& facts);
+
+/// A compare-and-swap that changes the word, unlike `atomicCAS(flag, 1, 1)`, and whose outcome is tested.
+bool takesLock(const AccessFacts& access);
 
 /// How far data that decides a branch may single out the threads that take its `successor`.
 DataControl selectivityOf(const llvm::BranchInst& branch, unsigned successor, const KernelFacts& facts);

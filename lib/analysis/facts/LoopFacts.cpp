@@ -36,6 +36,8 @@ public:
     // A loop that works through an array and looks at a flag on the way waits for nobody.
     facts_.spins &= !facts_.synchronizes && !(isCounted_ && walks_);
     facts_.polls &= facts_.spins;
+    if (effects_ > 1) facts_.retriedWait = nullptr;
+    facts_.isPipeline &= facts_.retriedWait == nullptr;
     return facts_;
   }
 
@@ -89,7 +91,17 @@ private:
 
   void readBlock(const llvm::BasicBlock& block) {
     const std::optional<Primitive> first = primitiveOf(block.front());
-    facts_.synchronizes |= first == Primitive::Barrier || first == Primitive::GridBarrier;
+    facts_.synchronizes |= first && *first >= Primitive::Barrier && *first < Primitive::WarpBarrier;
+    for (const Instruction& instruction : block) {
+      const std::optional<Primitive> primitive = primitiveOf(instruction);
+      facts_.countsPhases |= countsPhases(instruction);
+      facts_.isPipeline |= primitive == Primitive::CommitGroup || primitive == Primitive::WaitGroup ||
+                           primitive == Primitive::MBarrierWait;
+      effects_ +=
+          countsPhases(instruction) || (addressOf(instruction) && !llvm::isa<llvm::LoadInst>(instruction))
+              ? 1
+              : 0;
+    }
     if (const llvm::BranchInst* branch = conditionalBranchOf(block))
       facts_.hasDataBranch |= dependences_.of(branch->getCondition()).all.hasData();
     if (structure_.loops().getLoopFor(&block) != &loop_) return;
@@ -109,6 +121,10 @@ private:
     for (size_t next = 0; next < slice.size(); ++next) {
       const auto* instruction = dyn_cast<Instruction>(slice[next]);
       if (!instruction || isInvariant(instruction)) continue;
+      if (primitiveOf(*instruction) == Primitive::MBarrierWait) {
+        facts_.retriedWait = instruction;
+        continue;
+      }
       if (const Value* address = addressOf(*instruction)) {
         const bool seesOthers =
             instruction->isAtomic() || instruction->isVolatile() || instruction->hasMetadata(kUncachedTag);
@@ -160,6 +176,8 @@ private:
   /// A counter can end it; and an address in it moves from turn to turn.
   bool isCounted_ = false;
   bool walks_ = false;
+  /// How many of its instructions write memory or use a barrier that counts.
+  unsigned effects_ = 0;
 };
 
 } // namespace

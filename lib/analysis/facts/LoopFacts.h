@@ -30,6 +30,12 @@ struct LoopFacts {
   bool synchronizesThroughMemory = false;
   /// Some of that memory is the block's own.
   bool pollsSharedMemory = false;
+  /// It uses a barrier that counts arrivals, which would fall behind too.
+  bool countsPhases = false;
+  /// It commits or waits for asynchronous work, and is more than a retry.
+  bool isPipeline = false;
+  /// The wait at an mbarrier that it tries until that succeeds, if it does nothing else.
+  const llvm::Instruction* retriedWait = nullptr;
 
   /// Whether the compiler will unroll it completely.
   bool unrolls() const;

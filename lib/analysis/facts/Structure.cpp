@@ -1,8 +1,10 @@
 #include "analysis/facts/Structure.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/TypeSwitch.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/Path.h>
 
 namespace cudalint {
@@ -33,6 +35,33 @@ std::optional<Primitive> primitiveOf(const llvm::Value& value) {
 bool isSyncPoint(const llvm::Value& value) {
   const std::optional<Primitive> primitive = primitiveOf(value);
   return primitive && *primitive >= Primitive::Barrier && *primitive <= Primitive::Reduce;
+}
+
+bool countsPhases(const llvm::Value& value) {
+  using enum Primitive;
+  const std::optional<Primitive> primitive = primitiveOf(value);
+  if (primitive != Barrier)
+    return primitive && llvm::is_contained({ClusterArrive, ClusterWait, MBarrierInit, MBarrierArrive,
+                                            MBarrierTrack, MBarrierWait},
+                                           *primitive);
+  using namespace llvm::PatternMatch;
+  const auto& call = llvm::cast<llvm::CallInst>(value);
+  // The threads of a hidden barrier all meet in one place.
+  return !match(call.getArgOperand(1), m_Zero()) &&
+         !match(call.getArgOperand(0), m_Add(m_Value(), m_SpecificInt(kFirstHiddenBarrier)));
+}
+
+MemoryScope scopeOf(const llvm::Instruction& instruction) {
+  return scopeNamed(
+      instruction.getContext().getSyncScopeName(*llvm::getAtomicSyncScopeID(&instruction)).value_or(""));
+}
+
+llvm::AtomicOrdering orderOf(const llvm::Instruction& instruction) {
+  return llvm::TypeSwitch<const llvm::Instruction*, llvm::AtomicOrdering>(&instruction)
+      .Case<llvm::LoadInst, llvm::StoreInst, llvm::AtomicRMWInst, llvm::FenceInst>(
+          [](const auto* each) { return each->getOrdering(); })
+      .Case([](const llvm::AtomicCmpXchgInst* exchange) { return exchange->getMergedOrdering(); })
+      .Default(llvm::AtomicOrdering::NotAtomic);
 }
 
 const llvm::Value* addressOf(const llvm::Value& value) {

@@ -15,6 +15,13 @@ std::optional<Primitive> primitiveOf(const llvm::Value& value);
 /// A primitive at which threads wait for each other.
 bool isSyncPoint(const llvm::Value& value);
 
+/// It arrives at or waits for a barrier that counts arrivals, and so keeps state from one use to the next.
+bool countsPhases(const llvm::Value& value);
+
+/// Of an atomic access or a fence.
+MemoryScope scopeOf(const llvm::Instruction& instruction);
+llvm::AtomicOrdering orderOf(const llvm::Instruction& instruction);
+
 /// The address of a load, store or atomic; otherwise null.
 const llvm::Value* addressOf(const llvm::Value& value);
 

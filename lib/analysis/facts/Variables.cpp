@@ -2,9 +2,12 @@
 
 #include "model/device/Primitive.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
 
 namespace cudalint {
 namespace {
@@ -34,6 +37,31 @@ bool isCompilerMade(const llvm::Value& object) {
   if (llvm::isa<llvm::AllocaInst>(object)) return object.getName().contains(kParameterCopySuffix);
   const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(&object);
   return global && global->hasPrivateLinkage();
+}
+
+llvm::DenseMap<const llvm::Value*, uint64_t> sharedOffsetsOf(const llvm::Function& kernel) {
+  llvm::SmallSetVector<const llvm::Constant*, 16> used;
+  const auto addOperands = [&](const llvm::User& user) {
+    for (const llvm::Value* operand : user.operand_values())
+      if (llvm::isa<llvm::ConstantExpr, llvm::GlobalVariable>(operand))
+        used.insert(llvm::cast<llvm::Constant>(operand));
+  };
+  llvm::for_each(llvm::instructions(kernel), addOperands);
+  for (size_t next = 0; next != used.size();)
+    addOperands(*used[next++]);
+  llvm::DenseMap<const llvm::Value*, uint64_t> offsets;
+  if (llvm::none_of(used, [](const llvm::Constant* each) {
+        return llvm::isa<llvm::GlobalVariable>(each) && spaceOf(*each) == MemorySpace::Shared;
+      }))
+    return offsets;
+  uint64_t end = 0;
+  for (const llvm::GlobalVariable& variable : kernel.getParent()->globals()) {
+    if (spaceOf(variable) != MemorySpace::Shared || variable.isDeclaration() || !used.contains(&variable))
+      continue;
+    const uint64_t start = offsets[&variable] = llvm::alignTo(end, variable.getAlign().valueOrOne());
+    end = start + kernel.getDataLayout().getTypeAllocSize(variable.getValueType());
+  }
+  return offsets;
 }
 
 Array describeVariable(const llvm::Value& variable, const llvm::DataLayout& layout) {

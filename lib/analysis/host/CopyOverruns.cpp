@@ -45,12 +45,13 @@ void goToLastTurn(SymbolId turn, const FactSet& facts, SymbolValues& values) {
   }
 }
 
-std::optional<CopyOverrun> overrunOf(const HostEvent& event, const BufferPointer& pointer,
+std::optional<CopyOverrun> overrunOf(const HostEvent& event, const BufferPointer& pointer, const Term& pitch,
                                      const HostModel& host, SearchBudget& budget) {
   if (!pointer.buffer || !host.buffers[*pointer.buffer].bytes) return std::nullopt;
   const Term& size = host.buffers[*pointer.buffer].bytes;
-  if (pointer.offset.value() == 0 && size.sameAs(event.bytes)) return std::nullopt;
-  SymbolSet moved = event.bytes.symbols();
+  const Term bytes = event.rows ? (event.rows - Term::constant(1, 64)) * pitch + event.bytes : event.bytes;
+  if (pointer.offset.value() == 0 && size.sameAs(bytes)) return std::nullopt;
+  SymbolSet moved = bytes.symbols();
   pointer.offset.collectSymbols(moved);
   // Sizes that nothing ties to each other may well fit.
   const SymbolSet sizing = size.symbols();
@@ -64,7 +65,7 @@ std::optional<CopyOverrun> overrunOf(const HostEvent& event, const BufferPointer
   const auto overrunsAt = [&](const SymbolValues& values) {
     TermEvaluator evaluate(values);
     const int64_t room = evaluate.signedValue(size - pointer.offset);
-    return evaluate.signedValue(event.bytes) > room && !evaluate.hasOverflowed();
+    return evaluate.signedValue(bytes) > room && !evaluate.hasOverflowed();
   };
   if (symbols.empty() && !overrunsAt({})) return std::nullopt;
 
@@ -84,7 +85,7 @@ std::optional<CopyOverrun> overrunOf(const HostEvent& event, const BufferPointer
     TermEvaluator evaluate(*values);
     CopyOverrun overrun{.buffer = *pointer.buffer,
                         .offset = evaluate.signedValue(pointer.offset),
-                        .bytes = evaluate.signedValue(event.bytes),
+                        .bytes = evaluate.signedValue(bytes),
                         .bufferBytes = evaluate.signedValue(size),
                         .values = describeValues(shown, *values, host.symbols)};
     const bool isGuessed =
@@ -107,8 +108,8 @@ std::vector<CopyOverrun> findCopyOverruns(const HostModel& host) {
   for (const auto [traceIndex, trace] : llvm::enumerate(host.traces)) {
     for (const auto [eventIndex, event] : llvm::enumerate(trace.events)) {
       if (!event.bytes) continue;
-      std::optional<CopyOverrun> overrun = overrunOf(event, event.target, host, budget);
-      if (!overrun) overrun = overrunOf(event, event.source, host, budget);
+      std::optional<CopyOverrun> overrun = overrunOf(event, event.target, event.targetPitch, host, budget);
+      if (!overrun) overrun = overrunOf(event, event.source, event.sourcePitch, host, budget);
       if (!overrun) continue;
       overrun->trace = traceIndex;
       overrun->event = eventIndex;

@@ -40,6 +40,7 @@ private:
 void addLaunch(const Launch& launch, Hasher& hasher) {
   hasher.addTerms(launch.grid);
   hasher.addTerms(launch.block);
+  hasher.addTerms(launch.cluster);
   hasher.addTerms({launch.sharedBytes, launch.sharedBytesAllowed});
   hasher.addTerms(launch.facts);
   hasher.add(launch.isUncertain, launch.goesByTypes, launch.arguments.size(), launch.memory.size());

@@ -59,7 +59,7 @@ private:
 /// Every term but the facts.
 void forEachTerm(IsolatedLaunch& isolated, llvm::function_ref<void(Term&)> visit) {
   Launch& launch = *isolated.launch;
-  for (Term& size : llvm::concat<Term>(launch.grid, launch.block))
+  for (Term& size : llvm::concat<Term>(launch.grid, launch.block, launch.cluster))
     visit(size);
   visit(launch.sharedBytes);
   visit(launch.sharedBytesAllowed);

@@ -113,6 +113,8 @@ std::vector<IsolatedLaunch> assumeLaunches(const PreparedKernel& kernel, const I
   const LaunchHint& hint = unknown.hint;
   std::vector<IsolatedLaunch> launches;
   std::set<Dim3> seen;
+  std::optional<Dim3> cluster = facts.lowered.cluster;
+  if (!cluster && facts.usesCluster && !hint.grid) cluster = Dim3{2, 1, 1};
   // An axis that only seeds a random number need not be one of the grid's.
   Origins placing;
   for (const AccessFacts& access : facts.accesses)
@@ -130,12 +132,13 @@ std::vector<IsolatedLaunch> assumeLaunches(const PreparedKernel& kernel, const I
         return Term::symbol(symbols.size() - 1, 32);
       };
       const bool readsBlockIndex = (placing.blockAxes() >> axis & 1) != 0;
+      if (cluster) launch.cluster[axis] = Term::constant((*cluster)[axis], 32);
       launch.block[axis] = sizeOf("blockDim.", block[axis], hint.block.has_value());
-      launch.grid[axis] = sizeOf("gridDim.",
-                                 hint.grid         ? (*hint.grid)[axis]
-                                 : readsBlockIndex ? kBlocksPerAxis
-                                                   : 1,
-                                 hint.grid.has_value());
+      launch.grid[axis] =
+          sizeOf("gridDim.",
+                 hint.grid ? (*hint.grid)[axis]
+                           : (readsBlockIndex ? kBlocksPerAxis : 1) * cluster.value_or(Dim3())[axis],
+                 hint.grid.has_value());
     }
   }
   return launches;

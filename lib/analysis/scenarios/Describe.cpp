@@ -54,10 +54,12 @@ Run describeRun(const Scenario& scenario, const LaunchCase& launchCase) {
   TermEvaluator evaluate(scenario.values);
   Run run{.grid = scenario.grid,
           .block = scenario.block,
+          .cluster = launchCase.clusterIn(scenario.values),
           .sharedBytes = launch.sharedBytes ? evaluate(launch.sharedBytes) : 0,
           .origins = {originOf(launch.grid, scenario, launchCase),
                       originOf(launch.block, scenario, launchCase),
-                      originOf(launch.sharedBytes, scenario, launchCase)},
+                      originOf(launch.sharedBytes, scenario, launchCase),
+                      originOf(launch.cluster, scenario, launchCase)},
           .blockMistake = blockMistakeOf(scenario, launchCase)};
   if (launch.sharedBytesAllowed)
     run.sharedBytesAllowed = launch.sharedBytesAllowed.sameAs(launch.sharedBytes)

@@ -23,10 +23,27 @@ SymbolSet magnitudeSymbolsOf(const Term& term) {
   return symbols;
 }
 
+/// A constant; or the first word of a tensor map that the host has made with only one box. On other paths
+/// such a map is made elsewhere, as when a launcher keeps its maps from an earlier call.
+Term constantIn(const Term& term) {
+  if (!term || term.value()) return term;
+  std::set<uint64_t> boxes;
+  for (llvm::SmallVector<Term> pending{term}; !pending.empty() && pending.size() < 16;) {
+    const Term part = pending.pop_back_val();
+    if (!part) continue;
+    if (isTensorMapWord(part.value().value_or(0))) boxes.insert(*part.value());
+    if (part.core().op() == TermOp::Select) llvm::append_range(pending, part.core().operands().drop_front());
+  }
+  return boxes.size() == 1 ? Term::constant(*boxes.begin(), 64) : Term();
+}
+
 } // namespace
 
 LaunchCase::LaunchCase(const KernelFacts& kernelFacts, const IsolatedLaunch& given, bool isGuess)
     : isolated(given), launch(*given.launch), symbols(given.symbols), isGuessed(isGuess) {
+  if (const std::optional<Dim3>& stated = kernelFacts.lowered.cluster)
+    for (unsigned axis = 0; axis < kAxes; ++axis)
+      launch.cluster[axis] = Term::constant((*stated)[axis], 32);
   bindSlots(kernelFacts);
   closeUnreadAxes(kernelFacts);
   assignShapeRoles();
@@ -67,7 +84,7 @@ void LaunchCase::bindSlots(const KernelFacts& kernelFacts) {
   llvm::DenseMap<std::pair<unsigned, unsigned>, const ArgumentField*> fields;
   for (const ArgumentField& field : launch.arguments)
     fields.try_emplace({field.parameter, field.offset}, &field);
-  for (const auto [slot, role] : llvm::zip(kernelFacts.lowered.slots, kernelFacts.slotRoles)) {
+  for (const auto [index, slot, role] : llvm::enumerate(kernelFacts.lowered.slots, kernelFacts.slotRoles)) {
     const ArgumentField* given = slot.source ? nullptr : fields.lookup({slot.parameter, slot.offset});
     Term& term = slotTerms.emplace_back();
     std::optional<BufferPointer>& pointer = slotPointers.emplace_back();
@@ -78,6 +95,12 @@ void LaunchCase::bindSlots(const KernelFacts& kernelFacts) {
       assign(bufferSizes.emplace_back(isolated.buffers[*pointer->buffer].bytes), SymbolRole::Size);
     } else if (slot.kind == Slot::Kind::Real) {
       if (given && given->isReal && given->value.value()) term = given->value;
+    } else if (const Term fixed = role == SlotRole::Unused && kernelFacts.syncOperands.hasSlot(index)
+                                      ? constantIn(slot.source ? termSetByHost(slot)
+                                                   : given     ? given->value
+                                                               : Term())
+                                      : Term()) {
+      term = fixed.resized(slot.bits, false);
     } else if (role != SlotRole::Unused || kernelFacts.assumesOfParameters) {
       if (given && given->value && !given->isReal) term = given->value.resized(slot.bits, false);
       if (slot.source) term = termSetByHost(slot);
@@ -117,6 +140,7 @@ void LaunchCase::assignShapeRoles() {
     covers[axis] = coverOf(launch.grid[axis], symbols);
     assign(launch.grid[axis], SymbolRole::Size);
     assign(launch.block[axis], SymbolRole::Flag);
+    assign(launch.cluster[axis], SymbolRole::Flag);
     if (covers[axis])
       for (const SymbolId symbol : magnitudeSymbolsOf(covers[axis]->items))
         roles[symbol] = SymbolRole::Size;
@@ -137,6 +161,11 @@ void LaunchCase::assignShapeRoles() {
 void LaunchCase::gatherFacts(const KernelFacts& kernelFacts) {
   std::vector<Term> conditions = IrTerms(kernelFacts, launch, slotTerms).assumptions();
   llvm::append_range(conditions, launch.facts);
+  // A grid that its clusters do not divide is refused, and so says nothing of the kernel.
+  for (const auto [size, cluster] : llvm::zip(launch.grid, launch.cluster))
+    if (kernelFacts.usesCluster && !size.value() && cluster.value() > 1U)
+      conditions.push_back(
+          ~Term::binary(TermOp::URem, size, cluster.resized(size.bits(), false)).isNonZero());
   const auto keys = llvm::make_first_range(roles);
   SymbolSet relevant(keys.begin(), keys.end());
   // A test against a property of the device is a real limit, not a value to be chosen freely.
@@ -234,6 +263,12 @@ std::vector<Term> LaunchCase::conditionsToRun() const {
   }
   requireUpTo(threads, limits.threadsPerBlock);
   return conditions;
+}
+
+std::optional<Dim3> LaunchCase::clusterIn(const SymbolValues& values) const {
+  if (!launch.cluster[0]) return std::nullopt;
+  TermEvaluator evaluate(values);
+  return Dim3{evaluate(launch.cluster[0]), evaluate(launch.cluster[1]), evaluate(launch.cluster[2])};
 }
 
 bool LaunchCase::areSizesGiven() const {

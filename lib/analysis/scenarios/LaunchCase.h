@@ -22,6 +22,8 @@ struct LaunchCase {
   bool isStated(SymbolId symbol, const SymbolValues& values) const;
   /// The facts, and that the GPU accepts the grid and the block.
   std::vector<Term> conditionsToRun() const;
+  /// Absent if neither the kernel nor the launch names one.
+  std::optional<Dim3> clusterIn(const SymbolValues& values) const;
   /// Whether the program's user types all the sizes, so that they can be in any proportion.
   bool areSizesGiven() const;
 

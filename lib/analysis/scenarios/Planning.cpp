@@ -7,6 +7,7 @@ namespace cudalint {
 namespace {
 
 constexpr uint64_t kLargestWholeGrid = 64;
+constexpr uint64_t kLargestCluster = 16;
 
 std::vector<PlannedBlock> tellingBlocksOf(const Scenario& scenario) {
   std::vector<PlannedBlock> blocks;
@@ -68,12 +69,16 @@ ExecutionPlan planExecution(const PreparedKernel& kernel, const LaunchCase& laun
   TermEvaluator evaluate(scenario.values);
   ExecutionPlan plan{.grid = scenario.grid,
                      .block = scenario.block,
+                     .cluster = launchCase.clusterIn(scenario.values).value_or(Dim3()),
                      .arrays = {Array{}},
                      .blocks = tellingBlocksOf(scenario),
                      .steering = scenario.steering,
                      .seed = scenario.seed,
                      .measuresCosts = scenario.measuresCosts,
-                     .seeksFaults = scenario.seeksFaults()};
+                     .seeksFaults = scenario.seeksFaults(),
+                     .isReversed = scenario.isReversed};
+  if (plan.cluster.count() - 1 >= kLargestCluster) plan.cluster = {};
+  if (plan.isReversed) std::ranges::reverse(plan.blocks);
   for (const Storage& storage : kernel.program.storage) {
     Array& array = plan.arrays.emplace_back(storage.array);
     if (array.isDynamicShared && launchCase.launch.sharedBytes)

@@ -39,6 +39,8 @@ struct Scenario {
   bool canRun = false;
   bool measuresCosts = false;
   unsigned seed = 0;
+  /// Later blocks and warps run first.
+  bool isReversed = false;
 
   /// The rest is for a steered one. Its sizes are those of a stated or an aligned one; or one of them is zero
   /// or negative.

@@ -66,6 +66,8 @@ Term IrTerms::translate(const Instruction& instruction) {
   if (primitiveOf(instruction) == Primitive::Special) {
     const unsigned axis = selectorOf(instruction) % kAxes;
     const auto which = static_cast<SpecialRegister>(selectorOf(instruction) - axis);
+    if (which == SpecialRegister::ClusterDim)
+      return launch_.cluster[axis] ? launch_.cluster[axis] : Term::constant(1, 32);
     return which == SpecialRegister::BlockDim  ? launch_.block[axis]
            : which == SpecialRegister::GridDim ? launch_.grid[axis]
                                                : Term();

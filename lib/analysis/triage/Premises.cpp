@@ -76,6 +76,24 @@ Footing footingOf(const MissedSync& missed, const Case& atHand) {
   return footing;
 }
 
+Footing footingOf(const BarrierMismatch& mismatch, const Case& atHand) {
+  Footing footing{atHand.symbolsOfBlock(), atHand.showsWithRoundSizes()};
+  // Any of the barrier's users may be the one that is out of step.
+  for (const llvm::Instruction* operation : atHand.facts().operations) {
+    if (!countsPhases(*operation) && operation != atHand.facts().operations[mismatch.operation]) continue;
+    Dependence sources = atHand.facts().dependences.controlOf(operation->getParent());
+    for (const llvm::Value* operand : operation->operand_values())
+      sources |= atHand.facts().dependences.of(operand);
+    footing.symbols.merge(atHand.launch.symbolsOf(sources.all | sources.loopBounds));
+  }
+  return footing;
+}
+
+Footing footingOf(const Misalignment& fault, const Case& atHand) {
+  return {atHand.launch.symbolsOf(atHand.known(fault.event.access).address.all),
+          atHand.showsWithRoundSizes()};
+}
+
 Footing footingOf(const Overflow& overflow, const Case& atHand) {
   if (atHand.trial.scenario.kind == Scenario::Kind::Huge) return {.isGeneral = true};
   const Dependence operands = atHand.facts().dependences.of(atHand.facts().operations[overflow.operation]);

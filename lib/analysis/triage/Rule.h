@@ -9,9 +9,14 @@ struct Verdict {
   bool drops = false;
   /// What the evidence turns out to rest on, which makes it a warning.
   std::optional<Premise> premise;
+  std::optional<BenignRace::Idiom> idiom;
 
   static Verdict keep() { return {}; }
   static Verdict dropIf(bool condition) { return {condition}; }
+  /// Drops a race, which the advice `benign-race` then shows.
+  static Verdict benignIf(bool condition, BenignRace::Idiom idiom) {
+    return {condition, std::nullopt, idiom};
+  }
   static Verdict demote(Premise::Kind kind, std::string clause) {
     return {false, Premise{kind, std::move(clause)}};
   }

@@ -33,9 +33,12 @@ void judge(Evidence& evidence, const Case& atHand, llvm::ArrayRef<std::string> d
     Verdict verdict = rule.judge(atHand);
     if (verdict.premise) demotions.push_back(std::move(*verdict.premise));
     if (!verdict.drops) continue;
-    evidence.droppedBy = rule.name;
-    return;
+    // A rule that finds no race at all prevails over one that finds it benign.
+    if (evidence.stands() || !verdict.idiom)
+      std::tie(evidence.droppedBy, evidence.idiom) = std::pair{rule.name, verdict.idiom};
+    if (!verdict.idiom) return;
   }
+  if (!evidence.stands()) return;
   evidence.premises() = premisesOf(atHand, std::move(demotions));
   checkInvariant((controlOf(evidence.fault) == DataControl::None || !evidence.premises().empty()),
                  "what data decides is no error");

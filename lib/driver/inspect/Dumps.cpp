@@ -61,6 +61,7 @@ void dumpHost(const Unit& unit, Lines& lines) {
     lines.push_back(llvm::formatv("launch {0} at {1}: grid ({2}), block ({3}), shared {4}",
                                   unit.kernels[launch.kernel].name, describePlace(launch.range.begin),
                                   sizes(launch.grid), sizes(launch.block), text(launch.sharedBytes)));
+    if (launch.cluster[0]) lines.push_back("  cluster (" + sizes(launch.cluster) + ")");
     for (const ArgumentField& field : launch.arguments)
       lines.push_back(llvm::formatv("  argument {0}+{1}: {2}", field.parameter, field.offset,
                                     field.value            ? text(field.value)

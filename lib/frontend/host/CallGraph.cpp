@@ -29,9 +29,13 @@ bool isLaunch(const clang::CallExpr& call, const ParsedUnit& unit) {
 }
 
 CallGraph::CallGraph(ParsedUnit& unit) : unit_(unit) {
-  for (const clang::FunctionDecl* function : userFunctionsOf(unit))
-    if (runsOnHost(*function) && !function->isDependentContext())
-      nodes_[function] = scan(*function->getBody());
+  for (const clang::FunctionDecl* function : userFunctionsOf(unit)) {
+    if (function->isDependentContext()) continue;
+    Node node = scan(*function->getBody());
+    // Device code that launches is read like host code whose callers are out of sight.
+    node.isReferenced = !runsOnHost(*function);
+    if (runsOnHost(*function) || !node.launches.empty()) nodes_[function] = std::move(node);
+  }
 
   llvm::DenseMap<const clang::FunctionDecl*, std::vector<const clang::FunctionDecl*>> callers;
   std::vector<const clang::FunctionDecl*> pending;

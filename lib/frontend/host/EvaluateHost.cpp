@@ -40,7 +40,7 @@ HostEvaluation evaluateHost(ParsedUnit& unit, llvm::ArrayRef<EmittedKernel> kern
                         std::min(std::max(stepsLeft, budget.leastPerEntry), budget.perEntry));
     ApiModels models(machine, program, mode);
     HostEvaluator(machine, models).run(entry);
-    if (mode == EntryMode::Root) program.model.traces.push_back(models.finish());
+    if (mode == EntryMode::Root) program.model.traces.push_back(models.finish(entry));
     stepsLeft -= std::min(stepsLeft, machine.path.stepsSpent());
   };
   for (const auto& [function, node] : program.graph.nodes())

@@ -1,5 +1,7 @@
 #include "frontend/lower/Emission.h"
 
+#include "frontend/lower/WideCasts.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ASTDiagnostic.h>
 #include <clang/AST/GlobalDecl.h>
@@ -69,6 +71,7 @@ Emission emit(ParsedUnit& unit, llvm::LLVMContext& context, llvm::ArrayRef<const
   llvm::SetVector<const clang::Decl*> needed;
   for (const Reach* kernel : kernels)
     needed.insert_range(kernel->declarations);
+  const WideCasts wideCasts(needed.getArrayRef(), unit.context());
   for (const clang::Decl* declaration : needed)
     handOver(*generator, *declaration);
   std::vector<std::string> symbols;

@@ -1,7 +1,9 @@
 #include "frontend/normalize/Calls.h"
 
+#include "frontend/normalize/AsyncBuilder.h"
 #include "frontend/normalize/InlinePtx.h"
 #include "frontend/normalize/LibraryMath.h"
+#include "frontend/normalize/MatrixBuilder.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
@@ -47,6 +49,32 @@ bool isLocal(const Value* pointer) {
   return llvm::isa<llvm::AllocaInst, llvm::ConstantPointerNull>(object) || (global && global->isConstant());
 }
 
+void applyOrder(llvm::Instruction& access, MemoryOrder order, PrimitiveBuilder& builder) {
+  using enum llvm::AtomicOrdering;
+  if (!access.isAtomic()) return;
+  llvm::setAtomicSyncScopeID(&access, builder.syncScopeOf(order.scope));
+  if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&access))
+    load->setOrdering(llvm::isAcquireOrStronger(order.ordering) ? Acquire : Monotonic);
+  if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&access))
+    store->setOrdering(llvm::isReleaseOrStronger(order.ordering) ? Release : Monotonic);
+  if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&access)) update->setOrdering(order.ordering);
+  if (auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&access)) {
+    exchange->setSuccessOrdering(order.ordering);
+    exchange->setFailureOrdering(Monotonic);
+  }
+}
+
+/// Clang makes CUDA's own atomics sequentially consistent. They are relaxed.
+void relaxLegacyAtomic(llvm::Instruction& instruction) {
+  const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
+  const auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction);
+  if ((update || exchange) && (update ? update->getOrdering() : exchange->getSuccessOrdering()) ==
+                                  llvm::AtomicOrdering::SequentiallyConsistent) {
+    PrimitiveBuilder builder(&instruction);
+    applyOrder(instruction, {}, builder);
+  }
+}
+
 class CallTranslator {
 public:
   CallTranslator(llvm::CallInst& call, std::vector<Gap>& gaps) : call_(call), builder_(&call), gaps_(gaps) {}
@@ -60,6 +88,15 @@ public:
         translateValueIntrinsic(name);
     } else if (callee && callee->isIntrinsic()) {
       if (!translateGenericIntrinsic()) return;
+    } else if (name == "__nvvm_get_smem_pointer") {
+      result_ = builder_.CreatePtrToInt(argument(0), call_.getType());
+    } else if (name == "__cudalint_fence") {
+      if (const MemoryOrder order = orderGivenAt(0); llvm::isStrongerThanMonotonic(order.ordering))
+        builder_.fence(order);
+    } else if (name == "__cudalint_ordered") {
+      for (llvm::User* user : call_.users())
+        applyOrder(*llvm::cast<llvm::Instruction>(user), orderGivenAt(1), builder_);
+      result_ = argument(0);
     } else if (name.consume_front("__nv_")) {
       result_ = exactMath(name, call_, builder_);
       if (!result_) approximate(name);
@@ -73,6 +110,18 @@ public:
 
 private:
   Value* argument(unsigned index) const { return call_.getArgOperand(index); }
+
+  /// From the order and the scope of cudalint_orders.h. One that is chosen at run time is the strongest.
+  MemoryOrder orderGivenAt(unsigned index) const {
+    using enum llvm::AtomicOrdering;
+    const auto constantAt = [&](unsigned at, uint64_t most) {
+      const auto* given = llvm::dyn_cast<llvm::ConstantInt>(argument(at));
+      return given ? given->getLimitedValue(most) : most;
+    };
+    constexpr std::array kOrderings{Monotonic, Acquire, Acquire, Release, AcquireRelease};
+    return {kOrderings[constantAt(index, kOrderings.size() - 1)],
+            static_cast<MemoryScope>(constantAt(index + 1, static_cast<uint64_t>(MemoryScope::Device)))};
+  }
 
   Value* pairOf(Value* first, Value* second) {
     return builder_.CreateInsertValue(
@@ -108,9 +157,7 @@ private:
     StringRef kind = rest;
     kind.consume_front("sync.");
     kind = kind.split('.').first;
-    const auto mask = [&](unsigned index) {
-      return hasMask ? argument(index) : builder_.getInt32(kLanesPresent);
-    };
+    const auto mask = [&](unsigned index) { return hasMask ? argument(index) : builder_.lanesPresent(); };
     const unsigned first = hasMask ? 1 : 0;
     if (family == "shfl") {
       const auto [value, inRange] =
@@ -138,7 +185,7 @@ private:
     if (name == "bar.warp.sync") {
       builder_.call(Primitive::WarpBarrier, argument(0));
     } else if (name.starts_with("membar") || name.starts_with("fence")) {
-      builder_.call(Primitive::Fence);
+      if (!name.contains("proxy")) builder_.fence({llvm::AtomicOrdering::AcquireRelease, scopeAmong(name)});
     } else if (name.consume_front("barrier.cta.")) {
       Value* threads = name.ends_with("count") ? argument(1) : nullptr;
       const bool isAligned = name.contains("aligned") || isGroupSync(call_);
@@ -147,12 +194,13 @@ private:
                                          argument(call_.arg_size() - 1));
       else
         builder_.barrier(argument(0), threads, name.starts_with("sync"), isAligned);
-    } else if (name.consume_front("mbarrier.")) {
-      result_ = builder_.memoryBarrier(name, argument(0), call_.arg_size() > 1 ? argument(1) : nullptr);
+    } else if (!name.contains("pending") && name.consume_front("mbarrier.")) {
+      result_ =
+          AsyncBuilder(builder_).mbarrier(name, argument(0), call_.arg_size() > 1 ? argument(1) : nullptr);
       if (!result_) noteUnmodelled("mbarrier." + name.str());
       if (result_ && !call_.getType()->isVoidTy()) result_ = builder_.reinterpret(result_, call_.getType());
-    } else if (name.starts_with("barrier.cluster") || name.starts_with("mapa")) {
-      gaps_.push_back({"thread block clusters are not modelled", true});
+    } else if (name.starts_with("barrier.cluster")) {
+      builder_.clusterBarrier(name);
     } else {
       return false;
     }
@@ -160,20 +208,24 @@ private:
   }
 
   bool translateMemoryIntrinsic(StringRef name) {
+    AsyncBuilder async(builder_);
     if (name.consume_front("atomic.")) {
       const llvm::SmallVector<Value*> values(llvm::drop_begin(call_.args()));
-      result_ = builder_.atomic(name.split('.').first, argument(0), values, false);
+      result_ = builder_.atomic(name.split('.').first, argument(0), values, {.scope = scopeAmong(name)});
     } else if (name.starts_with("ldu.") || name.starts_with("ldg.")) {
       result_ = builder_.CreateLoad(call_.getType(), argument(0));
     } else if (name.starts_with("cp.async.ca") || name.starts_with("cp.async.cg")) {
       const unsigned bytes = name.contains(".16") ? 16 : name.contains(".8") ? 8 : 4;
-      builder_.asyncCopy(argument(0), argument(1), bytes, call_.arg_size() > 2 ? argument(2) : nullptr);
+      async.copy(argument(0), argument(1), bytes, call_.arg_size() > 2 ? argument(2) : nullptr);
     } else if (name.starts_with("cp.async.mbarrier")) {
-      if (name.contains("noinc")) builder_.memoryBarrier("arrive", argument(0), nullptr);
-    } else if (name.starts_with("cp.async.bulk") && !name.contains("group")) {
-      noteUnmodelled(name);
+      async.track(argument(0), name.contains("noinc") ? Completion::Arrives : Completion::HoldsPhase);
+    } else if (name.consume_front("cp.async.")) {
+      if (!async.group(name, call_.arg_size() == 1 ? argument(0) : nullptr))
+        noteUnmodelled("cp.async." + name.str());
+    } else if (name.starts_with("mapa")) {
+      result_ = builder_.CreateAddrSpaceCast(async.mapShared(argument(0), argument(1)), call_.getType());
     } else if (name.starts_with("wmma.") || name.starts_with("ldmatrix")) {
-      builder_.call(Primitive::WarpBarrier, builder_.getInt32(kLanesPresent));
+      builder_.call(Primitive::WarpBarrier, builder_.lanesPresent());
       if (name.contains("store")) clobberPointers();
     } else {
       return false;
@@ -186,7 +238,7 @@ private:
       result_ = builder_.specialRegister(name);
       if (!result_ && !name.contains("clock") && !name.contains("timer")) approximate(name);
     } else if (name.consume_front("isspacep.")) {
-      const Value* object = llvm::getUnderlyingObject(argument(0), 0);
+      const Value* object = llvm::getUnderlyingObjectAggressive(argument(0));
       const bool isShared = object->getType()->getPointerAddressSpace() == kSharedAddressSpace;
       const bool isStack = llvm::isa<llvm::AllocaInst>(object);
       result_ = builder_.getInt1(name == "global" ? !isShared && !isStack
@@ -207,7 +259,8 @@ private:
       return;
     }
     if (callee && isMatrixFunction(*callee)) {
-      builder_.call(Primitive::WarpBarrier, builder_.getInt32(kLanesPresent));
+      if (MatrixBuilder(builder_).moveFragment(call_)) return;
+      builder_.call(Primitive::WarpBarrier, builder_.lanesPresent());
       if (call_.arg_size() > 0) builder_.call(Primitive::Clobber, argument(0));
       return;
     }
@@ -242,7 +295,9 @@ private:
     const bool reachesSharedData = llvm::any_of(
         call_.args(), [](const Value* each) { return each->getType()->isPointerTy() && !isLocal(each); });
     const bool onlyComputes = !reachesSharedData && (!call_.getType()->isVoidTy() || call_.arg_size() > 0);
-    if (isLibrary || onlyComputes) return;
+    // No other file can be expected to define a template, so a header is missing, and it may hold anything.
+    const bool isLostTemplate = callee != nullptr && callee->isDeclaration() && name.contains('<');
+    if (isLibrary || (onlyComputes && !isLostTemplate)) return;
     if (!callee)
       gaps_.push_back({"it calls through a function pointer", false});
     else if (callee->isDeclaration())
@@ -267,6 +322,7 @@ bool isKnownByName(const llvm::Function& function) {
 void translateCalls(llvm::Function& kernel, std::vector<Gap>& gaps) {
   llvm::SmallVector<llvm::CallInst*> calls;
   for (llvm::Instruction& instruction : llvm::instructions(kernel)) {
+    relaxLegacyAtomic(instruction);
     auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
     const llvm::Function* callee = call ? call->getCalledFunction() : nullptr;
     if (call && (!callee || !primitiveNamed(callee->getName()))) calls.push_back(call);

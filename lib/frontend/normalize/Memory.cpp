@@ -5,7 +5,6 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace cudalint {
 namespace {
@@ -70,10 +69,8 @@ void expand(llvm::MemIntrinsic& intrinsic) {
   }
   Value* chunks = builder.CreateLShr(intrinsic.getLength(), llvm::Log2(chunk));
   builder.when(builder.CreateIsNotNull(chunks), {}, [&] {
-    const auto [body, index] = llvm::SplitBlockAndInsertSimpleForLoop(chunks, builder.GetInsertPoint());
-    builder.SetInsertPoint(body);
-    builder.SetCurrentDebugLocation(intrinsic.getDebugLoc());
-    moveChunk(builder.CreateShl(index, llvm::Log2(chunk)), true);
+    builder.repeat(chunks,
+                   [&](Value* index) { moveChunk(builder.CreateShl(index, llvm::Log2(chunk)), true); });
     return llvm::SmallVector<Value*>();
   });
 }
@@ -103,6 +100,24 @@ std::vector<Slot> splitParameters(llvm::Function& kernel) {
                                                         : builder.CreateLoad(type, copy));
   }
   return slots;
+}
+
+void dropUnreadMembers(llvm::Function& kernel, std::vector<Slot>& slots) {
+  constexpr size_t kManySlots = 128;
+  if (slots.size() <= kManySlots) return;
+  std::vector<llvm::SmallVector<llvm::CallInst*, 1>> reads(slots.size());
+  for (llvm::Instruction& instruction : llvm::instructions(kernel))
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+        call && primitiveNamed(call->getCalledOperand()->getName()) == Primitive::Parameter)
+      reads[llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))->getZExtValue()].push_back(call);
+  std::vector<Slot> kept;
+  for (const auto [slot, calls] : llvm::zip(slots, reads)) {
+    if (calls.empty() && slot.offset != 0 && slot.kind != Slot::Kind::Pointer) continue;
+    for (llvm::CallInst* call : calls)
+      call->setArgOperand(0, llvm::ConstantInt::get(call->getArgOperand(0)->getType(), kept.size()));
+    kept.push_back(std::move(slot));
+  }
+  slots = std::move(kept);
 }
 
 void keepOverrunArrays(llvm::Function& function) {

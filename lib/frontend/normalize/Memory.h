@@ -10,6 +10,9 @@ namespace cudalint {
 /// Replaces the arguments with Parameter calls, one per scalar, and returns their unnamed slots.
 std::vector<Slot> splitParameters(llvm::Function& kernel);
 
+/// The analysis tells only so many slots apart, and a struct of tensor maps has hundreds, mostly padding.
+void dropUnreadMembers(llvm::Function& kernel, std::vector<Slot>& slots);
+
 /// SROA would turn `float r[4]; r[4] = x` into nothing. Keeps such arrays in memory, where the fault shows.
 void keepOverrunArrays(llvm::Function& function);
 

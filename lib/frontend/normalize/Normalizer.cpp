@@ -44,6 +44,7 @@ public:
     builder_.registerModuleAnalyses(moduleAnalyses_);
     analyses_.registerPass([&] { return llvm::ModuleAnalysisManagerFunctionProxy(moduleAnalyses_); });
     llvm::cantFail(builder_.parsePassPipeline(promote_, "sroa<preserve-cfg>"));
+    llvm::cantFail(builder_.parsePassPipeline(prune_, "dce"));
     llvm::cantFail(builder_.parsePassPipeline(fold_, "sccp,instsimplify"));
     llvm::cantFail(
         builder_.parsePassPipeline(shapeLoops_, "adce,lower-switch,fix-irreducible,loop-simplify"));
@@ -51,8 +52,10 @@ public:
   }
 
   llvm::Expected<LoweredKernel> normalize(llvm::Function& kernel) {
-    LoweredKernel lowered{
-        .function = &kernel, .slots = splitParameters(kernel), .maxThreads = maxThreadsOf(kernel)};
+    LoweredKernel lowered{.function = &kernel,
+                          .slots = splitParameters(kernel),
+                          .maxThreads = maxThreadsOf(kernel),
+                          .cluster = statedClusterOf(kernel)};
     if (unfoldedLengthOf(kernel) > kHopelessLength || !flatten(kernel))
       return llvm::createStringError("it is longer than %u instructions once inlined", kMostInstructions);
     keepUnusedLoads(kernel);
@@ -60,11 +63,14 @@ public:
     translateCalls(kernel, lowered.gaps);
     turnAssertionsIntoAssumptions(kernel);
     tidyControlFlow(kernel);
+    // An address that only an asm statement took has kept its variable in memory.
+    run(prune_, kernel);
     promote(kernel);
     fold(kernel);
     expandMemoryIntrinsics(kernel);
     keepUserLocations(kernel, isUserFile_);
     run(shapeLoops_, kernel);
+    dropUnreadMembers(kernel, lowered.slots);
     turnUniformLoadsIntoSlots(lowered);
     shareAndHoistValues(kernel);
     run(closeLoops_, kernel);
@@ -167,6 +173,7 @@ private:
   llvm::ModuleAnalysisManager moduleAnalyses_;
   llvm::FunctionAnalysisManager analyses_;
   llvm::FunctionPassManager promote_;
+  llvm::FunctionPassManager prune_;
   llvm::FunctionPassManager fold_;
   llvm::FunctionPassManager shapeLoops_;
   llvm::FunctionPassManager closeLoops_;

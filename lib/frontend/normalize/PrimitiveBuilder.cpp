@@ -1,9 +1,8 @@
 #include "frontend/normalize/PrimitiveBuilder.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/KnownBits.h>
 #include <llvm/Support/xxhash.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -31,11 +30,30 @@ AtomicRMWInst::BinOp atomicOperationNamed(llvm::StringRef name, bool isReal) {
 }
 
 bool isPure(Primitive primitive) {
-  return llvm::is_contained(
-      {Primitive::Parameter, Primitive::Special, Primitive::Approximate, Primitive::Unknown}, primitive);
+  return llvm::is_contained({Primitive::Parameter, Primitive::Special, Primitive::Approximate,
+                             Primitive::Unknown, Primitive::MapShared},
+                            primitive);
 }
 
 } // namespace
+
+MemoryScope scopeAmong(llvm::StringRef modifiers) {
+  const auto parts = llvm::split(modifiers, '.');
+  return llvm::is_contained(parts, "cta")       ? MemoryScope::Block
+         : llvm::is_contained(parts, "cluster") ? MemoryScope::Cluster
+                                                : MemoryScope::Device;
+}
+
+std::optional<Dim3> statedClusterOf(const llvm::Function& kernel) {
+  const llvm::StringRef sizes = kernel.getFnAttribute("nvvm.cluster_dim").getValueAsString();
+  Dim3 cluster{1, 1, 1};
+  unsigned axis = 0;
+  for (const llvm::StringRef size : llvm::split(sizes, ',')) {
+    if (axis == kAxes || size.getAsInteger(10, cluster[axis])) return std::nullopt;
+    ++axis;
+  }
+  return axis != 0 && cluster.count() != 0 ? std::optional(cluster) : std::nullopt;
+}
 
 llvm::CallInst* PrimitiveBuilder::call(Primitive primitive, llvm::Type* result,
                                        llvm::ArrayRef<Value*> arguments) {
@@ -56,8 +74,37 @@ Value* PrimitiveBuilder::lane() {
   return call(Primitive::Special, getInt32Ty(), getInt32(static_cast<unsigned>(SpecialRegister::Lane)));
 }
 
+Value* PrimitiveBuilder::flatIndex(llvm::StringRef index, llvm::StringRef size) {
+  const auto read = [&](llvm::StringRef family, const char* axis) {
+    return specialRegister((family + axis).str());
+  };
+  Value* row = CreateAdd(CreateMul(read(index, ".z"), read(size, ".y")), read(index, ".y"));
+  return CreateAdd(CreateMul(row, read(size, ".x")), read(index, ".x"));
+}
+
+Value* PrimitiveBuilder::flatThread() { return flatIndex("tid", "ntid"); }
+
+Value* PrimitiveBuilder::clusterRegister(llvm::StringRef family, llvm::StringRef axis) {
+  // An intrinsic has a dot where PTX has an underscore.
+  if (family == "cluster") return specialRegister(("cluster_" + axis).str());
+  const auto sizeAlong = [&](unsigned index) -> Value* {
+    if (const std::optional<Dim3> stated = statedClusterOf(*GetInsertBlock()->getParent()))
+      return getInt32((*stated)[index]);
+    return call(Primitive::Special, getInt32Ty(),
+                getInt32(static_cast<unsigned>(SpecialRegister::ClusterDim) + index));
+  };
+  if (family == "cluster_ctarank") return flatIndex("cluster_ctaid", "cluster_nctaid");
+  if (family == "cluster_nctarank") return CreateMul(CreateMul(sizeAlong(0), sizeAlong(1)), sizeAlong(2));
+  if (axis != "x" && axis != "y" && axis != "z") return nullptr;
+  Value* size = sizeAlong(axis[0] - 'x');
+  if (family == "cluster_nctaid") return size;
+  Value* ofGrid = specialRegister(((family == "nclusterid" ? "nctaid." : "ctaid.") + axis).str());
+  return family == "cluster_ctaid" ? CreateURem(ofGrid, size) : CreateUDiv(ofGrid, size);
+}
+
 Value* PrimitiveBuilder::specialRegister(llvm::StringRef name) {
   const auto [family, axis] = name.split('.');
+  if (family.contains("cluster")) return clusterRegister(family, axis);
   const auto first = llvm::StringSwitch<std::optional<SpecialRegister>>(family)
                          .Case("tid", SpecialRegister::ThreadIdx)
                          .Case("ctaid", SpecialRegister::BlockIdx)
@@ -68,11 +115,7 @@ Value* PrimitiveBuilder::specialRegister(llvm::StringRef name) {
     return call(Primitive::Special, getInt32Ty(), getInt32(static_cast<unsigned>(*first) + axis[0] - 'x'));
   if (name == "laneid") return lane();
   if (name == "warpsize" || name == "WARP_SZ") return getInt32(32);
-  if (name == "warpid") {
-    Value* row =
-        CreateAdd(CreateMul(specialRegister("tid.z"), specialRegister("ntid.y")), specialRegister("tid.y"));
-    return CreateLShr(CreateAdd(CreateMul(row, specialRegister("ntid.x")), specialRegister("tid.x")), 5);
-  }
+  if (name == "warpid") return CreateLShr(flatThread(), 5);
   if (!name.consume_front("lanemask_") && !name.consume_front("lanemask.")) return nullptr;
   Value* own = CreateShl(getInt32(1), lane());
   Value* below = CreateSub(own, getInt32(1));
@@ -93,6 +136,13 @@ Value* PrimitiveBuilder::barrier(Value* id, Value* threads, bool waits, bool isA
   return call(
       Primitive::Barrier, getInt32Ty(),
       {id, threads ? threads : getInt32(0), getInt1(waits), vote ? vote : getFalse(), getInt1(isAligned)});
+}
+
+void PrimitiveBuilder::clusterBarrier(llvm::StringRef name) {
+  if (name.contains("wait"))
+    call(Primitive::ClusterWait);
+  else
+    call(Primitive::ClusterArrive, getInt1(!name.contains("relaxed")));
 }
 
 Value* PrimitiveBuilder::votingBarrier(llvm::StringRef kind, Value* id, Value* threads, bool isAligned,
@@ -130,20 +180,24 @@ Value* PrimitiveBuilder::vote(llvm::StringRef kind, Value* mask, Value* predicat
   return kind == "all" ? all : CreateOr(all, CreateIsNull(ballot(predicate)));
 }
 
+llvm::SyncScope::ID PrimitiveBuilder::syncScopeOf(MemoryScope scope) {
+  return getContext().getOrInsertSyncScopeID(syncScopeNameOf(scope));
+}
+
+void PrimitiveBuilder::fence(MemoryOrder order) { CreateFence(order.ordering, syncScopeOf(order.scope)); }
+
 Value* PrimitiveBuilder::atomic(llvm::StringRef operation, Value* pointer, llvm::ArrayRef<Value*> values,
-                                bool ordersMemory) {
-  constexpr auto kOrdering = llvm::AtomicOrdering::Monotonic;
-  if (operation == "cas" && values.size() == 2) {
-    Value* exchange = CreateAtomicCmpXchg(pointer, values[0], values[1], {}, kOrdering, kOrdering);
-    if (ordersMemory) tag(exchange, kOrdersMemoryTag);
-    return CreateExtractValue(exchange, 0);
-  }
+                                MemoryOrder order) {
+  if (operation == "cas" && values.size() == 2)
+    return CreateExtractValue(
+        CreateAtomicCmpXchg(pointer, values[0], values[1], {}, order.ordering,
+                            llvm::AtomicCmpXchgInst::getStrongestFailureOrdering(order.ordering),
+                            syncScopeOf(order.scope)),
+        0);
   if (values.size() != 1) return nullptr;
   const AtomicRMWInst::BinOp kind = atomicOperationNamed(operation, values[0]->getType()->isFPOrFPVectorTy());
   if (kind == AtomicRMWInst::BAD_BINOP) return nullptr;
-  Value* update = CreateAtomicRMW(kind, pointer, values[0], {}, kOrdering);
-  if (ordersMemory) tag(update, kOrdersMemoryTag);
-  return update;
+  return CreateAtomicRMW(kind, pointer, values[0], {}, order.ordering, syncScopeOf(order.scope));
 }
 
 Value* PrimitiveBuilder::reduce(llvm::StringRef operation, Value* mask, Value* value) {
@@ -151,42 +205,15 @@ Value* PrimitiveBuilder::reduce(llvm::StringRef operation, Value* mask, Value* v
               {mask, value, getInt32(atomicOperationNamed(operation, false))});
 }
 
-// The object's high word holds the expected count and its low word all arrivals so far; their quotient is
-// the phase.
-Value* PrimitiveBuilder::memoryBarrier(llvm::StringRef operation, Value* pointer, Value* argument) {
-  const auto phaseOf = [&](Value* state) {
-    return CreateUDiv(CreateAnd(state, 0xffffffff), CreateLShr(state, 32));
-  };
-  Value* wide = argument ? reinterpret(argument, getInt64Ty()) : getInt64(1);
-  if (operation.contains("_tx") || operation.contains(".tx") || operation.contains("drop")) return nullptr;
-  if (operation.starts_with("inval")) return wide;
-  if (operation.starts_with("init")) return atomic("exch", pointer, CreateShl(wide, 32), true);
-  if (operation.starts_with("arrive")) return phaseOf(atomic("add", pointer, wide, true));
-  if (!operation.contains("wait")) return nullptr;
-  llvm::LoadInst* state = CreateAlignedLoad(getInt64Ty(), pointer, llvm::Align(8));
-  state->setAtomic(llvm::AtomicOrdering::Acquire);
-  tag(state, kOrdersMemoryTag);
-  if (operation.contains("parity")) return CreateICmpNE(CreateAnd(phaseOf(state), 1), wide);
-  return CreateICmpUGT(phaseOf(state), wide);
-}
-
-void PrimitiveBuilder::asyncCopy(Value* to, Value* from, unsigned bytes, Value* sourceBytes) {
-  llvm::Type* type = chunkType(bytes);
-  Value* reads = sourceBytes ? CreateIsNotNull(sourceBytes) : getTrue();
-  const bool isAllOrNothing =
-      !sourceBytes ||
-      llvm::computeKnownBits(sourceBytes, GetInsertBlock()->getDataLayout()).countMinTrailingZeros() >=
-          llvm::Log2_32(bytes);
-  const auto loaded = when(reads, llvm::Constant::getNullValue(type), [&]() -> llvm::SmallVector<Value*> {
-    if (isAllOrNothing) return {CreateAlignedLoad(type, from, llvm::Align(bytes))};
-    // No load has a width that varies, so the two ends stand for the bytes between them.
-    Value* last = CreatePtrAdd(from, CreateZExt(CreateSub(sourceBytes, getInt32(1)), getInt64Ty()));
-    const llvm::SmallVector<Value*> ends{CreateLoad(getInt8Ty(), from), CreateLoad(getInt8Ty(), last)};
-    for (Value* end : ends)
-      tag(end, kBulkTag);
-    return {call(Primitive::Unknown, type, ends)};
-  });
-  CreateAlignedStore(loaded[0], to, llvm::Align(bytes));
+void PrimitiveBuilder::repeat(Value* count, llvm::function_ref<void(Value*)> body) {
+  const llvm::DebugLoc position = getCurrentDebugLocation();
+  llvm::Instruction* resume = &*GetInsertPoint();
+  const auto [start, index] = llvm::SplitBlockAndInsertSimpleForLoop(count, GetInsertPoint());
+  SetInsertPoint(start);
+  SetCurrentDebugLocation(position);
+  body(index);
+  SetInsertPoint(resume);
+  SetCurrentDebugLocation(position);
 }
 
 llvm::SmallVector<Value*> PrimitiveBuilder::when(Value* condition, llvm::ArrayRef<Value*> otherwise,
@@ -200,6 +227,7 @@ llvm::SmallVector<Value*> PrimitiveBuilder::when(Value* condition, llvm::ArrayRe
   SetCurrentDebugLocation(position);
   llvm::SmallVector<Value*> results = body();
   SetInsertPoint(resume);
+  SetCurrentDebugLocation(position);
   for (auto [result, fallback] : llvm::zip(results, otherwise)) {
     llvm::PHINode* merged = CreatePHI(result->getType(), 2);
     merged->addIncoming(result, bodyEnd->getParent());

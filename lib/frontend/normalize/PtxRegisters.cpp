@@ -67,7 +67,7 @@ Value* PtxRegisters::read(StringRef operand, llvm::Type* type) {
 }
 
 Value* PtxRegisters::address(StringRef operand, bool isShared) {
-  const auto [base, displacement] = operand.trim("[]").split('+');
+  const auto [base, displacement] = operand.trim("[]").split(',').first.split('+');
   Value* pointer = held(base);
   if (auto* conversion = llvm::dyn_cast_or_null<llvm::PtrToIntOperator>(pointer))
     pointer = conversion->getPointerOperand();
@@ -103,6 +103,22 @@ llvm::Type* PtxRegisters::typeOf(StringRef operand) const {
   const bool isOutput =
       operand.consume_front("$") && !operand.getAsInteger(10, index) && index < outputTypes_.size();
   return isOutput ? outputTypes_[index] : builder_.getInt32Ty();
+}
+
+void PtxRegisters::spill(llvm::ArrayRef<StringRef> names) {
+  for (const StringRef name : names) {
+    Value* value = held(name);
+    if (!value) continue;
+    llvm::AllocaInst*& slot = spilled_[name.str()];
+    if (!slot)
+      slot = llvm::IRBuilder<>(&call_.getFunction()->getEntryBlock().front()).CreateAlloca(value->getType());
+    builder_.CreateStore(builder_.reinterpret(value, slot->getAllocatedType()), slot);
+  }
+}
+
+void PtxRegisters::reload() {
+  for (const auto& [name, slot] : spilled_)
+    values_[name] = builder_.CreateLoad(slot->getAllocatedType(), slot);
 }
 
 Value* PtxRegisters::result() {

@@ -4,6 +4,8 @@
 
 #include <llvm/ADT/StringMap.h>
 
+#include <map>
+
 namespace cudalint {
 
 /// The values that the operands and registers of one asm statement hold, as its instructions are translated.
@@ -23,6 +25,10 @@ public:
   llvm::Type* typeOf(llvm::StringRef operand) const;
   llvm::Value* held(llvm::StringRef operand) const { return values_.lookup(operand); }
 
+  /// Around a branch, these registers go through memory, which the normaliser then promotes again.
+  void spill(llvm::ArrayRef<llvm::StringRef> names);
+  void reload();
+
   /// The value of the whole asm statement; null if it has no outputs.
   llvm::Value* result();
 
@@ -30,6 +36,7 @@ private:
   llvm::CallInst& call_;
   PrimitiveBuilder& builder_;
   llvm::StringMap<llvm::Value*> values_;
+  std::map<std::string, llvm::AllocaInst*> spilled_;
   llvm::SmallVector<llvm::Type*> outputTypes_;
 };
 

@@ -21,6 +21,8 @@ std::string withoutComments(StringRef text) {
     } else if (text.starts_with("${") && text.size() > 2 && llvm::isDigit(text[2])) {
       result += "$" + text.drop_front(2).take_while(llvm::isDigit).str();
       text = text.split('}').second;
+    } else if (text.starts_with("${:uid}")) {
+      text = text.split('}').second;
     } else {
       result += text.front();
       text = text.drop_front();
@@ -29,12 +31,13 @@ std::string withoutComments(StringRef text) {
   return result;
 }
 
-StringRef withoutScopesAndLabels(StringRef statement) {
+StringRef takeScopesAndLabels(StringRef statement, std::vector<std::string>& labels) {
   while (true) {
     statement = statement.ltrim(" \t\r\n{}");
     const StringRef rest =
         statement.drop_while([](char c) { return llvm::isAlnum(c) || c == '_' || c == '$' || c == '%'; });
     if (!rest.ltrim().starts_with(":") || rest.starts_with("::")) return statement;
+    labels.push_back(statement.drop_back(rest.size()).str());
     statement = rest.ltrim().drop_front();
   }
 }
@@ -77,8 +80,9 @@ llvm::SmallVector<StringRef, 2> PtxStatement::types() const {
 std::vector<PtxStatement> parsePtx(StringRef text) {
   std::vector<PtxStatement> statements;
   const std::string code = withoutComments(text);
+  std::vector<std::string> labels;
   for (StringRef line : llvm::split(code, ';')) {
-    line = withoutScopesAndLabels(line);
+    line = takeScopesAndLabels(line, labels);
     if (line.empty() || line.starts_with(".")) continue;
     const auto takeWord = [&line] {
       const StringRef word =
@@ -87,6 +91,7 @@ std::vector<PtxStatement> parsePtx(StringRef text) {
       return word.str();
     };
     PtxStatement& statement = statements.emplace_back();
+    statement.labels = std::exchange(labels, {});
     if (line.consume_front("@")) {
       line = line.ltrim();
       statement.guard = takeWord();
@@ -94,6 +99,7 @@ std::vector<PtxStatement> parsePtx(StringRef text) {
     statement.opcode = takeWord();
     statement.operands = splitOperands(line);
   }
+  if (!labels.empty()) statements.push_back({.labels = std::move(labels)});
   return statements;
 }
 

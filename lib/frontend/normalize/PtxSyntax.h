@@ -10,6 +10,8 @@ namespace cudalint {
 
 /// `@!p ld.global.v2.f32 {a, b}, [$0+8]`
 struct PtxStatement {
+  /// Those that stand before it. A label at the very end gets a statement with no opcode.
+  std::vector<std::string> labels;
   /// With its `!`; empty if the statement is not predicated.
   std::string guard;
   /// With its modifiers: `ld.global.v2.f32`.
@@ -26,7 +28,7 @@ struct PtxStatement {
   llvm::SmallVector<llvm::StringRef, 2> types() const;
 };
 
-/// Splits the text of an asm statement, dropping comments, scopes, labels and declarations.
+/// Splits the text of an asm statement, dropping comments, scopes and declarations.
 std::vector<PtxStatement> parsePtx(llvm::StringRef text);
 
 /// The members of `{a,b}`, or the operand itself.

@@ -1,6 +1,7 @@
 // What the front end hands to the analysis for one kernel.
 #pragma once
 
+#include "model/device/Dim3.h"
 #include "model/source/Position.h"
 
 #include <optional>
@@ -58,6 +59,8 @@ struct LoweredKernel {
   std::vector<Slot> slots;
   /// From `__launch_bounds__`; zero without.
   unsigned maxThreads = 0;
+  /// From `__cluster_dims__`.
+  std::optional<Dim3> cluster;
   std::vector<Gap> gaps;
 };
 

@@ -9,6 +9,24 @@ namespace cudalint {
 enum class MemorySpace : uint8_t { Global, Shared, Constant, Local };
 enum class AccessOp : uint8_t { Load, Store, Atomic };
 
+/// The threads that an atomic or a fence is for. Within one launch, the system is as wide as the device.
+enum class MemoryScope : uint8_t { Thread, Block, Cluster, Device };
+
+/// Where an asynchronous access is in flight, which decides the wait that covers it.
+enum class AsyncQueue : uint8_t {
+  /// The thread makes the access itself.
+  None,
+  /// `cp.async`.
+  Copy,
+  /// The two sides of a bulk copy that joins a group.
+  BulkRead,
+  BulkWrite,
+  /// A bulk copy that reports to an mbarrier.
+  BulkToBarrier,
+  /// `wgmma`.
+  Matrix,
+};
+
 constexpr std::string_view nameOf(MemorySpace space) {
   constexpr std::array<std::string_view, 4> kNames{"global", "shared", "constant", "local"};
   return kNames[static_cast<unsigned>(space)];

@@ -11,6 +11,12 @@ bool mayBothHold(llvm::ArrayRef<Term> first, llvm::ArrayRef<Term> second) {
   });
 }
 
+bool followFrom(llvm::ArrayRef<Term> facts, llvm::ArrayRef<Term> given) {
+  return llvm::all_of(facts, [&](const Term& fact) {
+    return llvm::any_of(given, [&](const Term& other) { return other.sameAs(fact); });
+  });
+}
+
 std::string variableNameOf(const Term& term, llvm::ArrayRef<Symbol> symbols) {
   switch (term.op()) {
   case TermOp::Named: return term.name();

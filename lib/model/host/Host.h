@@ -27,7 +27,20 @@ struct Symbol {
   std::optional<int64_t> usual;
 };
 
-enum class BufferKind : uint8_t { Unknown, Device, Managed, Pinned, Host };
+enum class BufferKind : uint8_t {
+  Unknown,
+  Device,
+  Managed,
+  Pinned,
+  Host,
+  /// Handles, which have lifetimes as memory does.
+  CudaArray,
+  Stream,
+  Event,
+  Texture,
+  /// What a local pointer holds before anything is assigned to it.
+  Unassigned,
+};
 
 using BufferId = unsigned;
 
@@ -39,6 +52,9 @@ struct Buffer {
   Position allocatedAt;
   /// A variable at namespace scope, which kernels can name themselves.
   bool isGlobalVariable = false;
+  /// Its address has gone further than local pointers and the arguments of kernels, so that code out of
+  /// sight may use it, free it or replace it.
+  bool isKept = false;
 };
 
 struct BufferPointer {
@@ -85,6 +101,10 @@ struct Launch {
   std::vector<Position> callers;
   std::array<Term, kAxes> grid;
   std::array<Term, kAxes> block;
+  /// The cluster that the launch's attributes ask for; null if they name none.
+  std::array<Term, kAxes> cluster;
+  /// It is cooperative, or has attributes that could not be read.
+  bool mayBeCooperative = false;
   Term sharedBytes;
   /// The dynamic shared memory that cudaFuncSetAttribute has allowed the kernel; null if it was not called.
   Term sharedBytesAllowed;
@@ -104,9 +124,14 @@ enum class EventKind : uint8_t {
   Copy,
   Fill,
   Prefetch,
+  /// These two are for handles too.
+  Allocate,
+  Release,
+  /// The host waits for the event that is its target, else for its stream.
   Synchronize,
-  /// One stream is made to wait for another, and the host for neither.
-  LinkStreams,
+  RecordEvent,
+  /// A stream waits for an event, and the host does not.
+  AwaitEvent,
   ErrorCheck,
   HostRead,
   HostWrite,
@@ -114,7 +139,29 @@ enum class EventKind : uint8_t {
   Escape,
   /// Code that was not followed ran, and may have synchronised.
   UnknownCall,
+  /// Code was passed over, or will run at another time. It may have done anything to any buffer.
+  LostCode,
 };
+
+enum class StreamKind : uint8_t {
+  /// The default stream, which is ordered with every blocking one.
+  Legacy,
+  Blocking,
+  NonBlocking,
+  /// It may be any of them. A wait for it stands for a wait for the device too.
+  Unknown,
+};
+
+struct Stream {
+  StreamKind kind = StreamKind::Legacy;
+  /// Absent for the legacy stream, and for the blocking one of each thread.
+  std::optional<BufferId> handle;
+
+  auto operator<=>(const Stream&) const = default;
+};
+
+/// An argument that the function cannot take as it is meant.
+enum class ArgumentSlip : uint8_t { None, NoSymbol, RealFill, WideFill };
 
 enum class CopyDirection : uint8_t { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, Inferred };
 
@@ -139,6 +186,10 @@ struct HostEvent {
   BufferPointer target;
   BufferPointer source;
   Term bytes;
+  /// Of a transfer in two dimensions, where `bytes` is the width of a row.
+  Term rows;
+  Term targetPitch;
+  Term sourcePitch;
   /// The text and place of the byte count.
   std::string bytesText;
   Range bytesRange;
@@ -151,10 +202,17 @@ struct HostEvent {
   bool takesSizeOfPointer = false;
   CopyDirection direction = CopyDirection::Inferred;
   bool isAsync = false;
-  /// Equal for one stream; zero for the default stream, and for a synchronisation with all of them.
-  uint64_t stream = 0;
-  /// A synchronisation waits for the events before this index. Absent: for all before it.
-  std::optional<size_t> waitsUpTo;
+  /// One end is pageable now, though it may be registered later.
+  bool isPageable = false;
+  ArgumentSlip slip = ArgumentSlip::None;
+  Stream stream;
+  /// For work that names no stream: its function's parameter that is one, and whether it takes a tensor.
+  std::string unusedStream;
+  bool isInTensorFunction = false;
+  /// For an allocation: the one that the same call made last, if nothing had kept that by now.
+  std::optional<BufferId> looseForerunner;
+  /// The textures that a launch is given.
+  std::vector<BufferId> textures;
   std::vector<Term> facts;
   /// Outermost first.
   std::vector<LoopTurn> loops;
@@ -165,6 +223,8 @@ struct HostEvent {
 struct HostTrace {
   std::vector<HostEvent> events;
   bool isUncertain = false;
+  /// The entry point, unless that is `main` or never returns.
+  std::string returningFunction;
 };
 
 struct HostModel {
@@ -183,6 +243,9 @@ inline constexpr std::string_view kSizeOfPointerName = "sizeof pointer";
 
 /// False if a fact of one is the negation of a fact of the other.
 bool mayBothHold(llvm::ArrayRef<Term> first, llvm::ArrayRef<Term> second);
+
+/// Whether each of the `facts` is among the `given` ones.
+bool followFrom(llvm::ArrayRef<Term> facts, llvm::ArrayRef<Term> given);
 
 /// The variable that holds the term, through conversions; empty if there is none.
 std::string variableNameOf(const Term& term, llvm::ArrayRef<Symbol> symbols);

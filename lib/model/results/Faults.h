@@ -47,6 +47,20 @@ struct MemoryEvent {
   ThreadId thread;
   DataControl control = DataControl::None;
   bool hasTaintedAddress = false;
+  /// In a loop that issues or waits for asynchronous work, its turn, from 0.
+  std::optional<uint32_t> turn;
+};
+
+/// What the thread that issued an asynchronous access has done about it.
+enum class FlightState : uint8_t {
+  /// It is in no group, and no mbarrier tracks it.
+  Uncommitted,
+  Committed,
+  /// A wait has come since, which left its group in flight.
+  LeftByWait,
+  /// An mbarrier hears of its end.
+  Tracked,
+  Waited,
 };
 
 /// Something that a fault rests on besides the source. A fault with none is an error.
@@ -79,8 +93,14 @@ struct Race {
     Conflict,
     /// Both store the same value.
     Repetition,
-    /// An atomic orders the two threads, but no fence orders their memory.
-    Unfenced,
+    /// A flag orders the two threads, but the first has no fence before it that reaches the second.
+    Unreleased,
+    /// The first has, but the second has none after it.
+    Unacquired,
+    /// Both are atomic, but not for each other's threads.
+    NarrowScope,
+    /// The first uses the shared memory of another block, whose end the second stands for.
+    OutlivesBlock,
     /// A plain update through a key that each thread loads. Both events are the store.
     KeyedUpdate,
   };
@@ -93,6 +113,57 @@ struct Race {
   int64_t offset = 0;
   /// For a keyed update, how many threads make it.
   uint64_t threads = 0;
+  /// Where a fence is missing: the flag's write if it is unreleased, and otherwise its read.
+  std::optional<AccessId> flag;
+  /// Where the first is asynchronous, how far it is sure to have got.
+  FlightState flight = FlightState::Waited;
+  Premises premises;
+
+  bool lacksFence() const { return kind == Kind::Unreleased || kind == Kind::Unacquired; }
+};
+
+/// A named barrier, an mbarrier or a cluster's barrier whose threads and counts do not go together.
+struct BarrierMismatch {
+  enum class Kind : uint8_t {
+    /// It has `actual` of its `expected` arrivals, and no thread is left that could bring more.
+    Deadlock,
+    /// A phase that needs `expected` more arrivals gets `actual`.
+    TooManyArrivals,
+    /// A phase is told of `expected` bytes at `operation`, and copies bring `actual`.
+    WrongBytes,
+    /// `actual` threads are named here, and `expected` at `other`. Zero stands for the whole block.
+    DifferentCounts,
+    /// It is given `actual` threads, which are no whole warps.
+    PartialWarp,
+    /// All `expected` threads arrive, and none waits.
+    NoWaiter,
+    /// Nothing keeps this arrival out of the round that `other` takes part in.
+    MetEarly,
+    Uninitialized,
+  };
+
+  Kind kind = Kind::Deadlock;
+  OperationId operation = 0;
+  ThreadId thread;
+  /// For a deadlock, where other threads wait.
+  std::optional<OperationId> other;
+  uint64_t expected = 0;
+  uint64_t actual = 0;
+  /// A named barrier's id; and an mbarrier's phase, from 0.
+  std::optional<uint64_t> id;
+  std::optional<uint64_t> phase;
+  DataControl control = DataControl::None;
+  Premises premises;
+};
+
+/// An address that is no multiple of what its access needs.
+struct Misalignment {
+  MemoryEvent event;
+  unsigned array = 0;
+  int64_t offset = 0;
+  unsigned alignment = 0;
+  /// The offset is fine, but the array itself starts this far past such a multiple.
+  unsigned arraySkew = 0;
   Premises premises;
 };
 
@@ -160,6 +231,8 @@ struct MissedSync {
     ReadsAbsentLane,
     /// `present` calls it with a mask that leaves itself out.
     NotInMask,
+    /// A shuffle's width, which `mask` holds, is no power of two up to 32.
+    BadWidth,
   };
 
   Kind kind = Kind::Skips;
@@ -210,9 +283,20 @@ struct DroppedTail {
   Premises premises;
 };
 
+struct BenignRace {
+  enum class Idiom : uint8_t { TestBeforeAtomic, EqualFlagStores, EarlyFlagRead, ReaderWithoutFence };
+
+  Race race;
+  Idiom idiom = Idiom::TestBeforeAtomic;
+};
+
 /// What triage has let stand.
 struct Faults {
   std::vector<Race> races;
+  /// Races by the letter that are known idioms.
+  std::vector<BenignRace> benignRaces;
+  std::vector<BarrierMismatch> mismatches;
+  std::vector<Misalignment> misalignments;
   std::vector<Overrun> overruns;
   std::vector<Overshoot> overshoots;
   std::vector<EmptyRow> emptyRows;

@@ -45,9 +45,17 @@ struct Access {
   bool hasLoadedIndex = false;
   bool isResultUsed = false;
   bool isFloatingPointSum = false;
+  /// An atomic that replaces the value, whatever it was.
+  bool isExchange = false;
   bool isVolatile = false;
   bool isBulk = false;
-  /// The source does not show it: it copies a parameter, or a small array that stays in registers.
+  /// It is one row of `ldmatrix` or `stmatrix`.
+  bool isMatrixRow = false;
+  AsyncQueue queue = AsyncQueue::None;
+  /// Of an atomic access.
+  MemoryScope scope = MemoryScope::Device;
+  /// The source does not show it: it copies a parameter or a small array that stays in registers, or is an
+  /// instruction's own use of an mbarrier.
   bool isImplicit = false;
   /// It moves a struct or a part of one, padding and all.
   bool copiesStruct = false;
@@ -82,6 +90,8 @@ struct Kernel {
   std::string assumedArguments;
 
   unsigned maxThreads = 0;
+  /// From `__cluster_dims__`.
+  std::optional<Dim3> cluster;
   uint64_t staticSharedBytes = 0;
   std::optional<KernelResources> resources;
   /// Bit `axis` is set if it reads that axis of gridDim.
@@ -97,6 +107,8 @@ struct Kernel {
   std::set<std::string> writtenVariables;
   /// Smallest sizes first, so that the first witness of a fault is the simplest.
   std::vector<Run> runs;
+  /// For each launch, the run that has its costs. Equal launches share one.
+  std::map<unsigned, size_t> measuredRuns;
   Ledger ledger;
 
   const Site& siteOf(SiteId id) const {

@@ -16,6 +16,8 @@ struct Array {
   unsigned elementBytes = 0;
   /// Of a declared array, outermost first.
   std::vector<uint64_t> extents;
+  /// Of a shared array: how far into the block's shared memory the compiler puts it.
+  uint64_t sharedOffset = 0;
   bool isScalar = false;
   bool isDynamicShared = false;
   /// The host can fill it: it is `__constant__`, and not merely `const`.
@@ -56,6 +58,8 @@ struct AccessCost {
   double mergedConflict = 0;
   /// How often one block asks for each byte that this load reads.
   double reuse = 1;
+  /// The lowest place that a lane accesses for any data.
+  std::optional<int64_t> firstOffset;
   int64_t lowestOffset = 0;
   int64_t highestOffset = 0;
   /// The costliest first.
@@ -119,6 +123,7 @@ struct LaunchOrigins {
   SizeOrigin grid = SizeOrigin::Chosen;
   SizeOrigin block = SizeOrigin::Chosen;
   SizeOrigin sharedBytes = SizeOrigin::Chosen;
+  SizeOrigin cluster = SizeOrigin::Chosen;
 };
 
 /// A slip in how the block's size is computed, which shows only for large sizes.
@@ -135,6 +140,10 @@ struct Run {
   std::optional<unsigned> launch;
   Dim3 grid;
   Dim3 block;
+  /// Absent if neither the kernel nor the launch names one.
+  std::optional<Dim3> cluster;
+  /// The first grid barrier that it got to.
+  std::optional<OperationId> gridBarrier;
   uint64_t sharedBytes = 0;
   std::optional<uint64_t> sharedBytesAllowed;
   LaunchOrigins origins;

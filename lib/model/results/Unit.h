@@ -17,6 +17,21 @@ struct CopyOverrun {
   Premises premises;
 };
 
+/// Two events use one buffer, one of them writes or frees it, and nothing makes the later wait for the
+/// earlier.
+struct StreamHazard {
+  unsigned trace = 0;
+  unsigned earlier = 0;
+  unsigned later = 0;
+  BufferId buffer = 0;
+  bool earlierWrites = false;
+  bool laterWrites = false;
+  /// The one wait between them, which a condition can skip.
+  std::optional<unsigned> skippedWait;
+  /// That they meet rests on values chosen for what code out of sight provides.
+  bool restsOnChoice = false;
+};
+
 /// The model of one translation unit.
 struct Unit {
   /// What the device code was read for: 80 for sm_80.
@@ -33,6 +48,7 @@ struct Unit {
   HostModel host;
   std::vector<Kernel> kernels;
   std::vector<CopyOverrun> copyOverruns;
+  std::vector<StreamHazard> streamHazards;
 };
 
 } // namespace cudalint

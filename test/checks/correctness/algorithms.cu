@@ -1,5 +1,5 @@
 // Whole algorithms as projects write them, right and wrong.
-// args: --select correctness
+// args: --select correctness --ignore memory-leak,uninitialized-global
 #include <assert.h>
 #include <cuda_fp16.h>
 #include <mma.h>

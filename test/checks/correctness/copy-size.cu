@@ -1,5 +1,5 @@
 // Byte counts of copies and fills.
-// args: --select correctness
+// args: --select correctness --ignore memory-leak,uninitialized-global
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

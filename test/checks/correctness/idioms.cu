@@ -1,5 +1,5 @@
 // Correct code that looks wrong.
-// args: --select correctness
+// args: --select correctness --ignore memory-leak,uninitialized-global
 #include <assert.h>
 #include <math.h>
 #include <stdint.h>

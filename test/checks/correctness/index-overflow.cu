@@ -1,5 +1,5 @@
 // 32-bit arithmetic on indices that need more.
-// args: --select correctness
+// args: --select correctness --ignore memory-leak,uninitialized-global
 #include <limits.h>
 #include <stdint.h>
 #include <stdlib.h>

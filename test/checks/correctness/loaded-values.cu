@@ -1,5 +1,5 @@
 // What kernels load decides their paths and their indices. Each fault stands beside a correct twin.
-// args: --select correctness
+// args: --select correctness --ignore memory-leak,uninitialized-global
 
 // A count that all threads read at one address.
 

@@ -1,5 +1,5 @@
 // Indices that the grid can push past the data.
-// args: --select correctness
+// args: --select correctness --ignore memory-leak,uninitialized-global
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>

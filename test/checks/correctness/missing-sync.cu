@@ -1,5 +1,5 @@
 // The host gets ahead of the device.
-// args: --select correctness
+// args: --select correctness --ignore memory-leak,uninitialized-global
 #include <stdio.h>
 #include <string.h>
 

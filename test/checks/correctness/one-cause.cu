@@ -1,5 +1,5 @@
 // One cause gives one finding: any other in this file fails the test.
-// args: --select correctness
+// args: --select correctness --ignore memory-leak,uninitialized-global
 #include <cassert>
 
 __global__ void minimumInLockstep(const int* in, int* out) {

@@ -1,5 +1,5 @@
 // Accesses past arrays and buffers whose sizes are known.
-// args: --select correctness
+// args: --select correctness --ignore memory-leak,uninitialized-global
 #include <stdint.h>
 
 template <class T> T* allocate(size_t count) {

@@ -1,5 +1,5 @@
 // Programs whose host code makes the data, checks every call and verifies the result.
-// args: --select correctness
+// args: --select correctness --ignore memory-leak,uninitialized-global
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>

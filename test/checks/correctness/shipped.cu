@@ -1,5 +1,5 @@
 // Kinds of bug that get past review and tests on round sizes.
-// args: --select correctness
+// args: --select correctness --ignore memory-leak,uninitialized-global
 #include <cuda_fp16.h>
 #include <stdint.h>
 template <class T> T* allocate(size_t count) {

@@ -1,5 +1,5 @@
 // The first mistakes that everyone makes, in many styles of C++.
-// args: --select correctness
+// args: --select correctness --ignore memory-leak,uninitialized-global
 #include <stddef.h>
 #include <stdlib.h>
 #define THREAD_ID (threadIdx.x + blockDim.x * blockIdx.x)

@@ -1,5 +1,5 @@
 // Pointers that are used on the wrong side of the bus.
-// args: --select correctness
+// args: --select correctness --ignore memory-leak,uninitialized-global
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // All the default checks see through ranges, generic kernels, launchers and classes.
-// args: --select correctness,performance
+// args: --select correctness,performance --ignore memory-leak,uninitialized-global
 #include <stdlib.h>
 #include <vector>
 

@@ -1,5 +1,5 @@
 // One program under all the default checks, with sizes and buffers that come from main.
-// args: --select correctness,performance
+// args: --select correctness,performance --ignore memory-leak,uninitialized-global
 #include <cuda_fp16.h>
 #include <stdint.h>
 #include <stdlib.h>

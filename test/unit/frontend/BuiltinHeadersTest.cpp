@@ -156,7 +156,7 @@ TEST(BuiltinHeaders, SynchronisationAndAtomicsBecomeInstructions) {
     }
   )");
   EXPECT_THAT(outcome.problems, IsEmpty());
-  for (const char* expected : {"atomicrmw fadd", "atomicrmw max", "nvvm.membar.gl", "nvvm.shfl.sync.bfly",
+  for (const char* expected : {"atomicrmw fadd", "atomicrmw max", "__cudalint_ordered", "nvvm.shfl.sync.bfly",
                                "nvvm.vote.ballot.sync", "nvvm.bar.warp.sync", "nvvm.barrier.cta.sync",
                                "nvvm.mbarrier.arrive", "cooperative_groups10grid_group4sync"})
     EXPECT_THAT(outcome.ir, HasSubstr(expected));

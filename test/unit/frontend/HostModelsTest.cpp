@@ -18,7 +18,8 @@ TEST_F(RuntimeModel, AllocationsHaveTheirKindsSizesAndNames) {
   for (const Buffer& buffer : host.buffers)
     buffers.emplace_back(buffer.name, buffer.kind, buffer.bytes.value().value_or(0));
   EXPECT_THAT(buffers,
-              ElementsAre(std::tuple("d", BufferKind::Device, 1024), std::tuple("m", BufferKind::Managed, 8),
+              ElementsAre(std::tuple("d", BufferKind::Device, 1024),
+                          std::tuple("e", BufferKind::Device, 1024), std::tuple("m", BufferKind::Managed, 8),
                           std::tuple("h", BufferKind::Pinned, 16),
                           std::tuple("p", BufferKind::Device, 1536)));
   EXPECT_EQ(numberAt(3).value(), 512);
@@ -35,7 +36,7 @@ TEST_F(RuntimeModel, ACopyTellsItsEndsItsSizeAndItsStream) {
   EXPECT_EQ(copy.sizeOfValue, 4);
   EXPECT_EQ(copy.direction, CopyDirection::HostToDevice);
   EXPECT_TRUE(copy.isAsync);
-  EXPECT_NE(copy.stream, 0);
+  EXPECT_EQ(copy.stream.kind, StreamKind::Blocking);
   EXPECT_EQ(eventsOf(EventKind::Synchronize).at(0).stream, copy.stream);
 }
 
@@ -48,14 +49,15 @@ TEST_F(RuntimeModel, ACopyFromHostToHostBlocks) {
                                                      testing::Field(&HostEvent::isAsync, true)));
 }
 
-TEST_F(RuntimeModel, WaitingForAnEventCoversWhatCameBeforeItsRecord) {
+TEST_F(RuntimeModel, ARecordAndAWaitNameTheirEvent) {
   evaluateMain(R"(cudaEvent_t done; cudaEventCreate(&done);
     k<<<1, 1>>>(d, 0); cudaEventRecord(done); k<<<1, 1>>>(d, 1); cudaEventSynchronize(done);)");
-  EXPECT_EQ(eventsOf(EventKind::Synchronize).at(0).waitsUpTo, 1);
+  EXPECT_EQ(bufferOf(eventsOf(EventKind::Synchronize).at(0).target).name, "done");
+  EXPECT_EQ(bufferOf(eventsOf(EventKind::RecordEvent).at(0).target).name, "done");
 }
 
 TEST_F(RuntimeModel, CallsSucceedWithOrWithoutARow) {
-  evaluateMain("k<<<1, 1>>>(d, cudaDeviceSynchronize() + cudaSetDevice(1));");
+  evaluateMain("k<<<1, 1>>>(d, cudaDeviceSynchronize() + cudaDeviceDisablePeerAccess(1));");
   EXPECT_EQ(numberAt(0).value(), 0);
   EXPECT_EQ(eventsOf(EventKind::UnknownCall).size(), 1);
 }

@@ -67,11 +67,12 @@ TEST_F(LostLaunches, ADeepCallIsLost) {
               ElementsAre(MatchesRegex("k:1: .*limit on depth")));
 }
 
-TEST_F(LostLaunches, AHandlerLosesWhatItLeadsTo) {
+TEST_F(LostLaunches, AHandlerIsFollowedAndWhatOnlyItLeadsToIsLost) {
   EXPECT_THAT(losses(R"(void again(int* d) { k<<<1, 1>>>(d, 0); }
     void run(int* d) { try { peek<<<1, 1>>>(d); again(d); } catch (...) { again(d); } }
     void after(int* d) { try { throw 1; } catch (int) {} peek<<<1, 1>>>(d); })"),
-              ElementsAre(MatchesRegex("k:1: .*'catch'"), MatchesRegex("peek:3: .*'catch'")));
+              ElementsAre(MatchesRegex("peek:3: .*'catch'")));
+  EXPECT_EQ(llvm::count_if(host.launches, [](const Launch& launch) { return launch.facts.size() == 1; }), 1);
 }
 
 TEST_F(LostLaunches, AJumpForwardsIsFollowed) {

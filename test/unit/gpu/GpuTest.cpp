@@ -43,8 +43,8 @@ WarpRequest readRequest(std::istream& fields, unsigned bytes) {
   return request;
 }
 
-TEST(Wavefronts, MatchEveryPatternMeasuredOnAnH100) {
-  std::ifstream table(CUDALINT_SOURCE_DIR "/test/data/bank-patterns.tsv");
+void expectMeasuredWavefronts(const std::string& file, unsigned count) {
+  std::ifstream table(CUDALINT_SOURCE_DIR "/test/data/" + file);
   std::string line;
   ASSERT_TRUE(std::getline(table, line));
   unsigned patterns = 0;
@@ -59,7 +59,13 @@ TEST(Wavefronts, MatchEveryPatternMeasuredOnAnH100) {
     EXPECT_EQ(cost.actual, measured) << line;
     EXPECT_LE(cost.ideal, cost.actual) << line;
   }
-  EXPECT_EQ(patterns, 1124U);
+  EXPECT_EQ(patterns, count);
+}
+
+TEST(Wavefronts, MatchEveryPatternMeasuredOnAnH100) { expectMeasuredWavefronts("bank-patterns.tsv", 1124); }
+
+TEST(Wavefronts, OfMatrixRowsAndCopiesAreThoseOfStores) {
+  expectMeasuredWavefronts("matrix-patterns.tsv", 89);
 }
 
 TEST(Wavefronts, WideAccessesAreNoConflict) {

@@ -27,12 +27,18 @@ TEST(ParsePtx, ReadsGuards) {
   EXPECT_EQ(parsed("@p bra DONE; @!q add.s32 a, a, 1;"), "p?bra(DONE) !q?add.s32(a a 1)");
 }
 
-TEST(ParsePtx, DropsScopesDeclarationsLabelsAndComments) {
+TEST(ParsePtx, DropsScopesDeclarationsAndComments) {
   EXPECT_EQ(parsed("{ .reg .pred p; { setp.ne.b32 p, $0, 0; } }"), "setp.ne.b32(p $0 0)");
-  EXPECT_EQ(parsed("WAIT:\n$L_1 : @p bra WAIT;\nDONE:"), "p?bra(WAIT)");
   EXPECT_EQ(parsed("// one; two\nneg.s32 /* a; b */ $0, $1; // three"), "neg.s32($0 $1)");
   EXPECT_EQ(parsed("ld.shared::cta.u32 $0, [$1];"), "ld.shared::cta.u32($0 [$1])");
   EXPECT_EQ(parsed(" ;\n; /* unfinished"), "");
+}
+
+TEST(ParsePtx, KeepsLabelsWithTheStatementAfterThem) {
+  const std::string text = "WAIT:\n$L_1 : .reg .pred p; @p bra WAIT;\nDONE${:uid}:";
+  ASSERT_EQ(parsed(text), "p?bra(WAIT) ()");
+  EXPECT_EQ(llvm::join(parsePtx(text)[0].labels, " "), "WAIT $L_1");
+  EXPECT_EQ(llvm::join(parsePtx(text)[1].labels, " "), "DONE");
 }
 
 TEST(PtxStatement, KnowsItsModifiers) {

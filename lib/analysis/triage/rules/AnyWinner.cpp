@@ -5,7 +5,7 @@ namespace {
 
 Verdict judge(const Case& atHand) {
   const Race* race = atHand.observedRace();
-  if (!race || race->kind == Race::Kind::Unfenced) return Verdict::keep();
+  if (!race || race->lacksFence() || race->kind == Race::Kind::Repetition) return Verdict::keep();
   const auto isChosenStore = [&](const MemoryEvent& event) {
     return atHand.access(event.access).op == AccessOp::Store && event.control >= DataControl::Open &&
            !event.hasTaintedAddress;

@@ -4,7 +4,7 @@ namespace cudalint {
 namespace {
 
 Verdict judge(const Case& atHand) {
-  return Verdict::dropIf((atHand.as<Race>() || atHand.as<UnwrittenRead>()) &&
+  return Verdict::dropIf((atHand.as<Race>() || atHand.as<UnwrittenRead>() || atHand.as<BarrierMismatch>()) &&
                          atHand.followsOn([](const Evidence& other) {
                            return other.as<MissedSync>() && other.as<MissedSync>()->isBarrier;
                          }));

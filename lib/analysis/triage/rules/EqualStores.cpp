@@ -20,13 +20,16 @@ Verdict judge(const Case& atHand) {
   return repeatsWholeLoop(*race, atHand)
              ? Verdict::demote(Premise::Kind::AssumedIntent,
                                "all store the same value, so that only time is lost")
+         : atHand.known(race->second.access).storesConstant &&
+                 atHand.known(race->second.access).address.all.threadAxes() == 0
+             ? Verdict::benignIf(true, BenignRace::Idiom::EqualFlagStores)
              : Verdict::dropIf(true);
 }
 
 const RegisteredRule kRule({
     .name = "equal-stores",
     .reason = "Threads that store the same value do each other no harm. Whole loops of such stores are a "
-              "warning, since the work was never shared out.",
+              "warning, since the work was never shared out; those to a flag go to `benign-race`.",
     .judge = judge,
 });
 

@@ -3,10 +3,12 @@
 namespace cudalint {
 namespace {
 
-bool drawsTicket(const KernelFacts& facts) {
-  return facts.hasFence && llvm::any_of(facts.accesses, [](const AccessFacts& access) {
-           return access.ordering == Ordering::Acquires &&
-                  llvm::isa<llvm::AtomicRMWInst>(access.instruction) && !access.address.all.variesByThread();
+/// Whether data lets the thread get there after it, or its block, has drawn from a counter.
+bool followsTicket(const MemoryEvent& event, const KernelFacts& facts) {
+  return event.control >= DataControl::Open &&
+         llvm::any_of(llvm::ArrayRef(facts.accesses).take_front(event.access), [](const AccessFacts& access) {
+           return access.isPolled && llvm::isa<llvm::AtomicRMWInst>(access.instruction) &&
+                  access.address.all.threadAxes() == 0;
          });
 }
 
@@ -14,8 +16,9 @@ Verdict judge(const Case& atHand) {
   const Race* race = atHand.observedRace();
   return Verdict::dropIf(race && race->kind == Race::Kind::Conflict &&
                          race->first.thread.block != race->second.thread.block &&
-                         std::max(race->first.control, race->second.control) == DataControl::Selective &&
-                         drawsTicket(atHand.facts()));
+                         followsTicket(race->first, atHand.facts()) &&
+                         (atHand.facts().hasFence || followsTicket(race->second, atHand.facts()) ||
+                          atHand.access(race->first.access).op == AccessOp::Load));
 }
 
 const RegisteredRule kRule({

@@ -48,7 +48,7 @@ Verdict judge(const Case& atHand) {
   if (!race || (!race->first.hasTaintedAddress && !race->second.hasTaintedAddress)) return Verdict::keep();
   if (race->first.hasTaintedAddress && race->second.hasTaintedAddress)
     return Verdict::dropIf(!usesOneIndex(*race, atHand));
-  if (race->kind == Race::Kind::Unfenced || mixesUpdates(*race, atHand)) return Verdict::keep();
+  if (race->lacksFence() || mixesUpdates(*race, atHand)) return Verdict::keep();
   const Array& array = atHand.array(race->array);
   // One dynamic buffer may be carved into several arrays.
   if (array.space == MemorySpace::Shared)

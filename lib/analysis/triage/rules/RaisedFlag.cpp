@@ -11,13 +11,14 @@ Verdict judge(const Case& atHand) {
   const auto raises = [&](const MemoryEvent& writer, const MemoryEvent& other) {
     return atHand.known(writer.access).storesConstant && atHand.access(other.access).op != AccessOp::Store;
   };
-  return Verdict::dropIf(raises(race->first, race->second) || raises(race->second, race->first));
+  return Verdict::benignIf(raises(race->first, race->second) || raises(race->second, race->first),
+                           BenignRace::Idiom::EarlyFlagRead);
 }
 
 const RegisteredRule kRule({
     .name = "raised-flag",
     .reason = "A flag in global memory that threads raise when their data says so may be read early by "
-              "others. A store of another value to it still races.",
+              "others, which goes to `benign-race`. A store of another value to it still races.",
     .judge = judge,
 });
 

@@ -40,7 +40,7 @@ Verdict judge(const Case& atHand) {
     const bool isPlaced = !race->first.hasTaintedAddress && !race->second.hasTaintedAddress;
     const bool needsOnlyOne =
         isPlaced && (atHand.array(race->array).space == MemorySpace::Shared || weaker < DataControl::Open);
-    return Verdict::dropIf(race->kind != Race::Kind::Unfenced && !(isPlaced && counts(*race, atHand)) &&
+    return Verdict::dropIf(!race->lacksFence() && !(isPlaced && counts(*race, atHand)) &&
                            (needsOnlyOne ? weaker : stronger) == DataControl::Selective);
   }
   const Overrun* overrun = atHand.overrunOfKnownSize();

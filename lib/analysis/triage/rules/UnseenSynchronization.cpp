@@ -4,7 +4,8 @@ namespace cudalint {
 namespace {
 
 Verdict judge(const Case& atHand) {
-  const bool isAboutOrder = atHand.as<Race>() || atHand.as<MissedSync>() || atHand.as<UnwrittenRead>();
+  const bool isAboutOrder = atHand.as<Race>() || atHand.as<MissedSync>() || atHand.as<BarrierMismatch>() ||
+                            atHand.as<UnwrittenRead>();
   return Verdict::dropIf(isAboutOrder &&
                          llvm::any_of(atHand.facts().lowered.gaps, std::mem_fn(&Gap::maySynchronize)));
 }

@@ -35,6 +35,8 @@ Value CallEvaluator::evaluateLaunch(const clang::CUDAKernelCallExpr& call) {
                : Value{};
   };
   KernelCall launch{call, kernel, setting(0), setting(1), setting(2), setting(3)};
+  if (configuration && first + 3 < configuration->getNumArgs())
+    launch.streamOperand = configuration->getArg(first + 3);
   llvm::SmallVector<Value> arguments;
   for (const clang::Expr* argument : call.arguments())
     arguments.push_back(parts.expressions.evaluate(argument));
@@ -154,6 +156,7 @@ Value CallEvaluator::invoke(const clang::FunctionDecl& definition, const Positio
     if (!parameter->getType()->isReferenceType()) {
       address = memory.newVariable(name, parameter->getType());
       memory.store(address, memory.labelled(argument, name), parameter->getType());
+      parts.variables.guard(*parameter, address);
     }
     frame.variables[parameter] = address;
   }
@@ -162,6 +165,11 @@ Value CallEvaluator::invoke(const clang::FunctionDecl& definition, const Positio
     parts.objects.runInitializers(*constructor);
   parts.statements.executeBody(definition);
 
+  if (stack.frames.size() == 1) {
+    stack.hasReturned = path.isRunning() || !frame.returns.empty();
+    for (const auto& [state, value] : frame.returns)
+      store.expose(state, value);
+  }
   // After an entry point, only its destructors look at the state.
   if (stack.frames.size() == 1 && frame.guards.empty()) frame.returns.clear();
   Value result;

@@ -27,6 +27,11 @@ struct KernelCall {
   Value sharedBytes;
   Value stream;
   llvm::ArrayRef<Value> arguments;
+  /// What a launch's attributes say, or the function that makes it.
+  Value cluster;
+  bool mayBeCooperative = false;
+  /// Null if the stream is a field of a struct.
+  const clang::Expr* streamOperand = nullptr;
 };
 
 class MemoryObserver {
@@ -47,6 +52,8 @@ public:
   virtual void onEscape(const Value& pointer, clang::QualType pointee, const clang::Expr& site) = 0;
   /// Returns the result, if a convention gives it.
   virtual std::optional<Value> onUnfollowedCall(const HostCall& call) = 0;
+  /// Code that may matter is passed over, and the path goes on behind it.
+  virtual void onLostCode() = 0;
   /// Of the numbers that a function which is not followed stores through its arguments.
   virtual SymbolOrigin originOfOutputs(const clang::FunctionDecl* function) const = 0;
   /// Says in which memory a variable with static storage lies.

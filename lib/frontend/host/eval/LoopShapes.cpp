@@ -84,4 +84,14 @@ std::optional<Rounding> roundingOf(const LoopParts& loop) {
   return Rounding{size, test};
 }
 
+bool mayBreak(const clang::Stmt& body) {
+  for (llvm::SmallVector<const clang::Stmt*> pending{&body}; !pending.empty();) {
+    const clang::Stmt& part = *pending.pop_back_val();
+    if (llvm::isa<clang::BreakStmt, clang::GotoStmt>(part)) return true;
+    llvm::copy_if(part.children(), std::back_inserter(pending),
+                  [](const clang::Stmt* child) { return child != nullptr; });
+  }
+  return false;
+}
+
 } // namespace cudalint

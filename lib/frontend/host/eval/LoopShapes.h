@@ -30,4 +30,7 @@ struct Rounding {
 };
 std::optional<Rounding> roundingOf(const LoopParts& loop);
 
+/// Whether a `break` or a `goto` may end the loop that has this body.
+bool mayBreak(const clang::Stmt& body);
+
 } // namespace cudalint

@@ -42,6 +42,7 @@ std::optional<LoopRunner::Counter> LoopRunner::counterOf(const LoopParts& loop) 
 
   const unsigned bits = start.term.bits();
   counter.start = start.term;
+  counter.limit = limit.term;
   counter.step = step.term.resized(bits, true);
   const Term slack = counter.step - Term::constant(comparison->getOpcode() == clang::BO_LE ? 0 : 1, bits);
   counter.tripCount =
@@ -84,32 +85,53 @@ bool LoopRunner::runTurn(const LoopParts& loop, bool skipsTest) {
   return continues.value().has_value();
 }
 
+bool LoopRunner::runsToItsLimit(const LoopParts& loop, const Counter& counter, const Term& start) {
+  if (mayBreak(*loop.body) || loop.condition->HasSideEffects(context) ||
+      counter.step.signedValue().value_or(0) <= 0)
+    return false;
+  const std::optional<Counter> next = counterOf(loop);
+  return next && next->limit.sameAs(counter.limit) &&
+         next->start.core().sameAs((start + counter.step).core());
+}
+
 void LoopRunner::summarizeRemainingTurns(const LoopParts& loop, const std::optional<Counter>& counter,
                                          const State& entry, bool runsTurn) {
   // The turns that were run need not show all that the loop changes.
   const OuterWrites writes = outerWritesOf({loop.variable, loop.body});
   unsigned forgotten = store.forgetChanges(path.state(), entry);
   forgotten += parts.escapes.forget(writes.assigned);
+  std::vector<Stride> strides;
   if (!runsTurn) {
     parts.escapes.forget(writes.lent);
+    if (environment.matters(*loop.whole)) environment.onLostCode();
   } else {
+    Term position;
     if (counter) {
       const unsigned bits = counter->start.bits();
       const Term turn =
           store.newSymbol(std::string(kTurnName), bits, SymbolOrigin::Input, stack.turns.back().turn);
       path.state().assume(
           Term::binary(TermOp::ULess, turn, Term::constant(kLargestTurn, 64).resized(bits, false)));
-      memory.store(parts.expressions.evaluate(counter->variable),
-                   Value::integer(counter->start + turn * counter->step), counter->variable->getType());
+      position = counter->start + turn * counter->step;
+      memory.store(parts.expressions.evaluate(counter->variable), Value::integer(position),
+                   counter->variable->getType());
     }
     const State before = path.state();
     environment.inLaterTurns(counter && forgotten <= 1, [&] { runTurn(loop, false); });
+    if (counter && path.isRunning()) strides = store.stridesBetween(before, path.state());
+    if (!strides.empty() && !runsToItsLimit(loop, *counter, position)) strides.clear();
     if (!path.state().isLive) path.state() = before;
     store.restoreInputs(path.state(), before);
   }
   // A loop that is left early may have changed things that a full turn does not.
   path.join(std::exchange(stack.top().breaks.back(), {}));
   store.forgetChanges(path.state(), entry);
+  if (strides.empty()) return;
+  const Term none = Term::constant(0, counter->tripCount.bits());
+  const Term turns =
+      Term::select(Term::binary(TermOp::SLess, none, counter->tripCount), counter->tripCount, none);
+  for (const Stride& stride : strides)
+    store.advance(path.state(), entry, stride, turns);
 }
 
 void LoopRunner::run(const LoopParts& loop) {

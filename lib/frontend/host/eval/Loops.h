@@ -19,6 +19,7 @@ private:
     const clang::Expr* variable = nullptr;
     Term start;
     Term step;
+    Term limit;
     Term tripCount;
   };
 
@@ -27,6 +28,8 @@ private:
   bool roundUp(const LoopParts& loop);
   /// Returns whether the condition was a constant.
   bool runTurn(const LoopParts& loop, bool skipsTest);
+  /// After a turn that began with the counter at `start`: whether the loop takes exactly its trip count.
+  bool runsToItsLimit(const LoopParts& loop, const Counter& counter, const Term& start);
   void summarizeRemainingTurns(const LoopParts& loop, const std::optional<Counter>& counter,
                                const State& entry, bool runsTurn);
 

@@ -23,6 +23,7 @@ Value HostMemory::newVariable(const std::string& name, clang::QualType type, con
   return store_.create(
       {.buffer = {name, BufferKind::Host, bytes != 0 ? Term::constant(bytes, 64) : Term(), position},
        .isHeap = type->isArrayType(),
+       .isLocalPointer = type->isPointerType(),
        .writtenAfter = unseenFunctions_});
 }
 

@@ -18,7 +18,7 @@ struct HostFrame {
   std::map<const clang::Decl*, Value> copies;
   Value self;
   /// The variables in scope whose destructors matter.
-  std::vector<const clang::VarDecl*> guards;
+  std::vector<std::pair<const clang::VarDecl*, Value>> guards;
   std::vector<std::pair<State, Value>> returns;
   /// For each enclosing loop or switch, and each enclosing loop.
   std::vector<std::vector<State>> breaks;
@@ -31,6 +31,8 @@ struct HostFrame {
 struct HostStack {
   std::deque<HostFrame> frames;
   std::vector<LoopTurn> turns;
+  /// Some path came to the end of the entry point.
+  bool hasReturned = false;
 
   HostFrame& top() { return frames.back(); }
 

@@ -1,4 +1,5 @@
 #include "frontend/host/eval/Evaluator.h"
+#include "frontend/host/eval/OuterWrites.h"
 
 #include <clang/Basic/SourceManager.h>
 
@@ -47,10 +48,33 @@ void StatementExecutor::executeSwitch(const clang::SwitchStmt& statement) {
   path.join(std::move(exits));
 }
 
+// It shows what it launches, and leaves no mark on the paths on which nothing throws.
+void StatementExecutor::visitHandler(const clang::CXXCatchStmt& handler, const clang::Stmt& tried,
+                                     const State& entry) {
+  State after = path.state();
+  const HostFrame frame = stack.top();
+  if (!after.isLive) path.state() = entry;
+  // Any part of the try block may have run.
+  store.forgetChanges(path.state(), entry);
+  parts.escapes.forget(outerWritesOf({&tried}).assigned);
+  path.state().facts = entry.facts;
+  path.state().claims.clear();
+  if (const clang::VarDecl* caught = handler.getExceptionDecl())
+    stack.top().variables[caught] = store.unknown(context.VoidPtrTy, caught->getNameAsString());
+  path.state().assume(store.newSymbol("an exception", 1, SymbolOrigin::Input));
+  environment.onLostCode();
+  execute(handler.getHandlerBlock());
+  environment.onLostCode();
+  stack.top() = frame;
+  path.state() = std::move(after);
+}
+
 void StatementExecutor::executeTry(const clang::CXXTryStmt& statement) {
+  const State entry = path.state();
   execute(statement.getTryBlock());
   for (unsigned index = 0; index < statement.getNumHandlers(); ++index)
-    path.skip(*statement.getHandler(index), HostObstacle::Catch);
+    if (environment.matters(*statement.getHandler(index)))
+      visitHandler(*statement.getHandler(index), *statement.getTryBlock(), entry);
   // What follows can still be reached through a handler.
   if (!path.state().isLive) path.abandon(HostObstacle::Catch);
 }

@@ -16,6 +16,7 @@ public:
 
 private:
   void executeSwitch(const clang::SwitchStmt& statement);
+  void visitHandler(const clang::CXXCatchStmt& handler, const clang::Stmt& tried, const State& entry);
   void executeTry(const clang::CXXTryStmt& statement);
   void jumpTo(const clang::LabelDecl& label, clang::SourceLocation from);
 };

@@ -102,15 +102,31 @@ Value Store::externalPointer(const std::string& name, SymbolOrigin origin) {
                  .isParameter = origin != SymbolOrigin::Opaque});
 }
 
-void Store::expose(const State& state, const Value& value) {
+void Store::forEachReached(const State& state, const Value& value, llvm::function_ref<bool(Object&)> isNew) {
   for (llvm::SmallVector<const Value*> pending{&value}; !pending.empty();) {
     const Value& part = *pending.pop_back_val();
     for (const Value::Member& member : part.members)
       pending.push_back(&member.value);
-    if (!part.isAddress() || std::exchange(objects_[part.object].isExposed, true)) continue;
+    if (!part.isAddress() || !isNew(objects_[part.object])) continue;
     for (const auto& [offset, cell] : contentsOf(state, part.object).cells)
       pending.push_back(&cell);
   }
+}
+
+void Store::keep(const State& state, const Value& value) {
+  forEachReached(state, value, [&](Object& object) {
+    if (object.published) model_.buffers[*object.published].isKept = true;
+    return !std::exchange(object.buffer.isKept, true);
+  });
+}
+
+void Store::lend(const State& state, const Value& value) {
+  forEachReached(state, value, [](Object& object) { return !std::exchange(object.isExposed, true); });
+}
+
+void Store::expose(const State& state, const Value& value) {
+  lend(state, value);
+  keep(state, value);
 }
 
 uint64_t Store::versionOf(const State& state, ObjectId object) {
@@ -148,6 +164,12 @@ Value Store::loadScalar(const State& state, const Value& address, clang::QualTyp
   const auto [first, isNew] =
       firstReads_.try_emplace({address.object, contents.generation, address.term.hash()});
   if (isNew || !fits(first->second, type, context_)) first->second = unknown(type, name);
+  if (const Object& holder = objects_[address.object];
+      isNew && first->second.isAddress() && holder.isLocalPointer && holder.buffer.allocatedAt.isValid() &&
+      !holder.buffer.isKept && !state.objects.find(address.object)) {
+    objects_[first->second.object].buffer.kind = BufferKind::Unassigned;
+    objects_[first->second.object].buffer.allocatedAt = holder.buffer.allocatedAt;
+  }
   if (first->second.isAddress())
     objects_[first->second.object].isReadOnly = objects_[address.object].isReadOnly;
   return first->second;
@@ -175,6 +197,8 @@ Contents& Store::edit(State& state, ObjectId object) {
 void Store::store(State& state, const Value& address, const Value& value, clang::QualType type) {
   if (!address.isAddress() || !objects_[address.object].isPrivatePointer()) expose(state, value);
   if (!address.isAddress()) return;
+  if (const Object& holder = objects_[address.object]; !holder.isLocalPointer || holder.buffer.isKept)
+    keep(state, value);
   const std::optional<int64_t> offset = address.term.signedValue();
   if (!offset) return forgetArray(state, address);
   Contents& contents = edit(state, address.object);
@@ -229,6 +253,33 @@ unsigned Store::forgetChanges(State& state, const State& earlier) {
     }
   }
   return integers;
+}
+
+std::vector<Stride> Store::stridesBetween(const State& before, const State& after) {
+  std::vector<Stride> strides;
+  for (const ObjectId id : after.objects.changedFrom(before.objects)) {
+    const Contents& earlier = contentsOf(before, id);
+    for (const auto& [offset, value] : contentsOf(after, id).cells) {
+      const auto old = earlier.cells.find(offset);
+      if (old == earlier.cells.end() || !old->second.isInteger() || !value.isInteger() ||
+          old->second.term.core().op() != TermOp::Symbol)
+        continue;
+      const Term sum = value.term.core();
+      if (sum.op() == TermOp::Add && sum.operands()[0].core().sameAs(old->second.term.core()) &&
+          sum.operands()[1].value())
+        strides.push_back({id, offset, sum.operands()[1]});
+    }
+  }
+  return strides;
+}
+
+void Store::advance(State& state, const State& entry, const Stride& stride, const Term& turns) {
+  const std::map<int64_t, Value>& atEntry = contentsOf(entry, stride.object).cells;
+  const auto start = atEntry.find(stride.offset);
+  if (start == atEntry.end() || !start->second.isInteger() || start->second.term.bits() != stride.step.bits())
+    return;
+  const Term end = start->second.term + turns.resized(stride.step.bits(), false) * stride.step;
+  if (end.depth() < kDeepestHostTerm) edit(state, stride.object).cells[stride.offset] = Value::integer(end);
 }
 
 void Store::restoreInputs(State& state, const State& earlier) {

@@ -24,6 +24,8 @@ struct Object {
   bool isExposed = false;
   /// Code that is not followed changes neither it nor what it points to, as with `argv`.
   bool isReadOnly = false;
+  /// A local variable or a parameter of pointer type.
+  bool isLocalPointer = false;
   /// For a variable with static storage.
   const clang::VarDecl* variable = nullptr;
   /// How many of the user's functions had run unseen when it was last written.
@@ -37,6 +39,13 @@ struct Object {
   bool isPrivatePointer() const {
     return !isHeap && !isExposed && !variable && buffer.bytes.value() == sizeof(void*);
   }
+};
+
+/// An integer that one turn of a loop moves by a constant, whatever it was.
+struct Stride {
+  ObjectId object = kNullObject;
+  int64_t offset = 0;
+  Term step;
 };
 
 class Store {
@@ -57,6 +66,8 @@ public:
   void store(State& state, const Value& address, const Value& value, clang::QualType type);
   /// Marks what the value points to, and what that points to in turn.
   void expose(const State& state, const Value& value);
+  /// The same for a kernel's argument, whose buffer does not count as kept.
+  void lend(const State& state, const Value& value);
   /// Equal for equal contents.
   uint64_t versionOf(const State& state, ObjectId object);
   /// Forgets what an object holds.
@@ -65,6 +76,9 @@ public:
   void forgetArray(State& state, const Value& element);
   /// Forgets each cell of `state` that differs from `earlier`. Returns how many integers that loses.
   unsigned forgetChanges(State& state, const State& earlier);
+  std::vector<Stride> stridesBetween(const State& before, const State& after);
+  /// Sets the integer to what it was at `entry`, moved by that many turns.
+  void advance(State& state, const State& entry, const Stride& stride, const Term& turns);
   /// Where a value that was read in may have replaced another, the earlier one stands for both.
   void restoreInputs(State& state, const State& earlier);
   /// Forgets the integers within a value of that type, and returns how many it knew.
@@ -80,6 +94,9 @@ public:
   uint64_t work() const { return work_; }
 
 private:
+  /// Visits what the value points to, and goes on from each object for which `isNew` is true.
+  void forEachReached(const State& state, const Value& value, llvm::function_ref<bool(Object&)> isNew);
+  void keep(const State& state, const Value& value);
   Contents& edit(State& state, ObjectId object);
   unsigned forgetIntegersBetween(State& state, ObjectId object, int64_t begin, int64_t end);
   Value loadScalar(const State& state, const Value& address, clang::QualType type, const std::string& name);

@@ -30,6 +30,14 @@ Value VariableBinder::initialValueOf(const clang::VarDecl& variable, const clang
   return memory.labelled(value, variable.getNameAsString());
 }
 
+void VariableBinder::guard(const clang::VarDecl& variable, const Value& address) {
+  const clang::CXXRecordDecl* record = variable.getType()->getAsCXXRecordDecl();
+  // The compiler builds a variable that is returned in its caller's place.
+  if (record && record->hasDefinition() && record->getDestructor() && !variable.isNRVOVariable() &&
+      (environment.matters(*record->getDestructor()) || maySetNumberOnExit(*record)))
+    stack.top().guards.emplace_back(&variable, address);
+}
+
 void VariableBinder::declare(const clang::VarDecl& variable) {
   if (!variable.hasLocalStorage()) return;
   const std::string name = variable.getNameAsString();
@@ -41,10 +49,7 @@ void VariableBinder::declare(const clang::VarDecl& variable) {
   }
   const Value address = memory.newVariable(name, type, unit.positionOf(variable.getLocation()));
   stack.top().variables[&variable] = address;
-  if (const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
-      record && record->hasDefinition() && record->getDestructor() &&
-      (environment.matters(*record->getDestructor()) || maySetNumberOnExit(*record)))
-    stack.top().guards.push_back(&variable);
+  guard(variable, address);
   if (!variable.getInit()) return;
   if (variable.isInvalidDecl())
     parts.expressions.evaluate(variable.getInit());
@@ -56,12 +61,11 @@ void VariableBinder::declare(const clang::VarDecl& variable) {
 
 void VariableBinder::destroyGuards(size_t kept) {
   while (stack.top().guards.size() > kept && path.state().isLive) {
-    const clang::VarDecl& variable = *stack.top().guards.back();
+    const auto [variable, address] = stack.top().guards.back();
     stack.top().guards.pop_back();
-    const clang::CXXDestructorDecl& destructor = *variable.getType()->getAsCXXRecordDecl()->getDestructor();
+    const clang::CXXDestructorDecl& destructor = *variable->getType()->getAsCXXRecordDecl()->getDestructor();
     if (parts.calls.shouldFollow(destructor))
-      parts.calls.invoke(*destructor.getDefinition(), unit.positionOf(variable.getLocation()),
-                         addressOf(variable), {});
+      parts.calls.invoke(*destructor.getDefinition(), unit.positionOf(variable->getLocation()), address, {});
   }
 }
 
@@ -73,6 +77,7 @@ Value VariableBinder::addressOfGlobal(const clang::VarDecl& variable) {
     known->second = memory.newVariable(name, type, unit.positionOf(variable.getLocation()));
     Object& object = store[known->second.object];
     object.variable = &variable;
+    object.isLocalPointer = false;
     // It was initialised before any call, however late it is first named.
     object.writtenAfter = 0;
     object.buffer.isGlobalVariable = true;

@@ -10,6 +10,8 @@ public:
   using EvaluatorPart::EvaluatorPart;
 
   void declare(const clang::VarDecl& variable);
+  /// Has the variable's destructor run as its scope ends, if that matters.
+  void guard(const clang::VarDecl& variable, const Value& address);
   void bindCopies(const clang::CXXRecordDecl& lambda, const Value& closure);
   Value addressOf(const clang::ValueDecl& declaration);
   /// Runs the destructors that matter, but for that many of the function's first ones.

@@ -3,6 +3,7 @@
 #include "frontend/host/Layout.h"
 
 #include <clang/AST/Attr.h>
+#include <llvm/Support/Path.h>
 
 namespace cudalint {
 namespace {
@@ -26,6 +27,14 @@ bool isStatus(clang::QualType type) {
                       [&](const char* word) { return llvm::StringRef(name).contains_insensitive(word); });
 }
 
+/// Unlike other libraries in C, it knows nothing of the GPU.
+bool isOfCStandardLibrary(const clang::FunctionDecl& function, const ParsedUnit& unit) {
+  const clang::SourceLocation place = function.getFirstDecl()->getLocation();
+  return function.isExternC() && !unit.isUserCode(place) &&
+         llvm::is_contained({"stdio.h", "stdlib.h", "string.h", "time.h", "unistd.h", "mathcalls.h"},
+                            llvm::sys::path::filename(unit.positionOf(place).file));
+}
+
 BufferKind kindOfGlobal(const clang::VarDecl& variable) {
   for (const auto* annotation : variable.specific_attrs<clang::AnnotateAttr>())
     if (annotation->getAnnotation() == "cudalint_managed") return BufferKind::Managed;
@@ -40,25 +49,31 @@ ApiModels::ApiModels(HostMachine& machine, HostProgram& program, EntryMode mode)
     : machine_(machine), program_(program), events_(machine), contents_(machine, program),
       launches_(machine, program, mode, events_, contents_), inputs_(machine) {}
 
-const ApiTable* ApiModels::tableFor(const clang::FunctionDecl& function) const {
-  if (isRuntimeFunction(function, machine_.unit)) return &cudaRuntimeFunctions();
+llvm::SmallVector<const ApiTable*> ApiModels::tablesFor(const clang::FunctionDecl& function) const {
+  if (isRuntimeFunction(function, machine_.unit))
+    return {&cudaLaunchFunctions(), &cudaMemoryFunctions(), &cudaTransferFunctions(), &cudaStreamFunctions(),
+            &cudaDeviceFunctions()};
   const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
-  if (method && isVector(method->getParent())) return &vectorMethods();
-  if (machine_.unit.isUserCode(function.getFirstDecl()->getLocation())) return nullptr;
-  if (!method) return &standardFunctions();
+  if (method && isVector(method->getParent())) return {&vectorMethods()};
+  if (machine_.unit.isUserCode(function.getFirstDecl()->getLocation())) return {};
+  if (!method) return {&standardFunctions()};
   const llvm::StringRef owner = nameOf(method->getParent());
-  if (owner == "unique_ptr" || owner == "__normal_iterator") return &pointerMethods();
-  return owner == "basic_string" ? &stringMethods() : nullptr;
+  if (owner == "unique_ptr" || owner == "__normal_iterator") return {&pointerMethods()};
+  if (owner == "basic_string") return {&stringMethods()};
+  return {};
 }
 
 std::optional<Value> ApiModels::call(const HostCall& call) {
-  const ApiTable* table = tableFor(*call.function);
-  if (!table) return std::nullopt;
+  if (encodeTensorMap(machine_, call)) return machine_.arithmetic.zeroOf(call.site.getType());
+  const llvm::SmallVector<const ApiTable*> tables = tablesFor(*call.function);
+  if (tables.empty()) return std::nullopt;
   const std::string spelled =
       llvm::isa<clang::CXXConstructorDecl>(call.function) ? "constructor" : call.function->getNameAsString();
   llvm::StringRef name = spelled;
   name.consume_front("__builtin_");
-  return table->apply({machine_, program_, events_, contents_, launches_, inputs_}, {call, name});
+  for (const ApiTable* table : tables)
+    if (ApiResult result = table->apply(context(), {call, name})) return result;
+  return std::nullopt;
 }
 
 void ApiModels::launch(const KernelCall& call) {
@@ -90,6 +105,7 @@ void ApiModels::onEscape(const Value& pointer, clang::QualType pointee, const cl
 std::optional<Value> ApiModels::onUnfollowedCall(const HostCall& call) {
   const clang::FunctionDecl* function = call.function;
   const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(function);
+  if (!function && encodeTensorMap(machine_, call)) return machine_.arithmetic.zeroOf(call.site.getType());
   inputs_.noteUnfollowedCall();
   const bool isPlainLibrary = function && (function->getBuiltinID() != 0 || function->isInStdNamespace() ||
                                            (method && method->getParent()->isInStdNamespace()));
@@ -108,7 +124,11 @@ std::optional<Value> ApiModels::onUnfollowedCall(const HostCall& call) {
                               !nameOf(function).starts_with("cu");
     contents_.afterUnknownCall(!isLibraryInC);
   }
-  if (!isPlainLibrary) events_.record(EventKind::UnknownCall, call.site);
+  if (function && isRuntimeFunction(*function, machine_.unit) &&
+      unfollowedCudaFunctions().apply(context(), {call, function->getName()}))
+    return isStatus(call.site.getType()) ? std::optional(succeed(context(), {call})) : std::nullopt;
+  if (runsCode || !(isPlainLibrary || (function && isOfCStandardLibrary(*function, machine_.unit))))
+    events_.recordUnseen(EventKind::UnknownCall);
   if (!isStatus(call.site.getType()) || !call.site.isPRValue()) return std::nullopt;
   return machine_.arithmetic.zeroOf(call.site.getType());
 }

@@ -10,7 +10,7 @@ class ApiModels final : public HostEnvironment {
 public:
   ApiModels(HostMachine& machine, HostProgram& program, EntryMode mode);
 
-  HostTrace finish() { return events_.finish(); }
+  HostTrace finish(const clang::FunctionDecl& entry) { return events_.finish(entry); }
 
   std::optional<Value> call(const HostCall& call) override;
   void launch(const KernelCall& call) override;
@@ -18,6 +18,7 @@ public:
   void onWrite(const Value& address, const Value& value, const clang::Expr& place) override;
   void onEscape(const Value& pointer, clang::QualType pointee, const clang::Expr& site) override;
   std::optional<Value> onUnfollowedCall(const HostCall& call) override;
+  void onLostCode() override { events_.recordUnseen(EventKind::LostCode); }
   SymbolOrigin originOfOutputs(const clang::FunctionDecl* function) const override;
   void describe(const clang::VarDecl& variable, Object& object) const override;
   bool isWorthFollowing(const clang::FunctionDecl& definition) const override;
@@ -29,7 +30,8 @@ public:
   void inLaterTurns(bool isExact, llvm::function_ref<void()> run) override;
 
 private:
-  const ApiTable* tableFor(const clang::FunctionDecl& function) const;
+  ModelContext context() { return {machine_, program_, events_, contents_, launches_, inputs_}; }
+  llvm::SmallVector<const ApiTable*> tablesFor(const clang::FunctionDecl& function) const;
 
   HostMachine& machine_;
   HostProgram& program_;

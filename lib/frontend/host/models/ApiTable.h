@@ -52,7 +52,28 @@ private:
   std::vector<std::pair<llvm::GlobPattern, ApiRow>> rows_;
 };
 
-const ApiTable& cudaRuntimeFunctions();
+/// The zero of a call's status, if it returns one.
+ApiResult succeed(const ModelContext& context, const ApiCall& call);
+/// Empty unless the expression names one.
+std::string enumeratorIn(const clang::Expr& expression);
+
+/// `cuTensorMapEncodeTiled`, which is known by its parameters since programs often call it through a pointer.
+/// False for any other call.
+bool encodeTensorMap(HostMachine& machine, const HostCall& call);
+
+/// Gives the program a new allocation or handle, through the call's first argument.
+Value handOut(const ModelContext& context, const ApiCall& call, BufferKind kind, const Value& bytes = {});
+/// Gives the host a number through a pointer.
+void answer(const ModelContext& context, const Value& address, const Term& number, clang::QualType type);
+
+// CUDA's runtime. Every call succeeds, so that the error paths behind it fold away.
+const ApiTable& cudaMemoryFunctions();
+const ApiTable& cudaTransferFunctions();
+const ApiTable& cudaStreamFunctions();
+const ApiTable& cudaDeviceFunctions();
+/// For calls whose arguments have escaped as to any other function, but which wait for nothing.
+const ApiTable& unfollowedCudaFunctions();
+const ApiTable& cudaLaunchFunctions();
 const ApiTable& standardFunctions();
 /// For `std::vector` and Thrust's vectors. In the tables of methods, `constructor` names any constructor.
 const ApiTable& vectorMethods();

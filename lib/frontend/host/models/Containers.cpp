@@ -124,7 +124,17 @@ Value resize(const Vector& vector, const ApiCall& call) {
   return {};
 }
 
+/// The vector's own copy of an element is not followed, nor is a move out of it.
+void takeIn(const Vector& vector, const ApiCall& call) {
+  for (const auto [argument, operand] : llvm::zip(call.arguments, call.operands)) {
+    if (!operand->getType()->isPointerType() && !operand->getType()->isRecordType()) continue;
+    vector.machine.memory.expose(argument);
+    if (operand->isXValue()) vector.machine.memory.forget(argument);
+  }
+}
+
 Value append(const Vector& vector, const ApiCall& call) {
+  takeIn(vector, call);
   reallocate(vector.machine, call, vector.type, Value::integer(vector.size + Term::constant(1, 64)));
   return {};
 }
@@ -137,7 +147,9 @@ Value assign(const Vector& vector, const ApiCall& call) {
 }
 
 Value changeSomehow(const Vector& vector, const ApiCall& call) {
-  if (!methodOf(call).isConst()) reallocate(vector.machine, call, vector.type, {});
+  if (methodOf(call).isConst()) return {};
+  takeIn(vector, call);
+  reallocate(vector.machine, call, vector.type, {});
   return {};
 }
 

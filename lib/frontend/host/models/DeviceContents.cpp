@@ -1,6 +1,7 @@
 #include "frontend/host/models/DeviceContents.h"
 
 #include "frontend/host/Layout.h"
+#include "model/device/Primitive.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/GlobalDecl.h>
@@ -37,6 +38,12 @@ void DeviceContents::claimScalar(const Value& target, const Value& value, clang:
       value.kind == Value::Kind::Real && type->isRealFloatingType() && (bytes == 4 || bytes == 8);
   const bool isInteger = value.isInteger() && type->isIntegralOrEnumerationType() && bytes <= 8 &&
                          value.term.bits() == machine_.context.getIntWidth(type);
+  if (isInteger && target.isAddress() && target.term.value() &&
+      isTensorMapWord(value.term.value().value_or(0)))
+    if (const auto [known, isNew] =
+            tensorMaps_.try_emplace({target.object, *target.term.value()}, value.term);
+        !isNew && !known->second.sameAs(value.term))
+      known->second = Term::constant(0, 64);
   if ((isReal || isInteger) && target.term.value())
     claim(target, {.bytes = Term::constant(bytes, 64),
                    .value = isReal ? value.term : value.term.resized(8 * bytes, false),
@@ -124,7 +131,7 @@ void DeviceContents::storeFromHost(const Value& target, const Value& value, clan
 void DeviceContents::afterLaunch(llvm::ArrayRef<Value> writable) {
   // The kernel may also keep the pointer for a later one.
   for (const Value& pointer : writable)
-    machine_.memory.expose(pointer);
+    machine_.store.lend(machine_.path.state(), pointer);
   revokeIf([](const Claim&, const Object& object) {
     return object.variable ? !isConstant(object) : isOpen(object);
   });
@@ -153,13 +160,15 @@ const std::string& DeviceContents::nameInIr(const clang::VarDecl& variable) {
 
 void DeviceContents::describeLastLaunch() {
   Launch& launch = program_.model.launches.back();
+  const auto isPassed = [&](const Object& object) {
+    return object.published && llvm::any_of(launch.arguments, [&](const ArgumentField& field) {
+             return field.pointer.buffer == object.published;
+           });
+  };
   std::vector<unsigned> used;
   for (const unsigned id : machine_.path.state().claims) {
     const Object& object = machine_.store[claims_[id].object];
-    const bool isPassed = object.published && llvm::any_of(launch.arguments, [&](const ArgumentField& field) {
-                            return field.pointer.buffer == object.published;
-                          });
-    if (claims_[id].isVoid || (!object.variable && !isPassed)) continue;
+    if (claims_[id].isVoid || (!object.variable && !isPassed(object))) continue;
     KnownMemory& known = launch.memory.emplace_back(claims_[id].known);
     if (object.variable)
       known.variable = nameInIr(*object.variable);
@@ -167,6 +176,12 @@ void DeviceContents::describeLastLaunch() {
       known.buffer = object.published;
     used.push_back(id);
   }
+  for (const auto& [place, word] : tensorMaps_)
+    if (const Object& object = machine_.store[place.first]; isPassed(object))
+      launch.memory.push_back({.buffer = object.published,
+                               .offset = Term::constant(place.second, 64),
+                               .bytes = Term::constant(8, 64),
+                               .value = word});
   if (!used.empty()) described_.emplace_back(program_.model.launches.size() - 1, std::move(used));
 }
 

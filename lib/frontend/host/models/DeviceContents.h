@@ -50,6 +50,9 @@ private:
   std::vector<Claim> claims_;
   /// Each launch that has memory, with the claim behind each entry.
   std::vector<std::pair<size_t, std::vector<unsigned>>> described_;
+  /// The first words of tensor maps, by object and offset. A map outlives the path that made it, since no
+  /// launch can work without it. Zero where two differ.
+  std::map<std::pair<ObjectId, uint64_t>, Term> tensorMaps_;
   std::map<const clang::VarDecl*, std::string> names_;
   uint64_t clock_ = 0;
 };

@@ -41,6 +41,7 @@ bool LaunchRecorder::record(const KernelCall& call, const clang::FunctionDecl& k
   Launch launch{.kernel = index,
                 .range = rangeOf(call.site.getSourceRange(), machine_.unit),
                 .callers = machine_.stack.callers(machine_.unit),
+                .mayBeCooperative = call.mayBeCooperative,
                 .sharedBytes = termOf(call.sharedBytes, "shared bytes"),
                 .facts = events_.factsToKeep(facts),
                 .isUncertain = machine_.path.isUncertain() || mode_ == EntryMode::Unreached,
@@ -48,6 +49,9 @@ bool LaunchRecorder::record(const KernelCall& call, const clang::FunctionDecl& k
   for (unsigned axis = 0; axis < kAxes; ++axis) {
     launch.grid[axis] = termOf(call.grid.memberAt(4 * axis), std::string("gridDim.") + axisName(axis));
     launch.block[axis] = termOf(call.block.memberAt(4 * axis), std::string("blockDim.") + axisName(axis));
+    if (!call.cluster.members.empty())
+      launch.cluster[axis] =
+          termOf(call.cluster.memberAt(4 * axis), std::string("clusterDim.") + axisName(axis));
   }
   if (const auto allowed = sharedBytesAllowed_.find(kernel.getCanonicalDecl());
       allowed != sharedBytesAllowed_.end())
@@ -64,7 +68,10 @@ bool LaunchRecorder::record(const KernelCall& call, const clang::FunctionDecl& k
 
   HostEvent& event = events_.record(EventKind::Launch, call.site);
   event.launch = program_.model.launches.size();
-  event.stream = events_.streamOf(call.stream);
+  events_.putInStream(event, call.stream, call.streamOperand);
+  for (const ArgumentField& field : launch.arguments)
+    if (const Value texture = events_.textureOf(field.value); texture.isAddress())
+      event.textures.push_back(*machine_.store.publish(texture).buffer);
   event.facts = std::move(allFacts);
   program_.model.launches.push_back(std::move(launch));
   contents_.describeLastLaunch();
@@ -110,7 +117,12 @@ void LaunchRecorder::launch(const KernelCall& call, ArgumentSource argumentFor) 
   }
   for (const auto& [kernel, arguments] : candidates)
     applyWrites(*kernel, arguments);
-  if (!isRecorded) events_.record(EventKind::UnknownCall, call.site);
+  if (isRecorded) return;
+  if (candidates.empty()) return events_.recordUnseen(EventKind::LostCode);
+  for (const auto& [kernel, arguments] : candidates)
+    for (const Value& argument : arguments)
+      events_.recordAccess(EventKind::Escape, argument, call.site);
+  events_.recordUnseen(EventKind::UnknownCall);
 }
 
 } // namespace cudalint

@@ -1,27 +1,16 @@
-// The C interface to asynchronous copies. A copy completes at once, so there is nothing to wait for.
+// The C interface to asynchronous copies.
 #pragma once
 
 #include "cudalint/group_copy.h"
 
-namespace __cudalint {
-template <size_t Bytes>
-CUDALINT_DEVICE void copyPadded(void* to, const void* from, size_t zeros) {
-  Chunk<Bytes> chunk = {};
-  if (zeros == 0)
-    chunk = *static_cast<const Chunk<Bytes>*>(from);
-  else
-    copyChunks<1>(0, 1, &chunk, from, Bytes - zeros);
-  *static_cast<Chunk<Bytes>*>(to) = chunk;
-}
-} // namespace __cudalint
-
 CUDALINT_DEVICE void __pipeline_memcpy_async(void* to, const void* from, size_t bytes, size_t zeros = 0) {
   if (bytes == 16)
-    __cudalint::copyPadded<16>(to, from, zeros);
+    __cudalint::startCopy<16>(to, from, 16 - zeros);
   else if (bytes == 8)
-    __cudalint::copyPadded<8>(to, from, zeros);
+    __cudalint::startCopy<8>(to, from, 8 - zeros);
   else
-    __cudalint::copyPadded<4>(to, from, zeros);
+    __cudalint::startCopy<4>(to, from, 4 - zeros);
 }
-CUDALINT_DEVICE void __pipeline_commit() {}
-CUDALINT_DEVICE void __pipeline_wait_prior(size_t) {}
+CUDALINT_DEVICE void __pipeline_commit() { __cudalint::commitCopies(); }
+CUDALINT_DEVICE void __pipeline_wait_prior(size_t pending) { __cudalint::awaitCopies(pending); }
+CUDALINT_DEVICE void __pipeline_arrive_on(void* barrier) { __cudalint::holdPhaseForCopies(barrier); }

@@ -1,18 +1,19 @@
 // atomicAdd and its kin. They are overloads, not templates, so that a project can add its own.
 #pragma once
 
+#include "../compat/cudalint_orders.h"
 #include "vector_types.h"
+
+#define CUDALINT_SCOPED(scope) __CUDALINT_ORDERED(address, __ATOMIC_RELAXED, scope)
 
 #define CUDALINT_ATOMIC(name, operation, Value, scope)                                                       \
   CUDALINT_DEVICE Value name(Value* address, Value value) {                                                  \
-    return __scoped_atomic_##operation(address, value, __ATOMIC_RELAXED, scope);                             \
+    return __atomic_##operation(CUDALINT_SCOPED(scope), value, __ATOMIC_RELAXED);                            \
   }
 
 #define CUDALINT_ATOMIC_CAS(name, Value, scope)                                                              \
   CUDALINT_DEVICE Value name(Value* address, Value expected, Value value) {                                  \
-    __scoped_atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED, \
-                                       scope);                                                               \
-    return expected;                                                                                         \
+    return __sync_val_compare_and_swap(CUDALINT_SCOPED(scope), expected, value);                             \
   }
 
 #define CUDALINT_ORDERED_ATOMICS(suffix, Value, scope)                                                       \
@@ -41,21 +42,21 @@
     return __builtin_bit_cast(float, atomicExch##suffix((int*)address, __builtin_bit_cast(int, value)));     \
   }                                                                                                          \
   CUDALINT_DEVICE unsigned atomicInc##suffix(unsigned* address, unsigned limit) {                            \
-    return __nvvm_atom_inc_gen_ui(address, limit);                                                           \
+    return __nvvm_atom_inc_gen_ui(CUDALINT_SCOPED(scope), limit);                                            \
   }                                                                                                          \
   CUDALINT_DEVICE unsigned atomicDec##suffix(unsigned* address, unsigned limit) {                            \
-    return __nvvm_atom_dec_gen_ui(address, limit);                                                           \
+    return __nvvm_atom_dec_gen_ui(CUDALINT_SCOPED(scope), limit);                                            \
   }
 
-CUDALINT_ATOMICS(, __MEMORY_SCOPE_DEVICE)
-CUDALINT_ATOMICS(_block, __MEMORY_SCOPE_WRKGRP)
-CUDALINT_ATOMICS(_system, __MEMORY_SCOPE_SYSTEM)
+CUDALINT_ATOMICS(, 3)
+CUDALINT_ATOMICS(_block, 1)
+CUDALINT_ATOMICS(_system, 4)
 
 // For older GPUs, projects define the missing ones themselves.
 #if __CUDA_ARCH__ >= 600
-CUDALINT_ATOMIC(atomicAdd, fetch_add, double, __MEMORY_SCOPE_DEVICE)
-CUDALINT_ATOMIC(atomicAdd_block, fetch_add, double, __MEMORY_SCOPE_WRKGRP)
-CUDALINT_ATOMIC(atomicAdd_system, fetch_add, double, __MEMORY_SCOPE_SYSTEM)
+CUDALINT_ATOMIC(atomicAdd, fetch_add, double, 3)
+CUDALINT_ATOMIC(atomicAdd_block, fetch_add, double, 1)
+CUDALINT_ATOMIC(atomicAdd_system, fetch_add, double, 4)
 #endif
 
 #if __CUDA_ARCH__ >= 900
@@ -73,3 +74,4 @@ CUDALINT_DEVICE float4 atomicAdd(float4* address, float4 value) {
 #undef CUDALINT_ORDERED_ATOMICS
 #undef CUDALINT_ATOMIC_CAS
 #undef CUDALINT_ATOMIC
+#undef CUDALINT_SCOPED

@@ -1,6 +1,8 @@
 // What nvcc declares and Clang's wrapper does not.
 #pragma once
 
+#include "cudalint_orders.h"
+
 // The host's min and max.
 #define __CUDALINT_EXTREMES(Result, Left, Right)                                                             \
   template <int = 0>                                                                                         \
@@ -53,7 +55,7 @@ __device__ inline float __tanhf(float __x) {
 #define __prof_trigger(counter) ((void)(counter))
 #define __assume(condition) __builtin_assume(condition)
 
-// The atomics that nvcc has had built in since CUDA 12.8. Order and scope do not matter to the analysis.
+// The atomics that nvcc has had built in since CUDA 12.8.
 enum { __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE };
 enum { __NV_ATOMIC_ACQ_REL = __NV_ATOMIC_RELEASE + 1, __NV_ATOMIC_SEQ_CST };
 enum { __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER };
@@ -61,13 +63,14 @@ enum { __NV_THREAD_SCOPE_DEVICE = __NV_THREAD_SCOPE_CLUSTER + 1, __NV_THREAD_SCO
 #define __CUDALINT_ATOMIC(operation)                                                                         \
   template <class T>                                                                                         \
   __device__ inline T __nv_atomic_fetch##operation(T* __address, typename std::remove_cv<T>::type __value,   \
-                                                   int, int = 0) {                                           \
-    return __atomic_fetch##operation(__address, __value, __ATOMIC_RELAXED);                                  \
+                                                   int __order, int __scope = __NV_THREAD_SCOPE_SYSTEM) {    \
+    return __atomic_fetch##operation(__CUDALINT_ORDERED(__address, __order, __scope), __value,               \
+                                     __ATOMIC_RELAXED);                                                      \
   }                                                                                                          \
   template <class T>                                                                                         \
-  __device__ inline void __nv_atomic##operation(T* __address, typename std::remove_cv<T>::type __value, int, \
-                                                int = 0) {                                                   \
-    __atomic_fetch##operation(__address, __value, __ATOMIC_RELAXED);                                         \
+  __device__ inline void __nv_atomic##operation(T* __address, typename std::remove_cv<T>::type __value,      \
+                                                int __order, int __scope = __NV_THREAD_SCOPE_SYSTEM) {       \
+    __nv_atomic_fetch##operation(__address, __value, __order, __scope);                                      \
   }
 __CUDALINT_ATOMIC(_add)
 __CUDALINT_ATOMIC(_sub)
@@ -77,9 +80,19 @@ __CUDALINT_ATOMIC(_xor)
 __CUDALINT_ATOMIC(_min)
 __CUDALINT_ATOMIC(_max)
 #undef __CUDALINT_ATOMIC
-#define __nv_atomic_load_n(address, ...) __atomic_load_n(address, __ATOMIC_RELAXED)
-#define __nv_atomic_store_n(address, value, ...) __atomic_store_n(address, value, __ATOMIC_RELAXED)
-#define __nv_atomic_exchange_n(address, value, ...) __atomic_exchange_n(address, value, __ATOMIC_RELAXED)
-#define __nv_atomic_compare_exchange_n(address, expected, value, weak, ...)                                  \
-  __atomic_compare_exchange_n(address, expected, value, weak, __ATOMIC_RELAXED, __ATOMIC_RELAXED)
-#define __nv_atomic_thread_fence(...) __threadfence()
+template <class T>
+__device__ inline T* __cudalint_with(T* __address, int __order, int __scope = __NV_THREAD_SCOPE_SYSTEM) {
+  return __CUDALINT_ORDERED(__address, __order, __scope);
+}
+#define __nv_atomic_load_n(address, ...)                                                                     \
+  __atomic_load_n(__cudalint_with(address, __VA_ARGS__), __ATOMIC_RELAXED)
+#define __nv_atomic_store_n(address, value, ...)                                                             \
+  __atomic_store_n(__cudalint_with(address, __VA_ARGS__), value, __ATOMIC_RELAXED)
+#define __nv_atomic_exchange_n(address, value, ...)                                                          \
+  __atomic_exchange_n(__cudalint_with(address, __VA_ARGS__), value, __ATOMIC_RELAXED)
+#define __nv_atomic_compare_exchange_n(address, expected, value, weak, order, onFailure, ...)                \
+  __atomic_compare_exchange_n(__cudalint_with(address, order, ##__VA_ARGS__), expected, value, weak,         \
+                              __ATOMIC_RELAXED, __ATOMIC_RELAXED)
+__device__ inline void __nv_atomic_thread_fence(int __order, int __scope = __NV_THREAD_SCOPE_SYSTEM) {
+  __cudalint_fence(__order, __scope);
+}

@@ -1,7 +1,8 @@
-// The copy behind every memcpy_async. It completes at once, so a missing wait goes unnoticed.
+// The copy behind every memcpy_async. Only one from global into shared memory, in whole words, is
+// asynchronous.
 #pragma once
 
-#include "../host_defines.h"
+#include "memory_intrinsics.h"
 
 namespace cuda {
 template <size_t Alignment>
@@ -38,10 +39,28 @@ struct CopyAlignment<void, cuda::aligned_size_t<Alignment>> {
   static constexpr size_t value = Alignment;
 };
 
+/// Reads `given` bytes, and fills the rest with zeros.
+template <size_t Bytes>
+CUDALINT_DEVICE void startCopy(void* to, const void* from, unsigned given = Bytes) {
+  asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"l"(to), "l"(from), "n"(Bytes), "r"(given)
+               : "memory");
+}
+CUDALINT_DEVICE void commitCopies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+CUDALINT_DEVICE void awaitCopies(unsigned pendingGroups) {
+  asm volatile("cp.async.wait_group %0;" ::"r"(pendingGroups) : "memory");
+}
+/// The barrier's phase cannot end before the thread's copies have.
+CUDALINT_DEVICE void holdPhaseForCopies(void* barrier) {
+  asm volatile("cp.async.mbarrier.arrive.b64 [%0];" ::"l"(barrier) : "memory");
+}
+
 template <size_t Bytes>
 CUDALINT_DEVICE void copyChunks(size_t rank, size_t threads, void* to, const void* from, size_t bytes) {
   for (size_t i = rank; i < bytes / Bytes; i += threads)
-    static_cast<Chunk<Bytes>*>(to)[i] = static_cast<const Chunk<Bytes>*>(from)[i];
+    if (Bytes >= 4 && __isShared(to) && __isGlobal(from))
+      startCopy<Bytes>(static_cast<Chunk<Bytes>*>(to) + i, static_cast<const Chunk<Bytes>*>(from) + i);
+    else
+      static_cast<Chunk<Bytes>*>(to)[i] = static_cast<const Chunk<Bytes>*>(from)[i];
 }
 
 /// Copies the share of thread `rank` among `threads`.

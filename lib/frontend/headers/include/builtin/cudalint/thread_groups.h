@@ -8,9 +8,10 @@ CUDALINT_DEVICE unsigned rankInMask(unsigned mask, unsigned lane) {
   return __builtin_popcount(mask & ((1u << lane) - 1));
 }
 
-/// Waits for the caller's run of `threads` threads. Barrier 0 is the whole block's.
+/// Waits for the caller's run of `threads` threads. The ids are none of the hardware's, and differ from size
+/// to size.
 CUDALINT_DEVICE void syncWarps(unsigned threads) {
-  __barrier_sync_count(1 + rankInBlock() / threads % 15, threads);
+  __barrier_sync_count(threads + rankInBlock() / threads + 16, threads);
 }
 } // namespace __cudalint
 
@@ -86,8 +87,11 @@ public:
 #if __CUDA_ARCH__ >= 900 || !defined(__CUDA_ARCH__)
 class cluster_group {
 public:
-  static CUDALINT_DEVICE void barrier_arrive() { __nvvm_barrier_cluster_arrive(); }
-  static CUDALINT_DEVICE void barrier_wait() { __nvvm_barrier_cluster_wait(); }
+  struct arrival_token {};
+  static CUDALINT_DEVICE arrival_token barrier_arrive() {
+    return __nvvm_barrier_cluster_arrive(), arrival_token();
+  }
+  static CUDALINT_DEVICE void barrier_wait(arrival_token = {}) { __nvvm_barrier_cluster_wait(); }
   static CUDALINT_DEVICE void sync() { barrier_arrive(), barrier_wait(); }
   static CUDALINT_DEVICE unsigned block_rank() { return __nvvm_read_ptx_sreg_cluster_ctarank(); }
   static CUDALINT_DEVICE unsigned num_blocks() { return __nvvm_read_ptx_sreg_cluster_nctarank(); }
