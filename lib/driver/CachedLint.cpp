@@ -9,7 +9,7 @@ namespace cudalint {
 namespace {
 
 struct Provenance {
-  /// Of the main file's bytes, if they were given.
+  /// Of the bytes that were given in place of the main file and its companions.
   uint64_t contentsHash = 0;
   std::vector<FileStamp> stamps;
 };
@@ -19,6 +19,8 @@ std::string keyOf(const CompileSetup& setup, const UnitOptions& options) {
   // The result of a fix that is being tried must not displace that of the files as they are.
   for (const auto& [path, bytes] : setup.overlay)
     key += toBytes(path, llvm::xxh3_64bits(bytes));
+  for (const CompileSetup& companion : setup.companions)
+    key += keyOf(companion) + toBytes(companion.file, companion.contents.has_value());
   for (const Check* check : options.checks)
     key += toBytes(std::string(check->name));
   for (const NamedLaunch& launch : options.launches) {
@@ -27,6 +29,13 @@ std::string keyOf(const CompileSetup& setup, const UnitOptions& options) {
       key += size ? size->str() : "()";
   }
   return key;
+}
+
+uint64_t hashOfGivenContents(const CompileSetup& setup) {
+  std::string contents = toBytes(setup.contents);
+  for (const CompileSetup& companion : setup.companions)
+    contents += toBytes(companion.contents);
+  return llvm::xxh3_64bits(contents);
 }
 
 } // namespace
@@ -39,7 +48,7 @@ lintThroughCache(const CompileSetup& setup, UnitOptions options,
     return lintUnit(setup, options);
 
   const std::string key = keyOf(setup, options);
-  const uint64_t contentsHash = setup.contents ? llvm::xxh3_64bits(*setup.contents) : 0;
+  const uint64_t contentsHash = hashOfGivenContents(setup);
   if (const std::optional<Cache::Entry> entry = cache->load(key)) {
     const std::optional<Provenance> provenance = fromBytes<Provenance>(entry->description);
     if (provenance && provenance->contentsHash == contentsHash && areCurrent(provenance->stamps, setup))

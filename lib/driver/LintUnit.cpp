@@ -50,6 +50,22 @@ UnitWork analyzeThroughCache(LoadedUnit& loaded, const CompileSetup& setup, cons
   return work;
 }
 
+/// A CUDA file among the companions is a unit itself, and reports what concerns it alone. No fix is offered in
+/// a companion, since it would not be tried there.
+void leaveToCompanions(std::vector<Finding>& findings, const CompileSetup& setup,
+                       llvm::ArrayRef<std::string> ownFiles) {
+  if (setup.companions.empty()) return;
+  const auto isOwn = [&](const Position& place) { return llvm::is_contained(ownFiles, place.file); };
+  llvm::erase_if(findings, [&](const Finding& finding) {
+    return !isOwn(finding.range.begin) && finding.range.begin.file.ends_with(".cu") && finding.kernel.empty() &&
+           llvm::none_of(finding.notes, [&](const Note& note) { return isOwn(note.position); });
+  });
+  for (Finding& finding : findings)
+    if (finding.fix &&
+        !llvm::all_of(finding.fix->edits, [&](const Edit& edit) { return isOwn(edit.range.begin); }))
+      finding.fix.reset();
+}
+
 /// Seconds of processor time since it was last read.
 class Stopwatch {
 public:
@@ -91,6 +107,7 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
       if (check->run) check->run(context);
     }
     llvm::erase_if(result.findings, [&](const Finding& finding) { return !isWanted(finding.kernel); });
+    leaveToCompanions(result.findings, setup, loaded.sourceFiles);
     mergeFindings(result.findings);
     times.checks = stopwatch.lap();
 

@@ -83,6 +83,8 @@ llvm::Expected<Plan> planRun(const LintRequest& request, SettingsFinder& setting
   for (InputFile& file : inputs->files)
     groups[&settings.ofFile(file.path)].push_back(std::move(file));
 
+  std::optional<Cache> cache;
+  if (!request.cacheDirectory.empty()) cache.emplace(absolutePath(request.cacheDirectory));
   Plan plan;
   if (groups.empty()) {
     // A wrong option or config is an error even so.
@@ -92,7 +94,7 @@ llvm::Expected<Plan> planRun(const LintRequest& request, SettingsFinder& setting
   }
   for (const auto& [common, files] : groups) {
     llvm::Expected<Plan> part =
-        common->failure ? llvm::createStringError(*common->failure) : planUnits(files, common->plan);
+        common->failure ? llvm::createStringError(*common->failure) : planUnits(files, common->plan, cache ? &*cache : nullptr);
     if (!part && groups.size() == 1) return part.takeError();
     if (part)
       append(std::move(*part), plan);

@@ -98,6 +98,9 @@ LintResult UnitRunner::finish() {
   std::set<std::string> files;
   for (const LintResult& result : results_)
     files.insert(result.sourceFiles.begin(), result.sourceFiles.end());
+  for (const PlannedUnit& unit : units_)
+    for (const CompileSetup& companion : unit.setup.companions)
+      files.insert(companion.file);
   for (const Settings* settings : settingsOfUnits_) {
     for (const Config& config : settings->configs)
       files.insert(config.file);

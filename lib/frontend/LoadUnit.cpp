@@ -7,6 +7,7 @@
 #include "frontend/host/Layout.h"
 #include "frontend/index/BuildSyntax.h"
 #include "frontend/index/IndexSource.h"
+#include "frontend/lower/DeviceLink.h"
 #include "frontend/lower/StatedBlock.h"
 #include "frontend/normalize/Normalizer.h"
 #include "frontend/normalize/UniformLoads.h"
@@ -147,7 +148,18 @@ private:
     ArchitectureBranches branches(trials, code);
     if (triesArchitecture(parsed.setup(), code, branches)) return llvm::Error::success();
 
-    Normalizer normalizer([&](llvm::StringRef path) { return parsed.isUserFile(path); });
+    llvm::Error error = llvm::Error::success();
+    parseCompanions(parsed.setup(), aids_, [&](llvm::ArrayRef<ParsedUnit*> companions) {
+      error = llvm::joinErrors(std::move(error), finish({parsed, companions}, code, trials, branches, loaded));
+    });
+    return error;
+  }
+
+  llvm::Error finish(const LinkedUnits& units, const KernelCode& code, BranchTrials& trials,
+                     ArchitectureBranches& branches, LoadedUnit& loaded) {
+    ParsedUnit& parsed = units.own();
+    linkDeviceCode(*code.module, units);
+    Normalizer normalizer([&](llvm::StringRef path) { return units.isUserFile(path); });
     for (const auto [index, emitted] : llvm::enumerate(code.kernels)) {
       addKernel(emitted, normalizer, loaded);
       llvm::append_range(loaded.lowered.back().gaps, branches.gapsOf(index));
@@ -156,7 +168,7 @@ private:
     for (const EmittedKernel& hidden : hiddenKernelsOf(trials, code.kernels))
       addKernel(hidden, normalizer, loaded);
 
-    llvm::Expected<HostReading> host = readHost(trials, code.kernels, aids_);
+    llvm::Expected<HostReading> host = readHost(trials, units, code.kernels, aids_);
     if (!host) return host.takeError();
     loaded.unit.host = std::move(host->model);
     addDroppedLaunches(host->droppedLaunches, loaded);

@@ -6,8 +6,8 @@
 namespace cudalint {
 namespace {
 
-HostReading readIn(ParsedUnit& unit, llvm::ArrayRef<EmittedKernel> kernels) {
-  HostReading reading{evaluateHost(unit, kernels), droppedLaunchesOf(unit, kernels)};
+HostReading readIn(const LinkedUnits& units, llvm::ArrayRef<EmittedKernel> kernels) {
+  HostReading reading{evaluateHost(units, kernels), droppedLaunchesOf(units.own(), kernels)};
   applyStatedBlocks(kernels, reading.model);
   return reading;
 }
@@ -30,14 +30,14 @@ std::vector<EmittedKernel> counterpartsOf(llvm::ArrayRef<EmittedKernel> kernels,
 
 } // namespace
 
-llvm::Expected<HostReading> readHost(BranchTrials& trials, llvm::ArrayRef<EmittedKernel> kernels,
+llvm::Expected<HostReading> readHost(BranchTrials& trials, const LinkedUnits& units, llvm::ArrayRef<EmittedKernel> kernels,
                                      const ParseAids& aids) {
-  if (!hostPassDiffers(trials)) return readIn(trials.unit(), kernels);
+  if (!hostPassDiffers(trials)) return readIn(units, kernels);
   CompileSetup setup = trials.unit().setup();
   setup.isHostPass = true;
   HostReading reading;
   const auto read = [&](ParsedUnit& hostPass) {
-    reading = readIn(hostPass, counterpartsOf(kernels, hostPass));
+    reading = readIn({hostPass, units.all().drop_front()}, counterpartsOf(kernels, hostPass));
   };
   if (llvm::Error error = parseUnit(setup, read, aids)) return error;
   return reading;

@@ -16,41 +16,51 @@ const clang::FunctionDecl* functionNamedBy(const clang::Stmt& statement) {
   return nullptr;
 }
 
-bool isRuntimeFunction(const clang::FunctionDecl& function, const ParsedUnit& unit) {
+bool isRuntimeFunction(const clang::FunctionDecl& function, const LinkedUnits& units) {
   return function.getIdentifier() && function.getName().starts_with("cuda") &&
-         !unit.isUserCode(function.getFirstDecl()->getLocation());
+         !units.isUserCode(*function.getFirstDecl());
 }
 
-bool isLaunch(const clang::CallExpr& call, const ParsedUnit& unit) {
+bool isLaunch(const clang::CallExpr& call, const LinkedUnits& units) {
   const clang::FunctionDecl* callee = call.getDirectCallee();
   return llvm::isa<clang::CUDAKernelCallExpr>(call) ||
-         (callee && isRuntimeFunction(*callee, unit) && callee->getName().starts_with("cudaLaunch") &&
+         (callee && isRuntimeFunction(*callee, units) && callee->getName().starts_with("cudaLaunch") &&
           callee->getName().contains("Kernel"));
 }
 
-CallGraph::CallGraph(ParsedUnit& unit) : unit_(unit) {
-  for (const clang::FunctionDecl* function : userFunctionsOf(unit)) {
-    if (function->isDependentContext()) continue;
-    Node node = scan(*function->getBody());
-    // Device code that launches is read like host code whose callers are out of sight.
-    node.isReferenced = !runsOnHost(*function);
-    if (runsOnHost(*function) || !node.launches.empty()) nodes_[function] = std::move(node);
-  }
+CallGraph::CallGraph(const LinkedUnits& units) : units_(units) {
+  for (ParsedUnit* unit : units.all())
+    for (const clang::FunctionDecl* function : userFunctionsOf(*unit))
+      if (!function->isDependentContext()) add(*function);
 
   llvm::DenseMap<const clang::FunctionDecl*, std::vector<const clang::FunctionDecl*>> callers;
-  std::vector<const clang::FunctionDecl*> pending;
   for (const auto& [function, node] : nodes_) {
-    if (node.usesGpu) pending.push_back(function);
     for (const clang::FunctionDecl* callee : node.callees) {
       auto* called = nodes_.find(callee);
       if (called == nodes_.end() || callee == function) continue;
       called->second.isReferenced = true;
+      called->second.isOwnEntry &= !units.isOwn(*function);
       callers[callee].push_back(function);
     }
   }
-  for (size_t next = 0; next < pending.size(); ++next)
-    for (const clang::FunctionDecl* caller : callers[pending[next]])
-      if (!std::exchange(nodes_[caller].usesGpu, true)) pending.push_back(caller);
+  for (bool Node::*property : {&Node::usesGpu, &Node::leadsToOwnUnit}) {
+    std::vector<const clang::FunctionDecl*> pending;
+    for (const auto& [function, node] : nodes_)
+      if (node.*property) pending.push_back(function);
+    for (size_t next = 0; next < pending.size(); ++next)
+      for (const clang::FunctionDecl* caller : callers[pending[next]])
+        if (!std::exchange(nodes_[caller].*property, true)) pending.push_back(caller);
+  }
+}
+
+void CallGraph::add(const clang::FunctionDecl& function) {
+  Node node = scan(*function.getBody());
+  // Device code that launches is read like host code whose callers are out of sight.
+  node.isReferenced = !runsOnHost(function);
+  node.isOwnEntry = runsOnHost(function) && units_.isOwn(function);
+  node.leadsToOwnUnit = units_.isOwn(function) ||
+                        llvm::any_of(node.callees, [&](const auto* callee) { return units_.isOwn(*callee); });
+  if (runsOnHost(function) || !node.launches.empty()) nodes_[&function] = std::move(node);
 }
 
 CallGraph::Node CallGraph::scan(const clang::Stmt& body) {
@@ -60,15 +70,15 @@ CallGraph::Node CallGraph::scan(const clang::Stmt& body) {
     const clang::Stmt& statement = *pending.pop_back_val();
     if (const auto* call = llvm::dyn_cast<clang::CallExpr>(&statement)) {
       const clang::FunctionDecl* callee = call->getDirectCallee();
-      const bool isRuntime = callee && isRuntimeFunction(*callee, unit_);
+      const bool isRuntime = callee && isRuntimeFunction(*callee, units_);
       const llvm::StringRef name = isRuntime ? callee->getName() : "";
-      if (isLaunch(*call, unit_)) node.launches.push_back(call);
+      if (isLaunch(*call, units_)) node.launches.push_back(call);
       node.usesGpu |= isRuntime || !node.launches.empty();
       setsAttributes_ |= name == "cudaFuncSetAttribute";
       takesSymbolAddresses_ |= name == "cudaGetSymbolAddress";
     }
-    if (const clang::FunctionDecl* named = functionNamedBy(statement); named && named->getDefinition())
-      node.callees.push_back(named->getDefinition());
+    if (const clang::FunctionDecl* named = functionNamedBy(statement); named && units_.definitionOf(*named))
+      node.callees.push_back(units_.definitionOf(*named));
     for (const clang::Stmt* child : statement.children())
       if (child) pending.push_back(child);
   }
@@ -76,7 +86,7 @@ CallGraph::Node CallGraph::scan(const clang::Stmt& body) {
 }
 
 bool CallGraph::usesGpu(const clang::FunctionDecl& function) const {
-  const auto* found = nodes_.find(function.getDefinition());
+  const auto* found = nodes_.find(units_.definitionOf(function));
   return found != nodes_.end() && found->second.usesGpu;
 }
 

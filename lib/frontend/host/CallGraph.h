@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/parse/ParsedUnit.h"
+#include "frontend/parse/LinkedUnits.h"
 
 #include <clang/AST/ExprCXX.h>
 #include <llvm/ADT/MapVector.h>
@@ -8,10 +8,10 @@
 namespace cudalint {
 
 /// True for a function of CUDA's runtime API.
-bool isRuntimeFunction(const clang::FunctionDecl& function, const ParsedUnit& unit);
+bool isRuntimeFunction(const clang::FunctionDecl& function, const LinkedUnits& units);
 
 /// True for `kernel<<<...>>>()`, and for the runtime's functions that do the same.
-bool isLaunch(const clang::CallExpr& call, const ParsedUnit& unit);
+bool isLaunch(const clang::CallExpr& call, const LinkedUnits& units);
 
 /// The function that an expression names or a construction calls, if any.
 const clang::FunctionDecl* functionNamedBy(const clang::Stmt& statement);
@@ -25,9 +25,13 @@ public:
     /// It launches a kernel or calls the runtime, itself or through others.
     bool usesGpu = false;
     bool isReferenced = false;
+    /// It is in the own unit, or calls or launches something there, itself or through others.
+    bool leadsToOwnUnit = false;
+    /// It is in the own unit, where nothing calls it.
+    bool isOwnEntry = false;
   };
 
-  explicit CallGraph(ParsedUnit& unit);
+  explicit CallGraph(const LinkedUnits& units);
 
   /// By definition, in source order.
   const llvm::MapVector<const clang::FunctionDecl*, Node>& nodes() const { return nodes_; }
@@ -39,9 +43,10 @@ public:
   bool takesSymbolAddresses() const { return takesSymbolAddresses_; }
 
 private:
+  void add(const clang::FunctionDecl& function);
   Node scan(const clang::Stmt& body);
 
-  ParsedUnit& unit_;
+  const LinkedUnits& units_;
   llvm::MapVector<const clang::FunctionDecl*, Node> nodes_;
   llvm::DenseMap<const clang::Stmt*, bool> statementUsesGpu_;
   bool setsAttributes_ = false;

@@ -25,10 +25,9 @@ void allowRaisedSharedBytes(HostProgram& program) {
 
 } // namespace
 
-HostEvaluation evaluateHost(ParsedUnit& unit, llvm::ArrayRef<EmittedKernel> kernels,
+HostEvaluation evaluateHost(const LinkedUnits& units, llvm::ArrayRef<EmittedKernel> kernels,
                             const HostBudget& budget) {
-  HostProgram program{unit, CallGraph(unit),
-                      std::unique_ptr<clang::MangleContext>(unit.context().createMangleContext())};
+  HostProgram program{units, CallGraph(units)};
   for (const auto [index, kernel] : llvm::enumerate(kernels))
     if (kernel.declaration) program.kernelIndices[kernel.declaration->getCanonicalDecl()] = index;
 
@@ -36,7 +35,7 @@ HostEvaluation evaluateHost(ParsedUnit& unit, llvm::ArrayRef<EmittedKernel> kern
   uint64_t stepsLeft = budget.perFile;
   const auto run = [&](const clang::FunctionDecl& entry, EntryMode mode) {
     HostCoverage irrelevant;
-    HostMachine machine(unit, program.model, mode == EntryMode::ByTypes ? irrelevant : coverage,
+    HostMachine machine(units, program.model, mode == EntryMode::ByTypes ? irrelevant : coverage,
                         std::min(std::max(stepsLeft, budget.leastPerEntry), budget.perEntry));
     ApiModels models(machine, program, mode);
     HostEvaluator(machine, models).run(entry);
@@ -44,14 +43,18 @@ HostEvaluation evaluateHost(ParsedUnit& unit, llvm::ArrayRef<EmittedKernel> kern
     stepsLeft -= std::min(stepsLeft, machine.path.stepsSpent());
   };
   for (const auto& [function, node] : program.graph.nodes())
-    if (node.usesGpu && !node.isReferenced) run(*function, EntryMode::Root);
+    if (node.usesGpu && !node.isReferenced && node.leadsToOwnUnit) run(*function, EntryMode::Root);
+  // Callers in other files that were not followed to their calls say nothing about a function.
+  for (const auto& [function, node] : program.graph.nodes())
+    if (node.usesGpu && node.isReferenced && node.isOwnEntry && !coverage.functions.contains(function))
+      run(*function, EntryMode::Root);
   // Callers come later in a file than what they call, and know more.
   for (const auto& [function, node] : llvm::reverse(program.graph.nodes()))
-    if (!llvm::all_of(node.launches,
+    if (node.leadsToOwnUnit && !llvm::all_of(node.launches,
                       [&](const auto* launch) { return program.reachedLaunches.contains(launch); }))
       run(*function, EntryMode::Unreached);
   for (const auto& [function, node] : program.graph.nodes())
-    if (node.isReferenced && !node.launches.empty() && takesWideSize(*function))
+    if (node.isReferenced && node.leadsToOwnUnit && !node.launches.empty() && takesWideSize(*function))
       run(*function, EntryMode::ByTypes);
 
   allowRaisedSharedBytes(program);

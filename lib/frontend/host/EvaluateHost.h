@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/lower/KernelCode.h"
+#include "frontend/parse/LinkedUnits.h"
 #include "model/device/LoweredKernel.h"
 #include "model/host/Host.h"
 
@@ -26,8 +27,8 @@ struct HostBudget {
   uint64_t leastPerEntry = 5'000;
 };
 
-/// Follows the unit's host code from each function that nothing in it calls.
-HostEvaluation evaluateHost(ParsedUnit& unit, llvm::ArrayRef<EmittedKernel> kernels,
+/// Follows host code from each function that leads into the own unit, and that nothing calls.
+HostEvaluation evaluateHost(const LinkedUnits& units, llvm::ArrayRef<EmittedKernel> kernels,
                             const HostBudget& budget = {});
 
 } // namespace cudalint

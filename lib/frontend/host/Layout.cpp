@@ -57,7 +57,7 @@ void collectScalars(const ScalarMember& whole, const clang::ASTContext& context,
   for (const clang::CXXBaseSpecifier& base : record->bases())
     if (!base.isVirtual())
       collectScalars(
-          {whole.offset + byteOffsetOfBase(whole.type, base.getType(), context), base.getType(), whole.path},
+          {whole.offset + byteOffsetOfBase(whole.type, base.getType()), base.getType(), whole.path},
           context, scalars);
   for (const clang::FieldDecl* field : record->fields()) {
     if (field->isBitField()) continue;
@@ -66,7 +66,7 @@ void collectScalars(const ScalarMember& whole, const clang::ASTContext& context,
       if (const clang::LambdaCapture* capture = record->getCapture(field->getFieldIndex());
           capture->capturesVariable())
         name = capture->getCapturedVar()->getNameAsString();
-    collectScalars({whole.offset + byteOffsetOf(*field, context), field->getType(),
+    collectScalars({whole.offset + byteOffsetOf(*field), field->getType(),
                     name.empty() ? whole.path : whole.path + "." + name},
                    context, scalars);
     if (record->isUnion()) break;
@@ -81,19 +81,21 @@ unsigned byteSizeOf(clang::QualType type, const clang::ASTContext& context) {
       !type->isConstantSizeType())
     return 0;
   const clang::RecordDecl* record = type->getBaseElementTypeUnsafe()->getAsRecordDecl();
-  return record && !hasLayout(record) ? 0 : context.getTypeSizeInChars(type).getQuantity();
+  if (!record) return context.getTypeSizeInChars(type).getQuantity();
+  return hasLayout(record) ? record->getASTContext().getTypeSizeInChars(type).getQuantity() : 0;
 }
 
-unsigned byteOffsetOf(const clang::ValueDecl& field, const clang::ASTContext& context) {
+unsigned byteOffsetOf(const clang::ValueDecl& field) {
   if (field.isInvalidDecl() || !hasLayout(llvm::dyn_cast<clang::RecordDecl>(field.getDeclContext())))
     return standInOffsetOf(field);
-  return context.getFieldOffset(&field) / 8;
+  return field.getASTContext().getFieldOffset(&field) / 8;
 }
 
-unsigned byteOffsetOfBase(clang::QualType derived, clang::QualType base, const clang::ASTContext& context) {
+unsigned byteOffsetOfBase(clang::QualType derived, clang::QualType base) {
   const clang::CXXRecordDecl* record = derived->getAsCXXRecordDecl();
   const clang::CXXRecordDecl* part = base->getAsCXXRecordDecl();
   if (!hasLayout(record) || !hasLayout(part)) return 0;
+  const clang::ASTContext& context = record->getASTContext();
   for (const clang::CXXBaseSpecifier& each : record->bases())
     if (!each.isVirtual() && context.hasSameUnqualifiedType(each.getType(), base))
       return context.getASTRecordLayout(record).getBaseClassOffset(part).getQuantity();

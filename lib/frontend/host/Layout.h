@@ -1,4 +1,5 @@
-// Sizes and scalar members of C++ types, safe to ask of types that a compile error has left broken.
+// Sizes and scalar members of C++ types, safe to ask of types that a compile error has left broken. A type
+// may be of another unit than the context.
 #pragma once
 
 #include <clang/AST/ASTContext.h>
@@ -9,8 +10,8 @@ namespace cudalint {
 unsigned byteSizeOf(clang::QualType type, const clang::ASTContext& context);
 
 /// Zero if the record is broken.
-unsigned byteOffsetOf(const clang::ValueDecl& field, const clang::ASTContext& context);
-unsigned byteOffsetOfBase(clang::QualType derived, clang::QualType base, const clang::ASTContext& context);
+unsigned byteOffsetOf(const clang::ValueDecl& field);
+unsigned byteOffsetOfBase(clang::QualType derived, clang::QualType base);
 
 /// `std::vector` and Thrust's vectors are modelled as a data pointer followed by an element count.
 inline constexpr unsigned kVectorSizeOffset = 8;

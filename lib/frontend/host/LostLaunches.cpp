@@ -49,15 +49,15 @@ const clang::FunctionDecl* kernelNamedBy(const clang::Expr& expression) {
 }
 
 /// The operands that may name a kernel without keeping its address: in a launch, or for the runtime.
-llvm::SmallVector<const clang::Expr*> kernelOperandsOf(const clang::CallExpr& call, const ParsedUnit& unit) {
+llvm::SmallVector<const clang::Expr*> kernelOperandsOf(const clang::CallExpr& call, const LinkedUnits& units) {
   if (llvm::isa<clang::CUDAKernelCallExpr>(call)) return {call.getCallee()};
-  if (!call.getDirectCallee() || !isRuntimeFunction(*call.getDirectCallee(), unit)) return {};
+  if (!call.getDirectCallee() || !isRuntimeFunction(*call.getDirectCallee(), units)) return {};
   return llvm::SmallVector<const clang::Expr*>(call.arguments());
 }
 
 /// Null where the pointer's type does not tell, as with `cudaLaunchKernel`.
-clang::QualType kernelTypeOf(const clang::CallExpr& site, const ParsedUnit& unit) {
-  for (const clang::Expr* operand : kernelOperandsOf(site, unit))
+clang::QualType kernelTypeOf(const clang::CallExpr& site, const LinkedUnits& units) {
+  for (const clang::Expr* operand : kernelOperandsOf(site, units))
     if (const clang::QualType type = operand->getType(); type->isFunctionPointerType())
       return type->getPointeeType();
   return {};
@@ -68,12 +68,12 @@ using AddressedKernels = llvm::MapVector<const clang::FunctionDecl*, llvm::Small
 
 class AddressedKernelCollector : public clang::DynamicRecursiveASTVisitor {
 public:
-  explicit AddressedKernelCollector(const ParsedUnit& unit) : unit_(unit) {
+  explicit AddressedKernelCollector(const LinkedUnits& units) : units_(units) {
     ShouldVisitTemplateInstantiations = true;
   }
 
   bool VisitCallExpr(clang::CallExpr* call) override {
-    for (const clang::Expr* operand : kernelOperandsOf(*call, unit_))
+    for (const clang::Expr* operand : kernelOperandsOf(*call, units_))
       harmless_.insert(operand->IgnoreParenCasts());
     return true;
   }
@@ -88,7 +88,7 @@ public:
   AddressedKernels kernels;
 
 private:
-  const ParsedUnit& unit_;
+  const LinkedUnits& units_;
   llvm::DenseSet<const clang::Expr*> harmless_;
 };
 
@@ -116,16 +116,16 @@ public:
           add(kernel, *site, "it goes through a pointer whose value is not known");
     }
     for (const auto& [function, node] : program_.graph.nodes())
-      if (!node.launches.empty()) loseUnexplained(*function->getBody());
+      if (!node.launches.empty() && node.leadsToOwnUnit) loseUnexplained(*function->getBody());
     return std::move(lost_);
   }
 
 private:
   const AddressedKernels& addressedKernels() {
     if (!addressed_) {
-      AddressedKernelCollector collector(program_.unit);
-      for (clang::Decl* declaration : program_.unit.topLevelDeclarations())
-        if (program_.unit.isUserCode(declaration->getLocation())) collector.TraverseDecl(declaration);
+      AddressedKernelCollector collector(program_.units);
+      for (clang::Decl* declaration : program_.units.own().topLevelDeclarations())
+        if (program_.units.isUserCode(*declaration)) collector.TraverseDecl(declaration);
       addressed_ = std::move(collector.kernels);
     }
     return *addressed_;
@@ -155,13 +155,13 @@ private:
 
   /// The one that it names, or else each that fits its pointer and has its address taken.
   std::vector<unsigned> kernelsOf(const clang::CallExpr& site) {
-    for (const clang::Expr* operand : kernelOperandsOf(site, program_.unit)) {
+    for (const clang::Expr* operand : kernelOperandsOf(site, program_.units)) {
       if (const clang::FunctionDecl* named = kernelNamedBy(*operand)) {
         const std::optional<unsigned> index = program_.indexOf(*named);
         return index ? std::vector{*index} : std::vector<unsigned>();
       }
     }
-    const clang::QualType wanted = kernelTypeOf(site, program_.unit);
+    const clang::QualType wanted = kernelTypeOf(site, program_.units);
     std::vector<unsigned> kernels;
     for (const clang::FunctionDecl* kernel : llvm::make_first_range(addressedKernels()))
       if (const std::optional<unsigned> index = program_.indexOf(*kernel);
@@ -172,7 +172,7 @@ private:
   }
 
   void add(unsigned kernel, const clang::CallExpr& site, llvm::StringRef reason) {
-    Position position = program_.unit.positionOf(site.getBeginLoc());
+    Position position = program_.units.positionOf(site);
     if (told_.emplace(kernel, position).second)
       lost_.push_back(
           {kernel,
@@ -186,14 +186,14 @@ private:
 
   const clang::CallExpr* asLaunch(const clang::Stmt& statement) const {
     const auto* call = dyn_cast<clang::CallExpr>(&statement);
-    return call && !call->isInstantiationDependent() && isLaunch(*call, program_.unit) ? call : nullptr;
+    return call && !call->isInstantiationDependent() && isLaunch(*call, program_.units) ? call : nullptr;
   }
 
   const clang::Stmt* deadArmOf(const clang::Stmt& statement) const {
     const auto* choice = dyn_cast<clang::IfStmt>(&statement);
     bool holds = false;
     if (!choice || !choice->getCond() || choice->getCond()->isValueDependent() ||
-        !choice->getCond()->EvaluateAsBooleanCondition(holds, program_.unit.context()))
+        !choice->getCond()->EvaluateAsBooleanCondition(holds, program_.units.of(statement).context()))
       return nullptr;
     return holds ? choice->getElse() : choice->getThen();
   }
@@ -204,9 +204,9 @@ private:
       if (!searched_.insert(&statement).second) continue;
       if (const clang::CallExpr* site = asLaunch(statement)) lose(*site, reason);
       const clang::FunctionDecl* named = functionNamedBy(statement);
-      const clang::FunctionDecl* callee = named ? named->getDefinition() : nullptr;
+      const clang::FunctionDecl* callee = named ? program_.units.definitionOf(*named) : nullptr;
       if (callee && !callee->hasAttr<clang::CUDAGlobalAttr>() &&
-          program_.unit.isUserCode(callee->getLocation()) && callee->getBody())
+          program_.units.isUserCode(*callee) && callee->getBody())
         pending.push_back(callee->getBody());
       const clang::Stmt* dead = deadArmOf(statement);
       for (const clang::Stmt* child : childrenOf(statement))

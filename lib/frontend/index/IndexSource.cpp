@@ -174,15 +174,15 @@ private:
       if (const clang::CXXRecordDecl* part = base.getType()->getAsCXXRecordDecl();
           part && part->hasDefinition())
         addFields(*part,
-                  offset + byteOffsetOfBase(context_.getCanonicalTagType(&record), base.getType(), context_),
+                  offset + byteOffsetOfBase(context_.getCanonicalTagType(&record), base.getType()),
                   entry);
     for (const clang::FieldDecl* field : record.fields())
       if (field->isAnonymousStructOrUnion())
-        addFields(*field->getType()->getAsCXXRecordDecl(), offset + byteOffsetOf(*field, context_), entry);
+        addFields(*field->getType()->getAsCXXRecordDecl(), offset + byteOffsetOf(*field), entry);
       else
         entry.fields.push_back(
             {field->getNameAsString(), field->getType().getAsString(context_.getPrintingPolicy()),
-             offset + byteOffsetOf(*field, context_), byteSizeOf(field->getType(), context_)});
+             offset + byteOffsetOf(*field), byteSizeOf(field->getType(), context_)});
   }
 
   void addGlobals(const clang::Decl& declaration) {
@@ -211,7 +211,7 @@ private:
     const auto* expression = llvm::dyn_cast_or_null<clang::Expr>(statement);
     const auto* call = expression ? dyn_cast<clang::CallExpr>(expression->IgnoreImplicit()) : nullptr;
     const clang::FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
-    if (callee && isRuntimeFunction(*callee, unit_) && call->getType()->isEnumeralType())
+    if (callee && isRuntimeFunction(*callee, {unit_, {}}) && call->getType()->isEnumeralType())
       index_.discardedErrors.push_back(
           {ExpressionRole::Call, rangeOf(call->getSourceRange(), unit_), callee->getNameAsString()});
   }

@@ -47,6 +47,17 @@ void handOver(clang::CodeGenerator& generator, const clang::Decl& declaration) {
     generator.HandleTopLevelDecl(clang::DeclGroupRef(mutableDeclaration));
 }
 
+clang::GlobalDecl globalOf(const clang::Decl& root) {
+  if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(&root)) return variable;
+  if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(&root))
+    return {constructor, clang::Ctor_Complete};
+  if (const auto* destructor = llvm::dyn_cast<clang::CXXDestructorDecl>(&root))
+    return {destructor, clang::Dtor_Complete};
+  const auto* function = llvm::cast<clang::FunctionDecl>(&root);
+  if (!function->hasAttr<clang::CUDAGlobalAttr>()) return function;
+  return {function, clang::KernelReferenceKind::Kernel};
+}
+
 } // namespace
 
 Emission emit(ParsedUnit& unit, llvm::LLVMContext& context, llvm::ArrayRef<const Reach*> kernels) {
@@ -76,8 +87,7 @@ Emission emit(ParsedUnit& unit, llvm::LLVMContext& context, llvm::ArrayRef<const
     handOver(*generator, *declaration);
   std::vector<std::string> symbols;
   for (const Reach* kernel : kernels) {
-    const clang::GlobalDecl global(llvm::cast<clang::FunctionDecl>(kernel->declarations.front()),
-                                   clang::KernelReferenceKind::Kernel);
+    const clang::GlobalDecl global = globalOf(*kernel->declarations.front());
     // Static and inline kernels are emitted only if something refers to them.
     generator->GetAddrOfGlobal(global, /*isForDefinition=*/false);
     symbols.push_back(generator->GetMangledName(global).str());

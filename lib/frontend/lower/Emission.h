@@ -14,8 +14,8 @@ struct Emission {
   CompileError error;
 };
 
-/// Runs Clang's code generation on kernels that no compile error touches, and on nothing that they do not
-/// use.
+/// Runs Clang's code generation on kernels, or other device code, that no compile error touches, and on
+/// nothing that they do not use.
 Emission emit(ParsedUnit& unit, llvm::LLVMContext& context, llvm::ArrayRef<const Reach*> kernels);
 
 } // namespace cudalint

@@ -59,6 +59,8 @@ struct CompileSetup {
   std::set<Position> namesLackingKeyword;
   /// Read the source as nvcc's host pass does, without `__CUDA_ARCH__`.
   bool isHostPass = false;
+  /// The other files of its program that are parsed with it; see CompanionSearch.h.
+  std::vector<CompileSetup> companions;
 };
 
 } // namespace cudalint

@@ -179,6 +179,25 @@ const ProjectFiles::Tree& ProjectFiles::treeBelow(llvm::StringRef top) {
   return tree;
 }
 
+std::optional<std::vector<std::string>>
+ProjectFiles::filesBelow(llvm::StringRef top, llvm::function_ref<bool(llvm::StringRef)> isWanted, size_t most) {
+  std::vector<std::string> files;
+  std::vector<std::string> queue{top.str()};
+  for (size_t next = 0; next < queue.size(); ++next) {
+    const std::string directory = queue[next];
+    const std::vector<DirectoryEntry>& entries = entriesOf(directory);
+    if (next > 0 && isEnvironment(entries)) continue;
+    for (const DirectoryEntry& entry : entries) {
+      if (!entry.isDirectory && isWanted(entry.name)) files.push_back(resolvePath(directory, entry.name));
+      if (entry.isDirectory && holdsSources(entry.name) && !isSharedDirectory(top))
+        queue.push_back(resolvePath(directory, entry.name));
+    }
+    if (files.size() > most || queue.size() > most) return std::nullopt;
+  }
+  llvm::sort(files);
+  return files;
+}
+
 const std::vector<std::string>& ProjectFiles::cudaSourcesBelow(llvm::StringRef directory) {
   return treeBelow(directory).cudaSources;
 }

@@ -2,6 +2,7 @@
 
 #include "frontend/setup/Paths.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringMap.h>
 
 #include <optional>
@@ -32,6 +33,9 @@ public:
   std::optional<std::string> searchDirectoryFor(llvm::StringRef name, llvm::StringRef from);
   /// The .cu files below `directory`, the shallowest first.
   const std::vector<std::string>& cudaSourcesBelow(llvm::StringRef directory);
+  /// The wanted files below `directory`, sorted. Nothing if there are more than `most`, which ends the walk.
+  std::optional<std::vector<std::string>>
+  filesBelow(llvm::StringRef directory, llvm::function_ref<bool(llvm::StringRef)> isWanted, size_t most);
 
 private:
   struct Tree {

@@ -3,6 +3,7 @@
 // order that puts includers first, so each needs a unit only if no earlier one covers it.
 #include "frontend/setup/UnitPlanner.h"
 
+#include "frontend/setup/CompanionSearch.h"
 #include "frontend/setup/IncluderSearch.h"
 #include "frontend/setup/SourceText.h"
 
@@ -29,7 +30,8 @@ struct Input {
 
 class Planner {
 public:
-  explicit Planner(Workspace& workspace) : workspace_(workspace) {}
+  Planner(Workspace& workspace, const Cache* cache)
+ : workspace_(workspace), linkOutlines_(cache), companions_(workspace, linkOutlines_) {}
 
   Plan run(llvm::ArrayRef<InputFile> files) && {
     for (const InputFile& file : files)
@@ -45,6 +47,8 @@ public:
     coverRest(/*headers=*/true);
     for (const Input& input : llvm::make_second_range(inputs_))
       if (mayBeHidden(input)) plan_.fallbacks.push_back(unitApartFrom(*input.includer, input));
+    addCalledUnits();
+    linkOutlines_.saveToCache();
 
     std::ranges::sort(plan_.units, {},
                       [](const PlannedUnit& unit) -> const auto& { return unit.setup.file; });
@@ -65,6 +69,7 @@ private:
       if (!current) return current.takeError();
       input.isUnsaved = *current != saved;
       workspace_.outlines().set(input.canonical, *current);
+      if (input.isUnsaved) linkOutlines_.set(input.canonical, *current);
     } else {
       if (!text) return text.takeError();
       workspace_.outlines().set(input.canonical, *text);
@@ -99,8 +104,35 @@ private:
     }
   }
 
+  /// What is wrong with a launch shows in the unit of its kernel, wherever the launch or its buffers are made.
+  void addCalledUnits() {
+    for (const auto& [file, callers] : std::exchange(callersOf_, {})) {
+      if (inputs_.contains(file) || !file.ends_with(".cu") || !workspace_.outlines().of(file).definesKernel)
+        continue;
+      PlannedUnit unit{linkedSetupOf(workspace_.compilationOf(file)), {}, /*isIncluderOnly=*/true};
+      for (const CompileSetup& companion : unit.setup.companions)
+        if (callers.contains(canonicalPath(companion.file))) unit.covers.push_back(companion.file);
+      if (!unit.covers.empty()) plan_.units.push_back(std::move(unit));
+    }
+  }
+
+  CompileSetup linkedSetupOf(const Compilation& compilation) {
+    CompileSetup setup = setupOf(compilation, compilation.flags);
+    const std::string main = canonicalPath(compilation.file);
+    for (const Companion& companion : companions_.companionsOf(compilation)) {
+      const Compilation& other = workspace_.compilationOf(companion.file);
+      CompileSetup& added = setup.companions.emplace_back(silentSetupOf(other, other.flags));
+      if (const auto input = inputs_.find(companion.file); input != inputs_.end()) {
+        added.file = input->second.path;
+        if (input->second.isUnsaved) added.contents = input->second.contents;
+      }
+      if (companion.isCalled && inputs_.contains(main)) callersOf_[companion.file].insert(main);
+    }
+    return setup;
+  }
+
   void addUnit(const Compilation& compilation) {
-    PlannedUnit unit{setupOf(compilation, compilation.flags), {}, /*isIncluderOnly=*/true};
+    PlannedUnit unit{linkedSetupOf(compilation), {}, /*isIncluderOnly=*/true};
     const std::string main = canonicalPath(compilation.file);
     unit.setup.editedHeaders = compilation.includes.includesLeadingTo(main, [&](llvm::StringRef file) {
       return workspace_.outlines().of(file).definesKernel ||
@@ -148,6 +180,10 @@ private:
     for (const std::string& remark :
          llvm::concat<const std::string>(flags.remarks, compilation.toolkit.remarks))
       if (!llvm::is_contained(plan_.remarks, remark)) plan_.remarks.push_back(remark);
+    return silentSetupOf(compilation, flags);
+  }
+
+  static CompileSetup silentSetupOf(const Compilation& compilation, const BuildFlags& flags) {
     const std::vector<Architecture>& compiled = flags.targets.architectures;
     return {.file = compilation.file,
             .flags = flags.clangFlags(),
@@ -159,6 +195,10 @@ private:
   }
 
   Workspace& workspace_;
+  LinkOutlines linkOutlines_;
+  CompanionSearch companions_;
+  /// The inputs that call into each file.
+  std::map<std::string, std::set<std::string>> callersOf_;
   /// By canonical path.
   std::map<std::string, Input, std::less<>> inputs_;
   Plan plan_;
@@ -166,10 +206,10 @@ private:
 
 } // namespace
 
-llvm::Expected<Plan> planUnits(llvm::ArrayRef<InputFile> inputs, const PlanOptions& options) {
+llvm::Expected<Plan> planUnits(llvm::ArrayRef<InputFile> inputs, const PlanOptions& options, const Cache* cache) {
   auto workspace = Workspace::open(options);
   if (!workspace) return workspace.takeError();
-  return Planner(**workspace).run(inputs);
+  return Planner(**workspace, cache).run(inputs);
 }
 
 llvm::Expected<std::vector<std::string>> cudaFilesInDatabase(llvm::StringRef path) {

@@ -3,6 +3,7 @@
 
 #include "frontend/setup/CompileCommand.h"
 #include "frontend/setup/CompileSetup.h"
+#include "support/Cache.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/Support/Error.h>
@@ -48,7 +49,8 @@ struct Plan {
 };
 
 /// Fails if an option is wrong: the database is missing or broken, or `cudaPath` holds no toolkit.
-llvm::Expected<Plan> planUnits(llvm::ArrayRef<InputFile> inputs, const PlanOptions& options);
+llvm::Expected<Plan> planUnits(llvm::ArrayRef<InputFile> inputs, const PlanOptions& options,
+ const Cache* cache = nullptr);
 
 /// The files that a database (or the one in that directory) compiles as CUDA: absolute, sorted, each once.
 llvm::Expected<std::vector<std::string>> cudaFilesInDatabase(llvm::StringRef database);

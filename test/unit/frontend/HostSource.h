@@ -11,7 +11,7 @@ protected:
   void evaluate(const std::string& text, const HostBudget& budget = {}) {
     parse("__global__ void k(int* p, int n) {} __global__ void peek(const int* p) {} void unknown(); " + text,
           [&](ParsedUnit& unit) {
-            HostEvaluation evaluation = evaluateHost(unit, code.kernels, budget);
+            HostEvaluation evaluation = evaluateHost({unit, {}}, code.kernels, budget);
             host = std::move(evaluation.model);
             lost = std::move(evaluation.lostLaunches);
           });

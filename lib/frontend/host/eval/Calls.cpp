@@ -80,7 +80,7 @@ Value CallEvaluator::evaluate(const clang::CallExpr& call) {
 }
 
 bool CallEvaluator::shouldFollow(const clang::FunctionDecl& function) {
-  const clang::FunctionDecl* definition = function.getDefinition();
+  const clang::FunctionDecl* definition = units.definitionOf(function);
   if (!definition || !definition->getBody() || definition->isInvalidDecl() ||
       // A table of settings may call itself once, for its default.
       std::ranges::count(stack.frames, definition, &HostFrame::function) >
@@ -119,10 +119,10 @@ Value CallEvaluator::dispatch(const HostCall& call) {
   }
   if (!shouldFollow(function)) return callOpaque(call);
 
-  const clang::FunctionDecl& definition = *function.getDefinition();
+  const clang::FunctionDecl& definition = *units.definitionOf(function);
   Value result;
   const auto follow = [&] {
-    result = invoke(definition, unit.positionOf(call.site.getBeginLoc()), call.self, call.arguments);
+    result = invoke(definition, units.positionOf(call.site), call.self, call.arguments);
   };
   if (takesCode(definition) || clang::isLambdaCallOperator(&definition) || environment.matters(definition))
     follow();
@@ -134,9 +134,9 @@ Value CallEvaluator::dispatch(const HostCall& call) {
 bool CallEvaluator::hasCompileError(const clang::FunctionDecl& definition) {
   const auto [known, isNew] = hasCompileError_.try_emplace(&definition);
   if (!isNew) return known->second;
-  const clang::SourceManager& sources = context.getSourceManager();
+  const clang::SourceManager& sources = definition.getASTContext().getSourceManager();
   const clang::CharSourceRange extent = sources.getExpansionRange(definition.getSourceRange());
-  known->second = llvm::any_of(unit.errors(), [&](const CompileError& error) {
+  known->second = llvm::any_of(units.of(definition).errors(), [&](const CompileError& error) {
     return error.location.isValid() &&
            sources.isPointWithin(sources.getExpansionLoc(error.location), extent.getBegin(), extent.getEnd());
   });
@@ -145,6 +145,7 @@ bool CallEvaluator::hasCompileError(const clang::FunctionDecl& definition) {
 
 Value CallEvaluator::invoke(const clang::FunctionDecl& definition, const Position& site, const Value& self,
                             llvm::ArrayRef<Value> arguments) {
+  path.enter(definition);
   if (hasCompileError(definition)) path.markUncertain();
   const bool isLambda = clang::isLambdaCallOperator(&definition) && !stack.frames.empty();
   stack.frames.push_back(
@@ -201,7 +202,7 @@ Value CallEvaluator::callOpaque(const HostCall& call) {
         call.site, origin);
   }
   if (method && method->isInstance()) parts.escapes.escape(call.self, method->getThisType(), call.site);
-  if (!function || unit.isUserCode(function->getFirstDecl()->getLocation())) memory.noteUnseenFunction();
+  if (!function || units.isUserCode(*function->getFirstDecl())) memory.noteUnseenFunction();
 
   if (std::optional<Value> result = environment.onUnfollowedCall(call)) return *result;
   if (!isCall || !function || (call.arguments.empty() && !method)) return {};

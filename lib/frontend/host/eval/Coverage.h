@@ -4,6 +4,7 @@
 #include <llvm/ADT/MapVector.h>
 
 namespace clang {
+class FunctionDecl;
 class Stmt;
 } // namespace clang
 
@@ -14,6 +15,7 @@ enum class HostObstacle : uint8_t { StepLimit, EventLimit, CallDepth, Goto, Catc
 
 /// What became of a file's host statements. One that is in neither set is dead, or nothing led to it.
 struct HostCoverage {
+  llvm::DenseSet<const clang::FunctionDecl*> functions;
   llvm::DenseSet<const clang::Stmt*> entered;
   /// On some path; others may have entered it.
   llvm::MapVector<const clang::Stmt*, HostObstacle> skipped;

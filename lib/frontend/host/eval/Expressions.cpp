@@ -14,7 +14,7 @@ Value ExpressionEvaluator::evaluateMember(const clang::MemberExpr& member) {
   const auto* field = dyn_cast<clang::FieldDecl>(member.getMemberDecl());
   if (!field) return parts.variables.addressOf(*member.getMemberDecl());
   if (field->isBitField()) return {};
-  const unsigned offset = byteOffsetOf(*field, context);
+  const unsigned offset = byteOffsetOf(*field);
   if (base.kind == Value::Kind::Aggregate) return base.memberAt(offset);
   if (!field->getType()->isReferenceType()) return base.advanced(offset);
   return memory.load(base.advanced(offset), field->getType(), field->getNameAsString());
@@ -63,7 +63,7 @@ Value ExpressionEvaluator::evaluateCast(const clang::CastExpr& cast) {
         operand.getType()->isPointerType() ? operand.getType()->getPointeeType() : operand.getType();
     for (const clang::CXXBaseSpecifier* base : cast.path())
       value =
-          value.advanced(byteOffsetOfBase(std::exchange(derived, base->getType()), base->getType(), context));
+          value.advanced(byteOffsetOfBase(std::exchange(derived, base->getType()), base->getType()));
     return value;
   }
   case clang::CK_IntegralToPointer:
@@ -81,7 +81,7 @@ Value ExpressionEvaluator::evaluateLiteral(const clang::Expr& expression) {
     return arithmetic.zeroOf(type);
   clang::Expr::EvalResult folded;
   if (!expression.isPRValue() || !type->isIntegralOrEnumerationType() || expression.isValueDependent() ||
-      context.getIntWidth(type) > 64 || !expression.EvaluateAsInt(folded, context))
+      context.getIntWidth(type) > 64 || !expression.EvaluateAsInt(folded, contextOf(expression)))
     return {};
   const Term value =
       Term::constant(folded.Val.getInt().extOrTrunc(64).getZExtValue(), context.getIntWidth(type));

@@ -52,7 +52,7 @@ std::optional<LoopRunner::Counter> LoopRunner::counterOf(const LoopParts& loop) 
 
 bool LoopRunner::roundUp(const LoopParts& loop) {
   const std::optional<Rounding> rounding = roundingOf(loop);
-  if (!rounding || rounding->remainder->HasSideEffects(context)) return false;
+  if (!rounding || rounding->remainder->HasSideEffects(contextOf(*rounding->remainder))) return false;
   const Value address = parts.expressions.evaluate(rounding->size);
   const Value size = memory.read(address, *rounding->size);
   const Value operand = parts.expressions.evaluate(rounding->remainder->getRHS());
@@ -86,7 +86,7 @@ bool LoopRunner::runTurn(const LoopParts& loop, bool skipsTest) {
 }
 
 bool LoopRunner::runsToItsLimit(const LoopParts& loop, const Counter& counter, const Term& start) {
-  if (mayBreak(*loop.body) || loop.condition->HasSideEffects(context) ||
+  if (mayBreak(*loop.body) || loop.condition->HasSideEffects(contextOf(*loop.whole)) ||
       counter.step.signedValue().value_or(0) <= 0)
     return false;
   const std::optional<Counter> next = counterOf(loop);
@@ -137,7 +137,7 @@ void LoopRunner::summarizeRemainingTurns(const LoopParts& loop, const std::optio
 void LoopRunner::run(const LoopParts& loop) {
   // `do { ... } while (0)` only wraps a macro's statements.
   if (loop.testsLast && loop.condition && !loop.condition->isValueDependent() &&
-      loop.condition->isIntegerConstantExpr(context) && parts.expressions.test(loop.condition).value() == 0) {
+      loop.condition->isIntegerConstantExpr(contextOf(*loop.whole)) && parts.expressions.test(loop.condition).value() == 0) {
     stack.top().breaks.emplace_back();
     runTurn(loop, true);
     std::vector<State> exits = std::move(stack.top().breaks.back());
@@ -153,7 +153,7 @@ void LoopRunner::run(const LoopParts& loop) {
   const State entry = path.state();
 
   stack.turns.push_back(
-      {++loops_, 0, unit.positionOf(loop.whole->getBeginLoc()), counter ? counter->tripCount : Term()});
+      {++loops_, 0, units.positionOf(*loop.whole), counter ? counter->tripCount : Term()});
   stack.top().breaks.emplace_back();
   bool isConcrete = true;
   bool matters = environment.matters(*loop.whole);

@@ -8,12 +8,13 @@ namespace cudalint {
 /// The state of one run from one entry point. The evaluator and the models both work on it, but only the
 /// evaluator walks the AST.
 struct HostMachine {
-  HostMachine(ParsedUnit& parsed, HostModel& model, HostCoverage& coverage, uint64_t steps)
-      : unit(parsed), context(parsed.context()), store(context, model), path(store, coverage, steps),
-        memory(unit, store, path, stack), arithmetic(context, store) {}
+  HostMachine(const LinkedUnits& linked, HostModel& model, HostCoverage& coverage, uint64_t steps)
+      : units(linked), context(linked.own().context()), store(context, model), path(store, coverage, steps),
+        memory(units, store, path, stack), arithmetic(context, store) {}
   HostMachine(const HostMachine&) = delete;
 
-  ParsedUnit& unit;
+  const LinkedUnits& units;
+  /// For the sizes of types, which all units agree on.
   clang::ASTContext& context;
   Store store;
   HostPath path;

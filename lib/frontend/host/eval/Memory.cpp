@@ -15,8 +15,8 @@ bool isPlaceholder(const Value& value, clang::QualType type) {
 
 } // namespace
 
-HostMemory::HostMemory(ParsedUnit& unit, Store& store, HostPath& path, HostStack& stack)
-    : unit_(unit), context_(unit.context()), store_(store), path_(path), stack_(stack) {}
+HostMemory::HostMemory(const LinkedUnits& units, Store& store, HostPath& path, HostStack& stack)
+    : units_(units), context_(units.own().context()), store_(store), path_(path), stack_(stack) {}
 
 Value HostMemory::newVariable(const std::string& name, clang::QualType type, const Position& position) {
   const unsigned bytes = byteSizeOf(type, context_);
@@ -39,7 +39,7 @@ Value HostMemory::allocate(BufferKind kind, const Value& bytes, const clang::Exp
   return store_.create(
       {.buffer = {.kind = kind,
                   .bytes = bytes.isInteger() ? bytes.term.resized(64, false) : Term(),
-                  .allocatedAt = isInHelper ? stack_.top().callSite : unit_.positionOf(site.getBeginLoc())},
+                  .allocatedAt = isInHelper ? stack_.top().callSite : units_.positionOf(site)},
        .isHeap = true});
 }
 
@@ -57,7 +57,7 @@ bool HostMemory::mayHaveBeenSet(const Object& object) const {
 Value HostMemory::read(const Value& address, const clang::Expr& place) {
   observer_->onRead(address, place);
   const bool isVariable = llvm::isa<clang::DeclRefExpr>(place) && address.isAddress();
-  const std::string name = isVariable ? objectAt(address).buffer.name : briefTextOf(place, unit_);
+  const std::string name = isVariable ? objectAt(address).buffer.name : briefTextOf(place, units_.of(place));
   Value value = load(address, place.getType(), name);
   // `data = nullptr; count = 0; load();` with that function in another file.
   if (isPlaceholder(value, place.getType()) &&
@@ -72,7 +72,7 @@ void HostMemory::write(const Value& address, const Value& value, const clang::Ex
   observer_->onWrite(address, value, place);
   objectAt(address).writtenAfter = unseenFunctions_;
   const bool hasName = llvm::isa<clang::DeclRefExpr, clang::MemberExpr>(place.IgnoreParens());
-  store(address, hasName ? labelled(value, briefTextOf(place, unit_)) : value, place.getType());
+  store(address, hasName ? labelled(value, briefTextOf(place, units_.of(place))) : value, place.getType());
 }
 
 Value HostMemory::load(const Value& address, clang::QualType type, const std::string& name) {
@@ -94,7 +94,7 @@ void HostMemory::storePointer(const Value& address, const Value& pointer) {
 Value HostMemory::unknown(const clang::Expr& expression) {
   const clang::QualType type = expression.getType();
   if (type.isNull() || type->isVoidType() || type->isDependentType()) return {};
-  return store_.unknown(expression.isGLValue() ? context_.VoidPtrTy : type, briefTextOf(expression, unit_));
+  return store_.unknown(expression.isGLValue() ? context_.VoidPtrTy : type, briefTextOf(expression, units_.of(expression)));
 }
 
 Value HostMemory::labelled(Value value, const std::string& name) {

@@ -9,7 +9,7 @@ namespace cudalint {
 /// The store as the current path sees it, with objects and values named after the source.
 class HostMemory {
 public:
-  HostMemory(ParsedUnit& unit, Store& store, HostPath& path, HostStack& stack);
+  HostMemory(const LinkedUnits& units, Store& store, HostPath& path, HostStack& stack);
 
   void setObserver(MemoryObserver& observer) { observer_ = &observer; }
 
@@ -41,7 +41,7 @@ public:
 private:
   bool mayHaveBeenSet(const Object& object) const;
 
-  ParsedUnit& unit_;
+  const LinkedUnits& units_;
   const clang::ASTContext& context_;
   Store& store_;
   HostPath& path_;

@@ -59,10 +59,10 @@ void ObjectBuilder::initializeFromList(const Value& address, clang::QualType typ
     initializeNext(0, type);
   } else if (record->hasDefinition()) {
     for (const clang::CXXBaseSpecifier& base : record->bases())
-      initializeNext(byteOffsetOfBase(type, base.getType(), context), base.getType());
+      initializeNext(byteOffsetOfBase(type, base.getType()), base.getType());
     for (const clang::FieldDecl* field : record->fields())
       if (!field->isUnnamedBitField() && (!record->isUnion() || field == list.getInitializedFieldInUnion()))
-        initializeNext(byteOffsetOf(*field, context), field->getType());
+        initializeNext(byteOffsetOf(*field), field->getType());
   }
 }
 
@@ -86,10 +86,10 @@ void ObjectBuilder::runInitializers(const clang::CXXConstructorDecl& constructor
       const clang::ValueDecl& member = each->isIndirectMemberInitializer()
                                            ? *each->getIndirectMember()
                                            : static_cast<const clang::ValueDecl&>(*field);
-      initialize(stack.top().self.advanced(byteOffsetOf(member, context)), field->getType(), each->getInit());
+      initialize(stack.top().self.advanced(byteOffsetOf(member)), field->getType(), each->getInit());
     } else {
       const clang::QualType base = each->isBaseInitializer() ? clang::QualType(each->getBaseClass(), 0) : own;
-      initialize(stack.top().self.advanced(byteOffsetOfBase(own, base, context)), base, each->getInit());
+      initialize(stack.top().self.advanced(byteOffsetOfBase(own, base)), base, each->getInit());
     }
   }
 }
@@ -99,7 +99,7 @@ Value ObjectBuilder::evaluateLambda(const clang::LambdaExpr& lambda) {
   const Value closure = memory.newVariable("", lambda.getType());
   for (const auto [capture, field, initializer] :
        llvm::zip(lambda.captures(), lambda.getLambdaClass()->fields(), lambda.capture_inits())) {
-    const Value address = closure.advanced(byteOffsetOf(*field, context));
+    const Value address = closure.advanced(byteOffsetOf(*field));
     initialize(address, field->getType(), initializer);
     if (lambda.isInitCapture(&capture))
       stack.top().variables[capture.getCapturedVar()] =
@@ -122,7 +122,7 @@ Value ObjectBuilder::evaluateNew(const clang::CXXNewExpr& allocation) {
   }
   // A class with its own operator new usually has it to allocate managed memory.
   const clang::FunctionDecl* allocator = allocation.getOperatorNew();
-  const bool isPlain = allocator && !unit.isUserCode(allocator->getLocation());
+  const bool isPlain = allocator && !units.isUserCode(*allocator);
   Value address = memory.allocate(isPlain ? BufferKind::Host : BufferKind::Unknown, bytes, allocation);
   if (!allocation.isArray()) initialize(address, type, allocation.getInitializer());
   return address;

@@ -10,14 +10,16 @@ class HostEvaluator;
 class EvaluatorPart {
 public:
   EvaluatorPart(HostEvaluator& evaluator, HostMachine& machine, HostEnvironment& models)
-      : parts(evaluator), environment(models), unit(machine.unit), context(machine.context),
+      : parts(evaluator), environment(models), units(machine.units), context(machine.context),
         store(machine.store), path(machine.path), stack(machine.stack), memory(machine.memory),
         arithmetic(machine.arithmetic) {}
 
 protected:
+  clang::ASTContext& contextOf(const clang::Stmt& statement) const { return units.of(statement).context(); }
+
   HostEvaluator& parts;
   HostEnvironment& environment;
-  ParsedUnit& unit;
+  const LinkedUnits& units;
   clang::ASTContext& context;
   Store& store;
   HostPath& path;

@@ -19,6 +19,7 @@ public:
 
   /// Takes a step into the statement, or else passes over it.
   bool enter(const clang::Stmt& statement);
+  void enter(const clang::FunctionDecl& function) { coverage_.functions.insert(&function); }
   /// Notes code that is left out, unless the path has come to its true end.
   void passOver(const clang::Stmt& statement);
   void skip(const clang::Stmt& statement, HostObstacle obstacle);

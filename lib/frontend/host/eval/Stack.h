@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/host/eval/State.h"
-#include "frontend/parse/ParsedUnit.h"
+#include "frontend/parse/LinkedUnits.h"
 #include "model/host/Host.h"
 
 #include <clang/AST/Decl.h>
@@ -37,10 +37,10 @@ struct HostStack {
   HostFrame& top() { return frames.back(); }
 
   /// The calls in the user's files, innermost first.
-  std::vector<Position> callers(const ParsedUnit& unit) const {
+  std::vector<Position> callers(const LinkedUnits& units) const {
     std::vector<Position> sites;
     for (const HostFrame& frame : llvm::reverse(frames))
-      if (frame.callSite.isValid() && unit.isUserFile(frame.callSite.file)) sites.push_back(frame.callSite);
+      if (frame.callSite.isValid() && units.isUserFile(frame.callSite.file)) sites.push_back(frame.callSite);
     return sites;
   }
 };

@@ -24,7 +24,7 @@ Value VariableBinder::initialValueOf(const clang::VarDecl& variable, const clang
   // The compiler knows constants whose making was not followed, such as the parts of a constexpr tuple.
   clang::Expr::EvalResult folded;
   if (!value.term.value() && type->isIntegralOrEnumerationType() && context.getIntWidth(type) <= 64 &&
-      !initializer.isValueDependent() && initializer.EvaluateAsInt(folded, context))
+      !initializer.isValueDependent() && initializer.EvaluateAsInt(folded, contextOf(initializer)))
     value = Value::integer(
         Term::constant(folded.Val.getInt().extOrTrunc(64).getZExtValue(), context.getIntWidth(type)));
   return memory.labelled(value, variable.getNameAsString());
@@ -47,7 +47,7 @@ void VariableBinder::declare(const clang::VarDecl& variable) {
     stack.top().variables[&variable] = referent;
     return;
   }
-  const Value address = memory.newVariable(name, type, unit.positionOf(variable.getLocation()));
+  const Value address = memory.newVariable(name, type, units.positionOf(variable));
   stack.top().variables[&variable] = address;
   guard(variable, address);
   if (!variable.getInit()) return;
@@ -65,7 +65,7 @@ void VariableBinder::destroyGuards(size_t kept) {
     stack.top().guards.pop_back();
     const clang::CXXDestructorDecl& destructor = *variable->getType()->getAsCXXRecordDecl()->getDestructor();
     if (parts.calls.shouldFollow(destructor))
-      parts.calls.invoke(*destructor.getDefinition(), unit.positionOf(variable->getLocation()), address, {});
+      parts.calls.invoke(*units.definitionOf(destructor), units.positionOf(*variable), address, {});
   }
 }
 
@@ -74,7 +74,7 @@ Value VariableBinder::addressOfGlobal(const clang::VarDecl& variable) {
   const std::string name = variable.getNameAsString();
   const auto [known, isNew] = globals_.try_emplace(variable.getCanonicalDecl());
   if (isNew) {
-    known->second = memory.newVariable(name, type, unit.positionOf(variable.getLocation()));
+    known->second = memory.newVariable(name, type, units.positionOf(variable));
     Object& object = store[known->second.object];
     object.variable = &variable;
     object.isLocalPointer = false;
@@ -107,7 +107,7 @@ void VariableBinder::bindCopies(const clang::CXXRecordDecl& lambda, const Value&
   if (!closure.isAddress() || lambda.isInvalidDecl()) return;
   for (const auto [capture, field] : llvm::zip(lambda.captures(), lambda.fields()))
     if (capture.getCaptureKind() == clang::LCK_ByCopy && field->getType()->isScalarType())
-      stack.top().copies[capture.getCapturedVar()] = closure.advanced(byteOffsetOf(*field, context));
+      stack.top().copies[capture.getCapturedVar()] = closure.advanced(byteOffsetOf(*field));
 }
 
 // A lambda runs while the function that made it does, so its other captures are in the frames below it.
@@ -123,7 +123,7 @@ Value VariableBinder::addressOf(const clang::ValueDecl& declaration) {
     for (const auto* bound : {&each.variables, &each.copies})
       if (const auto found = bound->find(&declaration); found != bound->end()) return found->second;
   const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
-  return variable && !variable->getType()->isReferenceType() ? addressOfGlobal(*variable) : Value{};
+  return variable && !variable->getType()->isReferenceType() ? addressOfGlobal(units.identityOf(*variable)) : Value{};
 }
 
 } // namespace cudalint

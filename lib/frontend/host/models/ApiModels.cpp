@@ -28,11 +28,11 @@ bool isStatus(clang::QualType type) {
 }
 
 /// Unlike other libraries in C, it knows nothing of the GPU.
-bool isOfCStandardLibrary(const clang::FunctionDecl& function, const ParsedUnit& unit) {
-  const clang::SourceLocation place = function.getFirstDecl()->getLocation();
-  return function.isExternC() && !unit.isUserCode(place) &&
+bool isOfCStandardLibrary(const clang::FunctionDecl& function, const LinkedUnits& units) {
+  const clang::FunctionDecl& first = *function.getFirstDecl();
+  return function.isExternC() && !units.isUserCode(first) &&
          llvm::is_contained({"stdio.h", "stdlib.h", "string.h", "time.h", "unistd.h", "mathcalls.h"},
-                            llvm::sys::path::filename(unit.positionOf(place).file));
+                            llvm::sys::path::filename(units.positionOf(first).file));
 }
 
 BufferKind kindOfGlobal(const clang::VarDecl& variable) {
@@ -50,12 +50,12 @@ ApiModels::ApiModels(HostMachine& machine, HostProgram& program, EntryMode mode)
       launches_(machine, program, mode, events_, contents_), inputs_(machine) {}
 
 llvm::SmallVector<const ApiTable*> ApiModels::tablesFor(const clang::FunctionDecl& function) const {
-  if (isRuntimeFunction(function, machine_.unit))
+  if (isRuntimeFunction(function, machine_.units))
     return {&cudaLaunchFunctions(), &cudaMemoryFunctions(), &cudaTransferFunctions(), &cudaStreamFunctions(),
             &cudaDeviceFunctions()};
   const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
   if (method && isVector(method->getParent())) return {&vectorMethods()};
-  if (machine_.unit.isUserCode(function.getFirstDecl()->getLocation())) return {};
+  if (machine_.units.isUserCode(*function.getFirstDecl())) return {};
   if (!method) return {&standardFunctions()};
   const llvm::StringRef owner = nameOf(method->getParent());
   if (owner == "unique_ptr" || owner == "__normal_iterator") return {&pointerMethods()};
@@ -119,15 +119,15 @@ std::optional<Value> ApiModels::onUnfollowedCall(const HostCall& call) {
     contents_.afterUnknownCall(true);
   } else if (!isPlainLibrary) {
     const bool isLibraryInC = function && function->isExternC() &&
-                              !isRuntimeFunction(*function, machine_.unit) &&
-                              !machine_.unit.isUserCode(function->getFirstDecl()->getLocation()) &&
+                              !isRuntimeFunction(*function, machine_.units) &&
+                              !machine_.units.isUserCode(*function->getFirstDecl()) &&
                               !nameOf(function).starts_with("cu");
     contents_.afterUnknownCall(!isLibraryInC);
   }
-  if (function && isRuntimeFunction(*function, machine_.unit) &&
+  if (function && isRuntimeFunction(*function, machine_.units) &&
       unfollowedCudaFunctions().apply(context(), {call, function->getName()}))
     return isStatus(call.site.getType()) ? std::optional(succeed(context(), {call})) : std::nullopt;
-  if (runsCode || !(isPlainLibrary || (function && isOfCStandardLibrary(*function, machine_.unit))))
+  if (runsCode || !(isPlainLibrary || (function && isOfCStandardLibrary(*function, machine_.units))))
     events_.recordUnseen(EventKind::UnknownCall);
   if (!isStatus(call.site.getType()) || !call.site.isPRValue()) return std::nullopt;
   return machine_.arithmetic.zeroOf(call.site.getType());
@@ -148,7 +148,7 @@ void ApiModels::describe(const clang::VarDecl& variable, Object& object) const {
 
 bool ApiModels::isWorthFollowing(const clang::FunctionDecl& definition) const {
   if (definition.hasAttr<clang::CUDAGlobalAttr>()) return false;
-  if (machine_.unit.isUserCode(definition.getLocation())) return true;
+  if (machine_.units.isUserCode(definition)) return true;
   const llvm::StringRef owner = nameOf(dyn_cast<clang::CXXRecordDecl>(definition.getDeclContext()));
   const bool isSmallValueCode = definition.isConstexpr() || owner == "dim3" || owner == "array" ||
                                 nameOf(&definition).starts_with("make_");

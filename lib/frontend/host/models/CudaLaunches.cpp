@@ -22,7 +22,7 @@ const clang::FieldDecl* fieldOf(clang::QualType type, StringRef name) {
 
 Value loadField(HostMachine& machine, const Value& record, const clang::FieldDecl* field) {
   if (!field) return {};
-  return machine.memory.load(record.advanced(byteOffsetOf(*field, machine.context)), field->getType(),
+  return machine.memory.load(record.advanced(byteOffsetOf(*field)), field->getType(),
                              field->getNameAsString());
 }
 
@@ -47,7 +47,7 @@ void readAttributes(HostMachine& machine, const Value& config, clang::QualType t
     const StringRef name = enumeratorNamed(loadField(machine, attribute, id).term.value(), id->getType());
     launch.mayBeCooperative |= name.empty() || name.ends_with("Cooperative");
     if (name == "cudaLaunchAttributeClusterDimension")
-      launch.cluster = loadField(machine, attribute.advanced(byteOffsetOf(*setting, machine.context)),
+      launch.cluster = loadField(machine, attribute.advanced(byteOffsetOf(*setting)),
                                  fieldOf(setting->getType(), "clusterDim"));
   }
 }

@@ -87,7 +87,7 @@ ApiResult createTexture(const ModelContext& context, const ApiCall& call) {
 
 ApiResult destroyTexture(const ModelContext& context, const ApiCall& call) {
   HostMemory& memory = context.machine.memory;
-  const std::string name = briefTextOf(*call.operands[0], context.machine.unit);
+  const std::string name = briefTextOf(*call.operands[0], context.machine.units.of(call.site));
   recordRelease(context, call, memory.labelled(context.events.textureOf(call.arguments[0].term), name));
   return succeed(context, call);
 }
@@ -106,7 +106,7 @@ Value handOut(const ModelContext& context, const ApiCall& call, BufferKind kind,
   const auto* variable = llvm::dyn_cast<clang::UnaryOperator>(call.operands[0]->IgnoreParenCasts());
   const bool isReturned =
       machine.stack.frames.size() > 1 && machine.stack.top().function->getReturnType()->isPointerType();
-  const std::string name = variable && !isReturned ? briefTextOf(*variable->getSubExpr(), machine.unit) : "";
+  const std::string name = variable && !isReturned ? briefTextOf(*variable->getSubExpr(), machine.units.of(call.site)) : "";
   context.events.recordAccess(EventKind::HostWrite, call.arguments[0], *call.operands[0]);
   context.contents.storeFromHost(call.arguments[0], {}, machine.context.VoidPtrTy);
   Value allocation = machine.memory.labelled(machine.memory.allocate(kind, bytes, call.site), name);

@@ -149,12 +149,7 @@ void DeviceContents::revokeAll() {
 
 const std::string& DeviceContents::nameInIr(const clang::VarDecl& variable) {
   const auto [known, isNew] = names_.try_emplace(&variable);
-  if (!isNew) return known->second;
-  llvm::raw_string_ostream stream(known->second);
-  if (program_.mangler->shouldMangleDeclName(&variable))
-    program_.mangler->mangleName(clang::GlobalDecl(&variable), stream);
-  else
-    stream << variable.getName();
+  if (isNew) known->second = symbolOf(variable);
   return known->second;
 }
 

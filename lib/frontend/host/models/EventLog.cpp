@@ -49,10 +49,11 @@ HostEvent& EventLog::record(EventKind kind, const clang::Expr& site) {
   if (events_.size() >= kMostEvents) machine_.path.stop(HostObstacle::EventLimit);
   HostEvent& event = events_.emplace_back();
   event.kind = kind;
-  event.callers = machine_.stack.callers(machine_.unit);
+  event.callers = machine_.stack.callers(machine_.units);
+  ParsedUnit& unit = machine_.units.of(site);
   // What a library does to a buffer is told at the user's call.
-  const bool isOwn = machine_.unit.isUserCode(site.getBeginLoc()) || event.callers.empty();
-  event.range = isOwn ? rangeOf(site.getSourceRange(), machine_.unit) : Range::at(event.callers.front());
+  const bool isOwn = unit.isUserCode(site.getBeginLoc()) || event.callers.empty();
+  event.range = isOwn ? rangeOf(site.getSourceRange(), unit) : Range::at(event.callers.front());
   event.facts = factsToKeep(machine_.path.state().facts);
   event.loops = machine_.stack.turns;
   return event;

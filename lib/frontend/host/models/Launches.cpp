@@ -39,8 +39,8 @@ bool LaunchRecorder::record(const KernelCall& call, const clang::FunctionDecl& k
     return value.isInteger() ? value.term : machine_.store.newSymbol(name, 32, SymbolOrigin::Opaque);
   };
   Launch launch{.kernel = index,
-                .range = rangeOf(call.site.getSourceRange(), machine_.unit),
-                .callers = machine_.stack.callers(machine_.unit),
+                .range = rangeOf(call.site.getSourceRange(), machine_.units.of(call.site)),
+                .callers = machine_.stack.callers(machine_.units),
                 .mayBeCooperative = call.mayBeCooperative,
                 .sharedBytes = termOf(call.sharedBytes, "shared bytes"),
                 .facts = events_.factsToKeep(facts),

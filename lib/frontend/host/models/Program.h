@@ -3,13 +3,12 @@
 #include "frontend/host/CallGraph.h"
 #include "model/host/Host.h"
 
-#include <clang/AST/Mangle.h>
 #include <llvm/ADT/SetVector.h>
 
 namespace cudalint {
 
 enum class EntryMode : uint8_t {
-  /// The function has no caller in the file.
+  /// The function has no caller in sight.
   Root,
   /// It holds a launch that no root led to.
   Unreached,
@@ -19,9 +18,8 @@ enum class EntryMode : uint8_t {
 
 /// What the runs from all entry points of a unit share.
 struct HostProgram {
-  ParsedUnit& unit;
+  const LinkedUnits& units;
   CallGraph graph;
-  std::unique_ptr<clang::MangleContext> mangler;
   /// By canonical declaration.
   std::map<const clang::Decl*, unsigned> kernelIndices;
   HostModel model;
@@ -36,7 +34,8 @@ struct HostProgram {
   bool attributesUnknownKernel = false;
 
   std::optional<unsigned> indexOf(const clang::FunctionDecl& kernel) const {
-    const auto found = kernelIndices.find(kernel.getCanonicalDecl());
+    const clang::FunctionDecl* definition = units.definitionOf(kernel);
+    const auto found = kernelIndices.find((definition ? *definition : kernel).getCanonicalDecl());
     return found == kernelIndices.end() ? std::nullopt : std::optional(found->second);
   }
 };
