@@ -3,10 +3,6 @@
 namespace cudalint {
 namespace {
 
-bool isTransfer(const HostEvent& event) {
-  return event.kind == EventKind::Copy || event.kind == EventKind::Fill;
-}
-
 std::string slipOf(const HostEvent& event) {
   switch (event.slip) {
   case ArgumentSlip::None: break;
@@ -43,7 +39,8 @@ std::string wrongReleaseOf(const HostEvent& event, const Unit& unit) {
 
 void checkOperands(CheckContext& context, const HostTrace& trace, const HostEvent& event) {
   const Unit& unit = context.unit();
-  const bool wantsMemory = event.kind == EventKind::Launch || (isTransfer(event) && event.bytes.value() != 0);
+  const bool wantsMemory =
+      event.kind == EventKind::Launch || (event.isTransfer() && event.bytes.value() != 0);
   if (!wantsMemory && event.kind != EventKind::Release) return;
   for (const BufferId id : operandsOf(event, unit)) {
     const Buffer& buffer = unit.host.buffers[id];

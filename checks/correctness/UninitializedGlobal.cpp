@@ -67,9 +67,8 @@ void checkTrace(CheckContext& context, const HostTrace& trace) {
     } else if (event.kind == EventKind::Allocate) {
       if (kindOf(event.target, unit) == BufferKind::Device) fresh[*event.target.buffer] = &event;
     } else {
-      const bool isTransfer = event.kind == EventKind::Copy || event.kind == EventKind::Fill;
       if (event.kind == EventKind::UnknownCall ||
-          (isTransfer && kindOf(event.target, unit) == BufferKind::Unknown))
+          (event.isTransfer() && kindOf(event.target, unit) == BufferKind::Unknown))
         forgetKept();
       if (event.target.buffer) fresh.erase(*event.target.buffer);
     }

@@ -55,8 +55,7 @@ void run(CheckContext& context) {
     std::set<BufferId> told;
     for (const HostEvent& event : trace.events) {
       if (event.kind == EventKind::Launch) checkLaunch(context, trace, unit.host.launches[event.launch]);
-      if (event.kind == EventKind::Copy || event.kind == EventKind::Fill)
-        checkTransfer(context, trace, event);
+      if (event.isTransfer()) checkTransfer(context, trace, event);
       const bool touches = event.kind == EventKind::HostRead || event.kind == EventKind::HostWrite;
       if (touches && kindOf(event.target, unit) == BufferKind::Device &&
           told.insert(*event.target.buffer).second)

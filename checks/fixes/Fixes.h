@@ -15,6 +15,7 @@ FixOffer tightenComparison(const CheckContext& context, const Kernel& kernel, co
 FixOffer roundUp(const CheckContext& context, const Kernel& kernel, const Run& run, const DroppedTail& tail);
 FixOffer cureRace(const CheckContext& context, const Kernel& kernel, const Run& run, const Race& race);
 FixOffer widenIndex(const CheckContext& context, const Kernel& kernel, const Run& run);
+FixOffer widenProduct(const CheckContext& context, const Range& product);
 FixOffer multiplyBySizeOf(const CheckContext& context, const HostEvent& event);
 FixOffer clearAllocation(const CheckContext& context, const HostEvent& allocation);
 FixOffer synchronize(const CheckContext& context, const HostEvent& writer, const HostEvent& read);

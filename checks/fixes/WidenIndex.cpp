@@ -57,23 +57,35 @@ bool widenVariable(const SyntaxNode& variable, Patch& patch) {
   return llvm::is_contained({"auto", "int", "unsigned", "unsigned int", "uint", "int32_t", "uint32_t"}, type);
 }
 
+/// False if the audit refuses, or the syntax is not at hand.
+bool widenAt(const Range& range, const CheckContext& context, Audit& audit, Patch& patch) {
+  const SyntaxNode* index = context.unit().source.syntax().nodeSpanning(range);
+  if (!index || !index->parent) return false;
+  while (isArithmetic(*index->parent))
+    index = index->parent;
+  widenProducts(*index, patch);
+  const SyntaxNode& user = *index->parent;
+  return !user.is(Syntax::Variable) || !isNarrow(user) ||
+         (audit.understandsUses(user, suitsAnyWidth) && widenVariable(user, patch));
+}
+
 } // namespace
 
 FixOffer widenIndex(const CheckContext& context, const Kernel& kernel, const Run& run) {
   Patch patch;
   Audit audit(context);
-  for (const Overflow& overflow : run.faults.overflows) {
-    const Range range = context.expressionOf(kernel.operations[overflow.operation], kernel).range;
-    const SyntaxNode* index = context.unit().source.syntax().nodeSpanning(range);
-    if (!index || !index->parent) return std::nullopt;
-    while (isArithmetic(*index->parent))
-      index = index->parent;
-    widenProducts(*index, patch);
-    const SyntaxNode& user = *index->parent;
-    if (!user.is(Syntax::Variable) || !isNarrow(user)) continue;
-    if (!audit.understandsUses(user, suitsAnyWidth) || !widenVariable(user, patch)) return audit.refusal();
-  }
+  for (const Overflow& overflow : run.faults.overflows)
+    if (!widenAt(context.expressionOf(kernel.operations[overflow.operation], kernel).range, context, audit,
+                 patch))
+      return audit.refusal();
   return audit.offer(patch, "compute the index in 64 bits");
+}
+
+FixOffer widenProduct(const CheckContext& context, const Range& product) {
+  Patch patch;
+  Audit audit(context);
+  return widenAt(product, context, audit, patch) ? audit.offer(patch, "compute it in 64 bits")
+                                                 : audit.refusal();
 }
 
 } // namespace cudalint::fixes

@@ -64,6 +64,7 @@ std::string byteSize(uint64_t bytes) {
   if (bytes < 4 * kKibibyte || (bytes % kKibibyte != 0 && bytes < kKibibyte * kKibibyte))
     return std::to_string(bytes) + " bytes";
   const double kibibytes = static_cast<double>(bytes) / kKibibyte;
+  if (kibibytes >= kKibibyte * kKibibyte) return figure(kibibytes / kKibibyte / kKibibyte) + " GiB";
   return kibibytes < kKibibyte ? figure(kibibytes) + " KiB" : figure(kibibytes / kKibibyte) + " MiB";
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/Accounting.h"
 #include "analysis/detect/grid/GridFit.h"
 #include "analysis/scenarios/AssumedLaunches.h"
+#include "analysis/scenarios/LargeSizes.h"
 
 #include <deque>
 
@@ -131,6 +132,10 @@ Run runOf(const Trial& trial, const Examiner& examiner, const PreparedKernel& ke
       addTo(run.faults, evidence.fault);
     else if (evidence.idiom)
       run.faults.benignRaces.push_back({*evidence.as<Race>(), *evidence.idiom});
+  for (Overflow& overflow : run.faults.overflows) {
+    overflow.size = breakingSizeOf(overflow.operation, kernel, examiner.launchCase(), trial.scenario);
+    overflow.showsLimit = trial.scenario.showsLimit;
+  }
   if ((!run.faults.overruns.empty() || !run.faults.overshoots.empty()) && fitsRoundSizes(examiner))
     run.raggedSizes = findRaggedSizes({kernel, examiner.launchCase(), trial});
   return run;

@@ -39,8 +39,10 @@ public:
       kernel.ledger.add({.kind = GapKind::Opaque, .reason = gap.reason, .position = gap.position});
     subject.isBrief = stepsByTemplate_[kernel.range.begin] > kStepsPerTemplate;
 
-    examineLaunches(index, subject);
-    if (!subject.hasRun) examineGuess(linker_.guess(index, hint), subject);
+    examineLaunches(index, hint.sizes, subject);
+    if (!subject.hasRun)
+      examineGuess(linker_.guess(index, {hint.block, hint.grid, sizesStatedFor(kernel.name, hint.sizes)}),
+                   subject);
     stepsByTemplate_[kernel.range.begin] += subject.steps;
     if (!kernel.ledger.isPartial()) return;
     kernel.status = KernelStatus::Partial;
@@ -105,7 +107,7 @@ private:
     return examination;
   }
 
-  void examineLaunches(unsigned kernel, Subject& subject) {
+  void examineLaunches(unsigned kernel, llvm::ArrayRef<StatedSize> sizes, Subject& subject) {
     const std::vector<Slot> slots = slotsInUse(subject.prepared.facts);
     std::map<Position, size_t> ranks;
     std::map<std::pair<Position, uint64_t>, unsigned> seen;
@@ -114,7 +116,10 @@ private:
     std::map<uint64_t, Examination> examined;
     for (const unsigned index : linker_.launchesOf(kernel)) {
       const Launch& launch = unit_.host.launches[index];
-      const LaunchLinker::Linked linked = linker_.isolate(index, slots);
+      LaunchLinker::Linked linked = linker_.isolate(index, slots);
+      std::vector<std::string> scopes = launch.functions;
+      scopes.push_back(subject.kernel.name);
+      linked.isolated.hint.sizes = sizesStatedFor(scopes, sizes);
       const uint64_t fingerprint = fingerprintOf(linked.isolated);
       if (const auto [first, isFirst] = seen.try_emplace({launch.range.begin, fingerprint}, index);
           !isFirst) {

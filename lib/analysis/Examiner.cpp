@@ -2,8 +2,11 @@
 
 #include "analysis/execute/Arithmetic.h"
 #include "analysis/scenarios/Describe.h"
+#include "analysis/scenarios/LargeSizes.h"
 #include "analysis/scenarios/Planning.h"
 #include "analysis/triage/Triage.h"
+
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalint {
 namespace {
@@ -56,6 +59,7 @@ Examiner::Examiner(Workbook& workbook, const IsolatedLaunch& launch, bool isGues
     if (facts.takesLock) tryOtherOrder();
   }
   judge();
+  if (shapeChoice == 0 && !isGuess) tryLargeSizes();
   const bool hasRace = llvm::any_of(trials_, [](const Trial& trial) {
     return llvm::any_of(trial.evidence,
                         [](const Evidence& evidence) { return evidence.stands() && evidence.as<Race>(); });
@@ -117,6 +121,28 @@ void Examiner::tryPartialBlock(llvm::ArrayRef<Scenario> scenarios) {
   scenario.places = {{scenario.grid.x - 1, scenario.grid.y - 1, scenario.grid.z - 1}};
   add(scenario);
   steer();
+}
+
+void Examiner::tryLargeSizes() {
+  const auto base = llvm::find_if(trials_, [](const Trial& trial) {
+    return trial.scenario.canRun &&
+           llvm::is_contained({Scenario::Kind::Aligned, Scenario::Kind::Stated}, trial.scenario.kind);
+  });
+  if (base == trials_.end() || workbook_.budget.effort != Effort::Full) return;
+  const bool seeksLimits = workbook_.options.seeksSizeLimits;
+  if (seeksLimits) base->run.limit = findLaunchLimit(case_, base->scenario);
+  const bool hasOverflow = llvm::any_of(trials_, [](const Trial& trial) {
+    return llvm::any_of(trial.evidence,
+                        [](const Evidence& each) { return each.stands() && each.as<Overflow>(); });
+  });
+  if (hasOverflow) return;
+  if (const std::optional<Scenario> scenario =
+          findWrappingScenario(workbook_.kernel, case_, base->scenario, seeksLimits)) {
+    // What advice costs must not take from the budgets of the checks that are always on.
+    const llvm::SaveAndRestore steps(workbook_.steps);
+    add(*scenario);
+    judge();
+  }
 }
 
 /// Whoever takes a lock first has nothing to acquire, so each must also come second.

@@ -33,6 +33,7 @@ private:
   void add(const Scenario& scenario);
   std::shared_ptr<const Observations> run(const Scenario& scenario);
   void tryOtherOrder();
+  void tryLargeSizes();
   void steer();
   void tryPartialBlock(llvm::ArrayRef<Scenario> scenarios);
 

@@ -11,6 +11,8 @@ struct AnalysisOptions {
   unsigned dataSeed = 0;
   /// Give each run its log.
   bool keepsLogs = false;
+  /// Also look for the sizes at which code breaks that never claimed to take them.
+  bool seeksSizeLimits = false;
 };
 
 } // namespace cudalint

@@ -28,7 +28,7 @@ std::string keyOf(const CompileSetup& setup, const UnitOptions& options) {
     for (const std::optional<Dim3>& size : {launch.block, launch.grid})
       key += size ? size->str() : "()";
   }
-  return key;
+  return key + toBytes(options.sizes);
 }
 
 uint64_t hashOfGivenContents(const CompileSetup& setup) {

@@ -1,6 +1,7 @@
 #include "driver/LintUnit.h"
 
 #include "analysis/host/CopyOverruns.h"
+#include "analysis/host/HostOverflows.h"
 #include "analysis/host/StreamHazards.h"
 #include "checks/CheckContext.h"
 #include "driver/Resources.h"
@@ -11,21 +12,14 @@
 #include "support/Bytes.h"
 
 #include <llvm/IR/Function.h>
-#include <llvm/Support/GlobPattern.h>
 #include <llvm/Support/Timer.h>
 
 namespace cudalint {
 namespace {
 
-/// An instantiation also goes by its template's name.
-bool isNamed(llvm::StringRef kernel, llvm::StringRef pattern) {
-  const auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(pattern));
-  return kernel == pattern || (glob && (glob->match(kernel) || glob->match(kernel.split('<').first)));
-}
-
-LaunchHint hintFor(llvm::StringRef kernel, llvm::ArrayRef<NamedLaunch> launches) {
-  LaunchHint hint;
-  for (const NamedLaunch& launch : launches) {
+LaunchHint hintFor(llvm::StringRef kernel, const UnitOptions& options) {
+  LaunchHint hint{.sizes = options.sizes};
+  for (const NamedLaunch& launch : options.launches) {
     if (!isNamed(kernel, launch.kernel)) continue;
     if (launch.block) hint.block = launch.block;
     if (launch.grid) hint.grid = launch.grid;
@@ -35,8 +29,9 @@ LaunchHint hintFor(llvm::StringRef kernel, llvm::ArrayRef<NamedLaunch> launches)
 
 /// A file's examinations are one entry, since an entry for each would flood the cache's directory.
 UnitWork analyzeThroughCache(LoadedUnit& loaded, const CompileSetup& setup, const UnitOptions& options) {
-  const AnalysisOptions asked = options.inspection.analysisOptions();
-  const auto hint = [&](const Kernel& kernel) { return hintFor(kernel.name, options.launches); };
+  AnalysisOptions asked = options.inspection.analysisOptions();
+  asked.seeksSizeLimits = llvm::is_contained(options.checks, findCheck("size-limit"));
+  const auto hint = [&](const Kernel& kernel) { return hintFor(kernel.name, options); };
   const Cache* cache = options.aids.cache;
   if (cache == nullptr || loaded.lowered.empty() || asked.keepsLogs || !options.inspection.kernelGlob.empty())
     return analyzeUnit(loaded.unit, loaded.lowered, hint, asked, nullptr);
@@ -50,14 +45,15 @@ UnitWork analyzeThroughCache(LoadedUnit& loaded, const CompileSetup& setup, cons
   return work;
 }
 
-/// A CUDA file among the companions is a unit itself, and reports what concerns it alone. No fix is offered in
-/// a companion, since it would not be tried there.
+/// A CUDA file among the companions is a unit itself, and reports what concerns it alone. No fix is offered
+/// in a companion, since it would not be tried there.
 void leaveToCompanions(std::vector<Finding>& findings, const CompileSetup& setup,
                        llvm::ArrayRef<std::string> ownFiles) {
   if (setup.companions.empty()) return;
   const auto isOwn = [&](const Position& place) { return llvm::is_contained(ownFiles, place.file); };
   llvm::erase_if(findings, [&](const Finding& finding) {
-    return !isOwn(finding.range.begin) && finding.range.begin.file.ends_with(".cu") && finding.kernel.empty() &&
+    return !isOwn(finding.range.begin) && finding.range.begin.file.ends_with(".cu") &&
+           finding.kernel.empty() &&
            llvm::none_of(finding.notes, [&](const Note& note) { return isOwn(note.position); });
   });
   for (Finding& finding : findings)
@@ -96,6 +92,7 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
     times.kernels = stopwatch.lap();
     unit.copyOverruns = findCopyOverruns(unit.host);
     unit.streamHazards = findStreamHazards(unit);
+    unit.hostOverflows = findHostOverflows(unit.host, options.sizes);
     times.host = stopwatch.lap();
 
     for (const auto [kernel, lowered] : llvm::zip(unit.kernels, loaded.lowered)) {

@@ -13,6 +13,7 @@ struct UnitOptions {
   std::vector<const Check*> checks;
   /// Of those that match a kernel, the last wins.
   std::vector<NamedLaunch> launches;
+  std::vector<StatedSize> sizes;
   /// From the toolkit's compiler, by mangled name; empty without --resources.
   std::map<std::string, KernelResources> resources;
   ParseAids aids;

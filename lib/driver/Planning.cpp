@@ -93,8 +93,8 @@ llvm::Expected<Plan> planRun(const LintRequest& request, SettingsFinder& setting
       plan.remarks.emplace_back("found no CUDA files");
   }
   for (const auto& [common, files] : groups) {
-    llvm::Expected<Plan> part =
-        common->failure ? llvm::createStringError(*common->failure) : planUnits(files, common->plan, cache ? &*cache : nullptr);
+    llvm::Expected<Plan> part = common->failure ? llvm::createStringError(*common->failure)
+                                                : planUnits(files, common->plan, cache ? &*cache : nullptr);
     if (!part && groups.size() == 1) return part.takeError();
     if (part)
       append(std::move(*part), plan);

@@ -162,6 +162,7 @@ LintResult UnitRunner::lintHere(const PlannedUnit& unit, const Settings& setting
   UnitOptions options{
       .checks = isFixing_ ? withGuardsOfFixes(settings.checks) : settings.checks,
       .launches = settings.launches,
+      .sizes = settings.sizes,
       .aids = {.cache = cache_ ? &*cache_ : nullptr,
                .effort = units_.size() <= kMostUnitsWithOwnPreambles ? LeadingIncludes : Prelude},
       .inspection = request_.inspection};

@@ -150,7 +150,8 @@ private:
 
     llvm::Error error = llvm::Error::success();
     parseCompanions(parsed.setup(), aids_, [&](llvm::ArrayRef<ParsedUnit*> companions) {
-      error = llvm::joinErrors(std::move(error), finish({parsed, companions}, code, trials, branches, loaded));
+      error =
+          llvm::joinErrors(std::move(error), finish({parsed, companions}, code, trials, branches, loaded));
     });
     return error;
   }

@@ -30,8 +30,8 @@ std::vector<EmittedKernel> counterpartsOf(llvm::ArrayRef<EmittedKernel> kernels,
 
 } // namespace
 
-llvm::Expected<HostReading> readHost(BranchTrials& trials, const LinkedUnits& units, llvm::ArrayRef<EmittedKernel> kernels,
-                                     const ParseAids& aids) {
+llvm::Expected<HostReading> readHost(BranchTrials& trials, const LinkedUnits& units,
+                                     llvm::ArrayRef<EmittedKernel> kernels, const ParseAids& aids) {
   if (!hostPassDiffers(trials)) return readIn(units, kernels);
   CompileSetup setup = trials.unit().setup();
   setup.isHostPass = true;

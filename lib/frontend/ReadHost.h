@@ -11,7 +11,7 @@ struct HostReading : HostEvaluation {
 };
 
 /// Follows the unit's host code: in a second parse, as the host pass, if that reads it in another way.
-llvm::Expected<HostReading> readHost(BranchTrials& trials, const LinkedUnits& units, llvm::ArrayRef<EmittedKernel> kernels,
-                                     const ParseAids& aids);
+llvm::Expected<HostReading> readHost(BranchTrials& trials, const LinkedUnits& units,
+                                     llvm::ArrayRef<EmittedKernel> kernels, const ParseAids& aids);
 
 } // namespace cudalint

@@ -58,7 +58,7 @@ bool BufferClaim::operator==(const BufferClaim& other) const {
 std::vector<BufferClaim> claimsOf(const HostEvent& event, const Unit& unit) {
   if (event.kind == EventKind::Launch) return claimsOfLaunch(event, unit);
   std::vector<BufferClaim> claims;
-  if (event.kind == EventKind::Copy || event.kind == EventKind::Fill) {
+  if (event.isTransfer()) {
     if (event.bytes.value() == 0) return claims;
     if (event.target.buffer) claims.push_back(claimOfTransfer(event, event.target, true, unit));
     if (event.source.buffer) claims.push_back(claimOfTransfer(event, event.source, false, unit));

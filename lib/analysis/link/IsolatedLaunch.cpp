@@ -63,7 +63,7 @@ uint64_t fingerprintOf(const IsolatedLaunch& isolated) {
   if (isolated.launch) addLaunch(*isolated.launch, hasher);
   for (const auto [id, symbol] : llvm::enumerate(isolated.symbols)) {
     hasher.addText(symbol.name);
-    hasher.add(symbol.bits, symbol.origin, symbol.usual.has_value(), symbol.usual.value_or(0),
+    hasher.add(symbol.bits, symbol.origin, symbol.usual.has_value(), symbol.usual.value_or(0), symbol.isWide,
                isolated.blockCounts.contains(id), isolated.boundedOutOfSight.contains(id));
   }
   for (const Buffer& buffer : isolated.buffers) {
@@ -72,6 +72,10 @@ uint64_t fingerprintOf(const IsolatedLaunch& isolated) {
   }
   hasher.addSize(isolated.hint.block);
   hasher.addSize(isolated.hint.grid);
+  for (const StatedSize& size : isolated.hint.sizes) {
+    hasher.addText(size.name);
+    hasher.add(size.least.value_or(INT64_MIN), size.most.value_or(INT64_MAX), size.multipleOf.value_or(0));
+  }
   hasher.add(isolated.replacesLaunch, isolated.fileHasExactGrids, isolated.hostTakesTail[0],
              isolated.hostTakesTail[1], isolated.hostTakesTail[2]);
   return hasher.result();

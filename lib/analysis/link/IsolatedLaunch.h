@@ -1,13 +1,15 @@
 #pragma once
 
-#include "model/host/Host.h"
+#include "model/host/StatedSize.h"
 
 namespace cudalint {
 
-/// What the user has said of launches that are not in the source.
+/// What the user has said of a kernel's launches. The block and the grid are for one that is not in the
+/// source.
 struct LaunchHint {
   std::optional<Dim3> block;
   std::optional<Dim3> grid;
+  std::vector<StatedSize> sizes;
 };
 
 /// A launch with all that the analysis may know of its program, and nothing else: no positions, and symbols
@@ -19,8 +21,8 @@ struct IsolatedLaunch {
   std::vector<Symbol> symbols;
   std::vector<Buffer> buffers;
 
-  /// For a guess: what the user has said; and whether the source has a launch that could not be run.
   LaunchHint hint;
+  /// For a guess: whether the source has a launch that could not be run.
   bool replacesLaunch = false;
   /// The file's launches divide their sizes by the block, and never round up.
   bool fileHasExactGrids = false;

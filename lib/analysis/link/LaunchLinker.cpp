@@ -162,6 +162,7 @@ LaunchLinker::Linked LaunchLinker::isolate(unsigned index, llvm::ArrayRef<Slot> 
   launch.kernel = 0;
   launch.range = {};
   launch.callers.clear();
+  launch.functions.clear();
   for (unsigned axis = 0; axis < kAxes; ++axis)
     if (const std::optional<CoverTerms> cover = coverOf(launch.grid[axis], host_.symbols))
       isolated.hostTakesTail[axis] = takesTail(*cover, index);
@@ -221,7 +222,9 @@ IsolatedLaunch LaunchLinker::guess(unsigned kernel, LaunchHint hint) const {
                      sizes[2].value().value_or(0)};
     if (block.count() - 1 < kMostThreads) hint.block = block;
   }
-  return {.hint = hint, .replacesLaunch = !launchesOf(kernel).empty(), .fileHasExactGrids = hasExactGrids_};
+  return {.hint = std::move(hint),
+          .replacesLaunch = !launchesOf(kernel).empty(),
+          .fileHasExactGrids = hasExactGrids_};
 }
 
 } // namespace cudalint

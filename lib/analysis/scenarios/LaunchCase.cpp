@@ -161,6 +161,12 @@ void LaunchCase::assignShapeRoles() {
 void LaunchCase::gatherFacts(const KernelFacts& kernelFacts) {
   std::vector<Term> conditions = IrTerms(kernelFacts, launch, slotTerms).assumptions();
   llvm::append_range(conditions, launch.facts);
+  std::vector<Term> named = bufferSizes;
+  llvm::append_range(named, llvm::concat<const Term>(launch.grid, launch.block));
+  named.push_back(launch.sharedBytes);
+  for (const auto [slot, term] : llvm::zip(kernelFacts.lowered.slots, slotTerms))
+    if (term) named.push_back(term.named(slot.name));
+  llvm::append_range(conditions, factsFrom(isolated.hint.sizes, named, symbols));
   // A grid that its clusters do not divide is refused, and so says nothing of the kernel.
   for (const auto [size, cluster] : llvm::zip(launch.grid, launch.cluster))
     if (kernelFacts.usesCluster && !size.value() && cluster.value() > 1U)
@@ -240,10 +246,10 @@ SymbolSet LaunchCase::symbolsOf(const Origins& sources) const {
 }
 
 bool LaunchCase::isStated(SymbolId symbol, const SymbolValues& values) const {
-  if (symbols[symbol].origin == SymbolOrigin::Opaque) return false;
+  if (symbols[symbol].origin == SymbolOrigin::Opaque && !symbols[symbol].hasStatedRange) return false;
   const auto bound = statedBounds.find(symbol);
   const auto value = values.find(symbol);
-  return (bound != statedBounds.end() && bound->second < INT32_MAX / 2) ||
+  return (bound != statedBounds.end() && (bound->second < INT32_MAX / 2 || symbols[symbol].hasStatedRange)) ||
          (value != values.end() && value->second == symbols[symbol].usual);
 }
 

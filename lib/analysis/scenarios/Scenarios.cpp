@@ -41,7 +41,8 @@ public:
     if (!large) return {};
     for (const auto& [symbol, role] : case_.roles)
       if (const std::optional<int64_t> bound = case_.facts.statedBoundOf(symbol, large->values))
-        if (symbols_[symbol].origin != SymbolOrigin::Opaque) case_.statedBounds[symbol] = *bound;
+        if (symbols_[symbol].origin != SymbolOrigin::Opaque || symbols_[symbol].hasStatedRange)
+          case_.statedBounds[symbol] = *bound;
 
     if (!case_.launch.goesByTypes) addOrdinaryScenarios(*large);
     const auto findsFaults = [](const Scenario& each) { return each.canRun && each.seeksFaults(); };
@@ -267,7 +268,8 @@ private:
       if (symbols_[symbol].usual) values[symbol] = *symbols_[symbol].usual;
     // `n <= INT_MAX` guards a conversion, and says nothing of the sizes that are meant.
     for (const auto& [symbol, bound] : case_.statedBounds)
-      if (bound < INT32_MAX / 2 || symbols_[symbol].bits > 32) values[symbol] = bound;
+      if (bound < INT32_MAX / 2 || symbols_[symbol].bits > 32 || symbols_[symbol].hasStatedRange)
+        values[symbol] = bound;
     return build(Kind::Limit, values);
   }
 

@@ -27,7 +27,7 @@ struct Scenario {
     Dense,
     /// Every size at the bound that the source states.
     Limit,
-    /// 64-bit sizes past 32 bits, which is only good for overflows.
+    /// Sizes that take an index past 32 bits, which is only good for overflows.
     Huge,
   };
 
@@ -41,6 +41,8 @@ struct Scenario {
   unsigned seed = 0;
   /// Later blocks and warps run first.
   bool isReversed = false;
+  /// For a huge one: nothing in the source shows that such sizes are meant.
+  bool showsLimit = false;
 
   /// The rest is for a steered one. Its sizes are those of a stated or an aligned one; or one of them is zero
   /// or negative.

@@ -97,7 +97,9 @@ Footing footingOf(const Misalignment& fault, const Case& atHand) {
 Footing footingOf(const Overflow& overflow, const Case& atHand) {
   if (atHand.trial.scenario.kind == Scenario::Kind::Huge) return {.isGeneral = true};
   const Dependence operands = atHand.facts().dependences.of(atHand.facts().operations[overflow.operation]);
-  return {atHand.launch.symbolsOf(operands.all | operands.loopBounds), true};
+  SymbolSet symbols = atHand.launch.symbolsOf(operands.all | operands.loopBounds);
+  std::erase_if(symbols, [&](SymbolId id) { return atHand.symbol(id).hasStatedRange; });
+  return {symbols, true};
 }
 
 Footing footingOf(const DroppedTail& tail, const Case& atHand) {

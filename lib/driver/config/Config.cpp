@@ -20,9 +20,9 @@ namespace {
 using llvm::StringRef;
 using Strings = std::vector<std::string>;
 
-constexpr std::array<StringRef, 11> kKeys{"extend",           "select",           "extend-select", "ignore",
+constexpr std::array<StringRef, 12> kKeys{"extend",           "select",           "extend-select", "ignore",
                                           "exclude",          "per-file-ignores", "arch",          "flags",
-                                          "compile-commands", "baseline",         "launches"};
+                                          "compile-commands", "baseline",         "launches",      "sizes"};
 
 /// Our own mistakes are thrown as yaml-cpp's are, so that both get their line in one place.
 [[noreturn]] void reject(const YAML::Node& node, const llvm::Twine& message) {
@@ -113,9 +113,30 @@ Dim3 sizeOf(const YAML::Node& node) {
   return *size;
 }
 
+void requireGlob(StringRef pattern, const YAML::Node& node) {
+  if (llvm::Error error = llvm::GlobPattern::create(pattern).takeError())
+    reject(node, "'" + pattern + "': " + llvm::toString(std::move(error)));
+}
+
+StatedSize statedSizeOf(StringRef scope, StringRef name, const YAML::Node& node) {
+  StatedSize size{scope.str(), name.str()};
+  forEachEntry(node, "a range, such as {max: 4096}", {"min", "max", "multiple-of"},
+               [&](StringRef key, const YAML::Node& value) {
+                 int64_t number = 0;
+                 if (!llvm::to_integer(scalarOf(value, "a whole number"), number, 10))
+                   reject(value, "expected a whole number, not '" + value.Scalar() + "'");
+                 (key == "min" ? size.least : key == "max" ? size.most : size.multipleOf) = number;
+               });
+  if (size.multipleOf.value_or(1) < 1) reject(node, "'multiple-of' must be at least 1");
+  if (size.least && size.most &&
+      llvm::divideFloorSigned(*size.most, size.multipleOf.value_or(1)) * size.multipleOf.value_or(1) <
+          *size.least)
+    reject(node, "no value of '" + name + "' meets all of this");
+  return size;
+}
+
 NamedLaunch launchOf(StringRef kernel, const YAML::Node& node) {
-  if (llvm::Error error = llvm::GlobPattern::create(kernel).takeError())
-    reject(node, "'" + kernel + "': " + llvm::toString(std::move(error)));
+  requireGlob(kernel, node);
   NamedLaunch launch{kernel.str()};
   forEachEntry(node, "a launch, such as {block: 256}", {"block", "grid"},
                [&](StringRef key, const YAML::Node& size) {
@@ -206,6 +227,14 @@ private:
       forEachEntry(value, "kernels with their launches", {}, [&](StringRef kernel, const YAML::Node& launch) {
         config.launches.push_back(launchOf(kernel, launch));
       });
+    if (key == "sizes")
+      forEachEntry(
+          value, "kernels or functions with their sizes", {}, [&](StringRef scope, const YAML::Node& sizes) {
+            requireGlob(scope, sizes);
+            forEachEntry(sizes, "names with their ranges", {}, [&](StringRef name, const YAML::Node& range) {
+              config.sizes.push_back(statedSizeOf(scope, name, range));
+            });
+          });
   }
 
   std::vector<Config> configs_;

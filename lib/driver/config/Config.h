@@ -3,6 +3,7 @@
 #include "driver/CheckSelection.h"
 #include "model/device/Architecture.h"
 #include "model/device/Dim3.h"
+#include "model/host/StatedSize.h"
 
 namespace cudalint {
 
@@ -32,6 +33,7 @@ struct Config {
   std::string database;
   std::string baseline;
   std::vector<NamedLaunch> launches;
+  std::vector<StatedSize> sizes;
 };
 
 /// The configs that `file` extends, the furthest first, and then its own. An error names the file and line.

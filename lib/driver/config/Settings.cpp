@@ -38,6 +38,12 @@ void apply(const Config& config, llvm::StringRef root, Settings& settings) {
   if (!config.database.empty()) settings.plan.database = config.database;
   if (!config.baseline.empty()) settings.baseline = config.baseline;
   llvm::append_range(settings.launches, config.launches);
+  for (const StatedSize& size : config.sizes) {
+    llvm::erase_if(settings.sizes, [&](const StatedSize& earlier) {
+      return earlier.scope == size.scope && earlier.name == size.name;
+    });
+    settings.sizes.push_back(size);
+  }
 }
 
 void apply(const LintRequest& request, Settings& settings) {

@@ -18,6 +18,7 @@ struct Settings {
   PlanOptions plan;
   /// Of those that match a kernel, the last wins.
   std::vector<NamedLaunch> launches;
+  std::vector<StatedSize> sizes;
   std::string baseline;
   GitIgnore exclude;
   std::vector<std::pair<GitIgnore, std::vector<std::string>>> perFileIgnores;

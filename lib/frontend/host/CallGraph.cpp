@@ -43,7 +43,7 @@ CallGraph::CallGraph(const LinkedUnits& units) : units_(units) {
       callers[callee].push_back(function);
     }
   }
-  for (bool Node::*property : {&Node::usesGpu, &Node::leadsToOwnUnit}) {
+  for (bool Node::* property : {&Node::usesGpu, &Node::leadsToOwnUnit}) {
     std::vector<const clang::FunctionDecl*> pending;
     for (const auto& [function, node] : nodes_)
       if (node.*property) pending.push_back(function);
@@ -74,6 +74,8 @@ CallGraph::Node CallGraph::scan(const clang::Stmt& body) {
       const llvm::StringRef name = isRuntime ? callee->getName() : "";
       if (isLaunch(*call, units_)) node.launches.push_back(call);
       node.usesGpu |= isRuntime || !node.launches.empty();
+      if (const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(callee))
+        usesTensors_ |= llvm::is_contained({"Tensor", "TensorBase"}, method->getParent()->getName());
       setsAttributes_ |= name == "cudaFuncSetAttribute";
       takesSymbolAddresses_ |= name == "cudaGetSymbolAddress";
     }

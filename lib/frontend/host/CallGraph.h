@@ -41,6 +41,7 @@ public:
   bool setsAttributes() const { return setsAttributes_; }
   /// Whether cudaGetSymbolAddress is.
   bool takesSymbolAddresses() const { return takesSymbolAddresses_; }
+  bool usesTensors() const { return usesTensors_; }
 
 private:
   void add(const clang::FunctionDecl& function);
@@ -51,6 +52,7 @@ private:
   llvm::DenseMap<const clang::Stmt*, bool> statementUsesGpu_;
   bool setsAttributes_ = false;
   bool takesSymbolAddresses_ = false;
+  bool usesTensors_ = false;
 };
 
 } // namespace cudalint

@@ -4,6 +4,8 @@
 #include "frontend/host/eval/Evaluator.h"
 #include "frontend/host/models/ApiModels.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace cudalint {
 namespace {
 
@@ -12,6 +14,18 @@ bool takesWideSize(const clang::FunctionDecl& function) {
     const clang::QualType type = parameter->getType();
     return type->isIntegerType() && function.getASTContext().getIntWidth(type) == 64;
   });
+}
+
+/// A run that leaves nothing behind, to learn what the code asks of the tensors that it is given.
+TensorUsages tensorUsagesIn(const clang::FunctionDecl& entry, HostProgram& program, uint64_t steps) {
+  if (!program.graph.usesTensors()) return {};
+  const llvm::SaveAndRestore model(program.model, HostModel());
+  HostCoverage coverage;
+  HostMachine machine(program.units, program.model, coverage, steps);
+  const TensorUsages none;
+  ApiModels models(machine, program, EntryMode::ByTypes, none);
+  HostEvaluator(machine, models).run(entry);
+  return models.tensorUsages();
 }
 
 /// Another entry point, or code that was not reached, may have raised a kernel's limit beforehand.
@@ -35,9 +49,10 @@ HostEvaluation evaluateHost(const LinkedUnits& units, llvm::ArrayRef<EmittedKern
   uint64_t stepsLeft = budget.perFile;
   const auto run = [&](const clang::FunctionDecl& entry, EntryMode mode) {
     HostCoverage irrelevant;
-    HostMachine machine(units, program.model, mode == EntryMode::ByTypes ? irrelevant : coverage,
-                        std::min(std::max(stepsLeft, budget.leastPerEntry), budget.perEntry));
-    ApiModels models(machine, program, mode);
+    const uint64_t steps = std::min(std::max(stepsLeft, budget.leastPerEntry), budget.perEntry);
+    const TensorUsages usages = tensorUsagesIn(entry, program, steps);
+    HostMachine machine(units, program.model, mode == EntryMode::ByTypes ? irrelevant : coverage, steps);
+    ApiModels models(machine, program, mode, usages);
     HostEvaluator(machine, models).run(entry);
     if (mode == EntryMode::Root) program.model.traces.push_back(models.finish(entry));
     stepsLeft -= std::min(stepsLeft, machine.path.stepsSpent());
@@ -50,8 +65,9 @@ HostEvaluation evaluateHost(const LinkedUnits& units, llvm::ArrayRef<EmittedKern
       run(*function, EntryMode::Root);
   // Callers come later in a file than what they call, and know more.
   for (const auto& [function, node] : llvm::reverse(program.graph.nodes()))
-    if (node.leadsToOwnUnit && !llvm::all_of(node.launches,
-                      [&](const auto* launch) { return program.reachedLaunches.contains(launch); }))
+    if (node.leadsToOwnUnit && !llvm::all_of(node.launches, [&](const auto* launch) {
+          return program.reachedLaunches.contains(launch);
+        }))
       run(*function, EntryMode::Unreached);
   for (const auto& [function, node] : program.graph.nodes())
     if (node.isReferenced && node.leadsToOwnUnit && !node.launches.empty() && takesWideSize(*function))

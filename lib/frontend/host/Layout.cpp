@@ -57,8 +57,8 @@ void collectScalars(const ScalarMember& whole, const clang::ASTContext& context,
   for (const clang::CXXBaseSpecifier& base : record->bases())
     if (!base.isVirtual())
       collectScalars(
-          {whole.offset + byteOffsetOfBase(whole.type, base.getType()), base.getType(), whole.path},
-          context, scalars);
+          {whole.offset + byteOffsetOfBase(whole.type, base.getType()), base.getType(), whole.path}, context,
+          scalars);
   for (const clang::FieldDecl* field : record->fields()) {
     if (field->isBitField()) continue;
     std::string name = field->getNameAsString();

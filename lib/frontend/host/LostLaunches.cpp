@@ -49,7 +49,8 @@ const clang::FunctionDecl* kernelNamedBy(const clang::Expr& expression) {
 }
 
 /// The operands that may name a kernel without keeping its address: in a launch, or for the runtime.
-llvm::SmallVector<const clang::Expr*> kernelOperandsOf(const clang::CallExpr& call, const LinkedUnits& units) {
+llvm::SmallVector<const clang::Expr*> kernelOperandsOf(const clang::CallExpr& call,
+                                                       const LinkedUnits& units) {
   if (llvm::isa<clang::CUDAKernelCallExpr>(call)) return {call.getCallee()};
   if (!call.getDirectCallee() || !isRuntimeFunction(*call.getDirectCallee(), units)) return {};
   return llvm::SmallVector<const clang::Expr*>(call.arguments());
@@ -205,8 +206,8 @@ private:
       if (const clang::CallExpr* site = asLaunch(statement)) lose(*site, reason);
       const clang::FunctionDecl* named = functionNamedBy(statement);
       const clang::FunctionDecl* callee = named ? program_.units.definitionOf(*named) : nullptr;
-      if (callee && !callee->hasAttr<clang::CUDAGlobalAttr>() &&
-          program_.units.isUserCode(*callee) && callee->getBody())
+      if (callee && !callee->hasAttr<clang::CUDAGlobalAttr>() && program_.units.isUserCode(*callee) &&
+          callee->getBody())
         pending.push_back(callee->getBody());
       const clang::Stmt* dead = deadArmOf(statement);
       for (const clang::Stmt* child : childrenOf(statement))

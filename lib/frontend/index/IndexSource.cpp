@@ -173,16 +173,15 @@ private:
     for (const clang::CXXBaseSpecifier& base : record.bases())
       if (const clang::CXXRecordDecl* part = base.getType()->getAsCXXRecordDecl();
           part && part->hasDefinition())
-        addFields(*part,
-                  offset + byteOffsetOfBase(context_.getCanonicalTagType(&record), base.getType()),
+        addFields(*part, offset + byteOffsetOfBase(context_.getCanonicalTagType(&record), base.getType()),
                   entry);
     for (const clang::FieldDecl* field : record.fields())
       if (field->isAnonymousStructOrUnion())
         addFields(*field->getType()->getAsCXXRecordDecl(), offset + byteOffsetOf(*field), entry);
       else
-        entry.fields.push_back(
-            {field->getNameAsString(), field->getType().getAsString(context_.getPrintingPolicy()),
-             offset + byteOffsetOf(*field), byteSizeOf(field->getType(), context_)});
+        entry.fields.push_back({field->getNameAsString(),
+                                field->getType().getAsString(context_.getPrintingPolicy()),
+                                offset + byteOffsetOf(*field), byteSizeOf(field->getType(), context_)});
   }
 
   void addGlobals(const clang::Decl& declaration) {

@@ -24,8 +24,8 @@ bool linkFrom(ParsedUnit& companion, const LinkedUnits& units, llvm::Module& mod
     if (isLacking(module, *definition) && tried.insert(definition).second)
       if (Reach reach = dependencies.reachOf(*definition); !reach.error) reaches.push_back(std::move(reach));
   if (reaches.empty()) return false;
-  Emission emission =
-      emit(companion, module.getContext(), llvm::to_vector_of<const Reach*>(llvm::make_pointer_range(reaches)));
+  Emission emission = emit(companion, module.getContext(),
+                           llvm::to_vector_of<const Reach*>(llvm::make_pointer_range(reaches)));
   if (!emission.module) return false;
   // Flags that differ between two builds would be a fatal error, and the analysis reads none.
   if (llvm::NamedMDNode* flags = emission.module->getModuleFlagsMetadata())

@@ -55,7 +55,8 @@ public:
     if (!take(program(false)) && !take(program(true))) {
       // Of a large program, only the nearest files that have sizes to tell.
       const auto knowsSizes = [&](llvm::StringRef file) { return outlines_.of(file).knowsSizes; };
-      if (const Files callers = callersOf(main_, isFunction); llvm::any_of(callers, knowsSizes)) take(callers);
+      if (const Files callers = callersOf(main_, isFunction); llvm::any_of(callers, knowsSizes))
+        take(callers);
       take(Files(llvm::from_range, llvm::make_filter_range(called, knowsSizes)));
     }
 
@@ -115,8 +116,9 @@ private:
     if (outlines_.of(file).mentions(owner)) return true;
     const llvm::StringRef directory = path::parent_path(file);
     return llvm::any_of(workspace_.outlines().of(file).includes, [&](const IncludeDirective& include) {
-      const llvm::StringRef header =
-          path::stem(include.name) == path::stem(file) ? workspace_.files().fileAt(directory, include.name) : "";
+      const llvm::StringRef header = path::stem(include.name) == path::stem(file)
+                                         ? workspace_.files().fileAt(directory, include.name)
+                                         : "";
       return !header.empty() && outlines_.of(header).mentions(owner);
     });
   }
@@ -185,8 +187,8 @@ private:
       const auto found = around_.definers.find(name);
       if (found == around_.definers.end()) continue;
       for (const auto& [file, given] : found->second)
-        if (file != user && !isOwn(file) && !definers.contains(file) && isWanted(given) && uses(user, given) &&
-            nearestDefiners(user, given).getArrayRef() == llvm::ArrayRef(file))
+        if (file != user && !isOwn(file) && !definers.contains(file) && isWanted(given) &&
+            uses(user, given) && nearestDefiners(user, given).getArrayRef() == llvm::ArrayRef(file))
           definers.insert(file);
     }
     return definers;

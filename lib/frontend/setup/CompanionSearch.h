@@ -22,7 +22,8 @@ public:
   /// The search covers the widest directory around a unit that has no more sources than this.
   static constexpr size_t kMostNeighbours = 500;
 
-  CompanionSearch(Workspace& workspace, LinkOutlines& outlines) : workspace_(workspace), outlines_(outlines) {}
+  CompanionSearch(Workspace& workspace, LinkOutlines& outlines)
+      : workspace_(workspace), outlines_(outlines) {}
 
   /// Sorted.
   std::vector<Companion> companionsOf(const Compilation& unit);

@@ -36,7 +36,8 @@ std::optional<size_t> functionNameIn(Words head) {
   for (const auto [at, word] : llvm::enumerate(head)) {
     if (depth == 0 && name && (word == ":" || word == "->" || word == "=")) break;
     if (depth == 0 && word == "=" && head.front() != "template") break;
-    if (word == "(" && depth++ == 0 && at != 0 && isName(head[at - 1]) && !isSpecifierWithOperand(head[at - 1]))
+    if (word == "(" && depth++ == 0 && at != 0 && isName(head[at - 1]) &&
+        !isSpecifierWithOperand(head[at - 1]))
       name = at - 1;
     if (word == ")") --depth;
   }
@@ -117,8 +118,8 @@ private:
     } else if (says("=")) {
       declare();
     } else {
-      const auto key = llvm::find_if(llvm::reverse(head_),
-                                     [](llvm::StringRef word) { return word == "class" || word == "struct"; });
+      const auto key = llvm::find_if(
+          llvm::reverse(head_), [](llvm::StringRef word) { return word == "class" || word == "struct"; });
       if (key != head_.rend() && key != head_.rbegin() && !says("enum"))
         return scopes_.push_back({*std::prev(key), isInternal});
     }

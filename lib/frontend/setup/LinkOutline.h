@@ -1,5 +1,5 @@
-// The names that a file offers to other files and those that it mentions, read off its tokens. They tell which
-// files are worth parsing together; the parses then decide what each name stands for.
+// The names that a file offers to other files and those that it mentions, read off its tokens. They tell
+// which files are worth parsing together; the parses then decide what each name stands for.
 #pragma once
 
 #include "support/Cache.h"

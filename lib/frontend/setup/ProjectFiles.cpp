@@ -180,7 +180,8 @@ const ProjectFiles::Tree& ProjectFiles::treeBelow(llvm::StringRef top) {
 }
 
 std::optional<std::vector<std::string>>
-ProjectFiles::filesBelow(llvm::StringRef top, llvm::function_ref<bool(llvm::StringRef)> isWanted, size_t most) {
+ProjectFiles::filesBelow(llvm::StringRef top, llvm::function_ref<bool(llvm::StringRef)> isWanted,
+                         size_t most) {
   std::vector<std::string> files;
   std::vector<std::string> queue{top.str()};
   for (size_t next = 0; next < queue.size(); ++next) {

@@ -31,7 +31,7 @@ struct Input {
 class Planner {
 public:
   Planner(Workspace& workspace, const Cache* cache)
- : workspace_(workspace), linkOutlines_(cache), companions_(workspace, linkOutlines_) {}
+      : workspace_(workspace), linkOutlines_(cache), companions_(workspace, linkOutlines_) {}
 
   Plan run(llvm::ArrayRef<InputFile> files) && {
     for (const InputFile& file : files)
@@ -104,7 +104,8 @@ private:
     }
   }
 
-  /// What is wrong with a launch shows in the unit of its kernel, wherever the launch or its buffers are made.
+  /// What is wrong with a launch shows in the unit of its kernel, wherever the launch or its buffers are
+  /// made.
   void addCalledUnits() {
     for (const auto& [file, callers] : std::exchange(callersOf_, {})) {
       if (inputs_.contains(file) || !file.ends_with(".cu") || !workspace_.outlines().of(file).definesKernel)
@@ -206,7 +207,8 @@ private:
 
 } // namespace
 
-llvm::Expected<Plan> planUnits(llvm::ArrayRef<InputFile> inputs, const PlanOptions& options, const Cache* cache) {
+llvm::Expected<Plan> planUnits(llvm::ArrayRef<InputFile> inputs, const PlanOptions& options,
+                               const Cache* cache) {
   auto workspace = Workspace::open(options);
   if (!workspace) return workspace.takeError();
   return Planner(**workspace, cache).run(inputs);

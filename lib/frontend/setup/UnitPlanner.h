@@ -50,7 +50,7 @@ struct Plan {
 
 /// Fails if an option is wrong: the database is missing or broken, or `cudaPath` holds no toolkit.
 llvm::Expected<Plan> planUnits(llvm::ArrayRef<InputFile> inputs, const PlanOptions& options,
- const Cache* cache = nullptr);
+                               const Cache* cache = nullptr);
 
 /// The files that a database (or the one in that directory) compiles as CUDA: absolute, sorted, each once.
 llvm::Expected<std::vector<std::string>> cudaFilesInDatabase(llvm::StringRef database);

@@ -25,6 +25,10 @@ struct Symbol {
   SymbolOrigin origin = SymbolOrigin::Opaque;
   /// The default that the source gives it, or the value of a device property on common cards.
   std::optional<int64_t> usual;
+  /// Its type says that it may pass 32 bits. A container's `size_t` does not, nor does what `atol` returns.
+  bool isWide = false;
+  /// The config gives it an upper bound, and so vouches for all values up to that.
+  bool hasStatedRange = false;
 };
 
 enum class BufferKind : uint8_t {
@@ -99,6 +103,8 @@ struct Launch {
   Range range;
   /// The calls that lead here, innermost first.
   std::vector<Position> callers;
+  /// The names of the functions that it is in.
+  std::vector<std::string> functions;
   std::array<Term, kAxes> grid;
   std::array<Term, kAxes> block;
   /// The cluster that the launch's attributes ask for; null if they name none.
@@ -217,6 +223,8 @@ struct HostEvent {
   /// Outermost first.
   std::vector<LoopTurn> loops;
   std::vector<Position> callers;
+
+  bool isTransfer() const { return kind == EventKind::Copy || kind == EventKind::Fill; }
 };
 
 /// The events of one entry point, in program order. Those of both arms of a branch are in it.
@@ -227,11 +235,27 @@ struct HostTrace {
   std::string returningFunction;
 };
 
+/// A product that is cut to 32 bits on its way into a buffer's size, an offset into it, or a byte count.
+struct HostProduct {
+  Term term;
+  bool isSigned = true;
+  Range range;
+  std::string text;
+  BufferId buffer = 0;
+  uint64_t bytesPerUnit = 1;
+  /// The same sizes are multiplied in 64 bits in another place.
+  bool isWideElsewhere = false;
+  std::vector<std::string> functions;
+  std::vector<Term> facts;
+  bool isUncertain = false;
+};
+
 struct HostModel {
   std::vector<Symbol> symbols;
   std::vector<Buffer> buffers;
   std::vector<Launch> launches;
   std::vector<HostTrace> traces;
+  std::vector<HostProduct> narrowProducts;
 };
 
 /// The name of the symbol that counts the turns of a host loop.

@@ -246,6 +246,15 @@ struct MissedSync {
   Premises premises;
 };
 
+/// An index wraps once its array passes `bytesPerUnit << bits` bytes.
+struct BreakingSize {
+  /// Empty if it has no name.
+  std::string array;
+  unsigned bits = 31;
+  uint64_t bytesPerUnit = 1;
+  unsigned elementBytes = 0;
+};
+
 struct Overflow {
   OperationId operation = 0;
   ThreadId thread;
@@ -255,6 +264,9 @@ struct Overflow {
   bool restsOnData = false;
   SiteId usedAt;
   Premises premises;
+  std::optional<BreakingSize> size;
+  /// Nothing in the source shows that sizes this large are meant.
+  bool showsLimit = false;
 };
 
 /// Items that no thread takes.

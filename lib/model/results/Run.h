@@ -135,6 +135,14 @@ enum class BlockMistake : uint8_t {
   ItemCount,
 };
 
+/// The least sizes at which a launch is refused.
+struct LaunchLimit {
+  /// Absent if the block is what grows.
+  std::optional<unsigned> gridAxis;
+  uint64_t most = 0;
+  std::string values;
+};
+
 struct Run {
   /// Index into the host's launches; absent if none is in sight.
   std::optional<unsigned> launch;
@@ -151,6 +159,8 @@ struct Run {
   BlockMistake blockMistake = BlockMistake::None;
   /// The values chosen for what the source leaves open: "n = 257, rows = 3".
   std::string values;
+  /// In one run of a launch, and only on request.
+  std::optional<LaunchLimit> limit;
 
   /// Empty if it was not executed.
   std::vector<Array> arrays;

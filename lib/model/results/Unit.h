@@ -32,6 +32,17 @@ struct StreamHazard {
   bool restsOnChoice = false;
 };
 
+struct HostOverflow {
+  /// Index into the host's narrow products.
+  unsigned product = 0;
+  /// What it comes to, with those values.
+  uint64_t value = 0;
+  std::string values;
+  /// Nothing in the source shows that sizes this large are meant.
+  bool showsLimit = false;
+  Premises premises;
+};
+
 /// The model of one translation unit.
 struct Unit {
   /// What the device code was read for: 80 for sm_80.
@@ -49,6 +60,7 @@ struct Unit {
   std::vector<Kernel> kernels;
   std::vector<CopyOverrun> copyOverruns;
   std::vector<StreamHazard> streamHazards;
+  std::vector<HostOverflow> hostOverflows;
 };
 
 } // namespace cudalint

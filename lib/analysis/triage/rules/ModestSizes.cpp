@@ -6,6 +6,7 @@ namespace {
 Verdict judge(const Case& atHand) {
   const Overflow* overflow = atHand.as<Overflow>();
   if (!overflow) return Verdict::keep();
+  if (atHand.trial.scenario.showsLimit) return Verdict::keep();
   const SymbolValues& values = atHand.trial.scenario.values;
   const Dependence operands = atHand.facts().dependences.of(atHand.facts().operations[overflow->operation]);
   const SymbolSet symbols = atHand.launch.symbolsOf(operands.all | operands.loopBounds);
@@ -22,7 +23,7 @@ Verdict judge(const Case& atHand) {
 const RegisteredRule kRule({
     .name = "modest-sizes",
     .reason = "An index wraps only for values that the analysis chose. It counts if the source states those "
-              "sizes, and is a warning if their types are 64 bits wide.",
+              "sizes, is a warning if they are or were 64 bits wide, and is otherwise left to `size-limit`.",
     .judge = judge,
 });
 

@@ -5,6 +5,8 @@
 namespace cudalint {
 namespace {
 
+constexpr unsigned kDeepestFactor = 10;
+
 bool isSigned(clang::QualType type) { return type->isSignedIntegerOrEnumerationType(); }
 
 /// Null for an operator that is no comparison.
@@ -44,6 +46,18 @@ std::optional<TermOp> realOperation(clang::BinaryOperatorKind kind) {
   case clang::BO_Div: return TermOp::RealDiv;
   default: return std::nullopt;
   }
+}
+
+/// `a * b * c` without `b`; null if that is no factor of it.
+Term withoutFactor(const Term& product, const Term& factor) {
+  if (product.op() == TermOp::Named) return withoutFactor(product.operands()[0], factor);
+  if (product.op() != TermOp::Mul) return {};
+  for (const unsigned side : {0, 1}) {
+    const Term& other = product.operands()[1 - side];
+    if (product.operands()[side].sameAs(factor)) return other;
+    if (const Term rest = withoutFactor(product.operands()[side], factor)) return rest * other;
+  }
+  return {};
 }
 
 } // namespace
@@ -101,6 +115,10 @@ Value HostArithmetic::combine(clang::BinaryOperatorKind kind, const Value& left,
     return op ? Value::real(Term::binary(*op, left.term, right.term)) : comparison(TermOp::RealLess);
   }
   if (!left.isInteger() || !right.isInteger()) return {};
+  // As in `x.numel() / x.size(-1)`. The quotient is a size of its own, which a config may speak of.
+  if (kind == clang::BO_Div && isSigned(leftType) && left.term.bits() == 64 &&
+      left.term.depth() < kDeepestFactor && right.term.core().op() == TermOp::Symbol)
+    if (const Term rest = withoutFactor(left.term, right.term.core())) return Value::integer(rest);
   if (const std::optional<TermOp> op = integerOperation(kind, isSigned(leftType)))
     return Value::integer(
         Term::binary(*op, left.term, right.term.resized(left.term.bits(), isSigned(rightType))));

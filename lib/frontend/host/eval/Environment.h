@@ -48,6 +48,7 @@ public:
   virtual std::optional<Value> call(const HostCall& call) = 0;
   virtual void launch(const KernelCall& call) = 0;
 
+  virtual void onProduct(const Term& product, const clang::Expr& site) = 0;
   /// A pointer is handed to code that is not followed. The type is null for one inside a struct.
   virtual void onEscape(const Value& pointer, clang::QualType pointee, const clang::Expr& site) = 0;
   /// Returns the result, if a convention gives it.

@@ -62,8 +62,7 @@ Value ExpressionEvaluator::evaluateCast(const clang::CastExpr& cast) {
     clang::QualType derived =
         operand.getType()->isPointerType() ? operand.getType()->getPointeeType() : operand.getType();
     for (const clang::CXXBaseSpecifier* base : cast.path())
-      value =
-          value.advanced(byteOffsetOfBase(std::exchange(derived, base->getType()), base->getType()));
+      value = value.advanced(byteOffsetOfBase(std::exchange(derived, base->getType()), base->getType()));
     return value;
   }
   case clang::CK_IntegralToPointer:
@@ -135,9 +134,11 @@ Value ExpressionEvaluator::evaluateBinary(const clang::BinaryOperator& operation
       parts.escapes.escapeOperand(first, left, operation);
       return {};
     }
-    return operation.isCommaOp()
-               ? second
-               : arithmetic.combine(operation.getOpcode(), first, left.getType(), second, right.getType());
+    if (operation.isCommaOp()) return second;
+    Value result = arithmetic.combine(operation.getOpcode(), first, left.getType(), second, right.getType());
+    if (operation.getOpcode() == clang::BO_Mul && result.isInteger())
+      environment.onProduct(result.term, operation);
+    return result;
   }
 
   Value value = evaluate(&right);

@@ -137,7 +137,8 @@ void LoopRunner::summarizeRemainingTurns(const LoopParts& loop, const std::optio
 void LoopRunner::run(const LoopParts& loop) {
   // `do { ... } while (0)` only wraps a macro's statements.
   if (loop.testsLast && loop.condition && !loop.condition->isValueDependent() &&
-      loop.condition->isIntegerConstantExpr(contextOf(*loop.whole)) && parts.expressions.test(loop.condition).value() == 0) {
+      loop.condition->isIntegerConstantExpr(contextOf(*loop.whole)) &&
+      parts.expressions.test(loop.condition).value() == 0) {
     stack.top().breaks.emplace_back();
     runTurn(loop, true);
     std::vector<State> exits = std::move(stack.top().breaks.back());
@@ -152,8 +153,7 @@ void LoopRunner::run(const LoopParts& loop) {
   const unsigned effectsBefore = environment.effects();
   const State entry = path.state();
 
-  stack.turns.push_back(
-      {++loops_, 0, units.positionOf(*loop.whole), counter ? counter->tripCount : Term()});
+  stack.turns.push_back({++loops_, 0, units.positionOf(*loop.whole), counter ? counter->tripCount : Term()});
   stack.top().breaks.emplace_back();
   bool isConcrete = true;
   bool matters = environment.matters(*loop.whole);

@@ -94,7 +94,8 @@ void HostMemory::storePointer(const Value& address, const Value& pointer) {
 Value HostMemory::unknown(const clang::Expr& expression) {
   const clang::QualType type = expression.getType();
   if (type.isNull() || type->isVoidType() || type->isDependentType()) return {};
-  return store_.unknown(expression.isGLValue() ? context_.VoidPtrTy : type, briefTextOf(expression, units_.of(expression)));
+  return store_.unknown(expression.isGLValue() ? context_.VoidPtrTy : type,
+                        briefTextOf(expression, units_.of(expression)));
 }
 
 Value HostMemory::labelled(Value value, const std::string& name) {

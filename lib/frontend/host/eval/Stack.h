@@ -36,6 +36,13 @@ struct HostStack {
 
   HostFrame& top() { return frames.back(); }
 
+  std::vector<std::string> functionNames() const {
+    std::vector<std::string> names;
+    for (const HostFrame& frame : frames)
+      if (frame.function->getIdentifier()) names.push_back(frame.function->getName().str());
+    return names;
+  }
+
   /// The calls in the user's files, innermost first.
   std::vector<Position> callers(const LinkedUnits& units) const {
     std::vector<Position> sites;

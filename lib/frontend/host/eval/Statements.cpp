@@ -80,8 +80,8 @@ void StatementExecutor::executeTry(const clang::CXXTryStmt& statement) {
 }
 
 void StatementExecutor::jumpTo(const clang::LabelDecl& label, clang::SourceLocation from) {
-  if (!label.getStmt() ||
-      !label.getASTContext().getSourceManager().isBeforeInTranslationUnit(from, label.getStmt()->getIdentLoc()))
+  if (!label.getStmt() || !label.getASTContext().getSourceManager().isBeforeInTranslationUnit(
+                              from, label.getStmt()->getIdentLoc()))
     return path.abandon(HostObstacle::Goto);
   stack.top().jumps[&label].push_back(path.state());
   path.end();

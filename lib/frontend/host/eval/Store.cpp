@@ -25,6 +25,14 @@ bool negates(const Term& condition, llvm::ArrayRef<Term> facts) {
   return std::ranges::equal(opposite.facts, facts, &Term::sameAs);
 }
 
+/// Unlike `size_t` and `long`, these are chosen for their width.
+bool isInt64(clang::QualType type) {
+  for (const auto* alias = type->getAs<clang::TypedefType>(); alias;
+       alias = alias->desugar()->getAs<clang::TypedefType>())
+    if (alias->getDecl()->getName() == "int64_t") return true;
+  return type->isSpecificBuiltinType(clang::BuiltinType::LongLong);
+}
+
 bool fits(const Value& value, clang::QualType type, const clang::ASTContext& context) {
   if (type->isIntegralOrEnumerationType())
     return value.isInteger() && value.term.bits() == context.getIntWidth(type);
@@ -141,8 +149,12 @@ uint64_t Store::versionOf(const State& state, ObjectId object) {
 Value Store::unknown(clang::QualType type, const std::string& name, SymbolOrigin origin) {
   if (type.isNull() || type->isDependentType()) return {};
   ++work_;
-  if (type->isIntegralOrEnumerationType() && context_.getIntWidth(type) <= 64)
-    return Value::integer(newSymbol(name, context_.getIntWidth(type), origin));
+  if (type->isIntegralOrEnumerationType() && context_.getIntWidth(type) <= 64) {
+    const Term symbol = newSymbol(name, context_.getIntWidth(type), origin);
+    model_.symbols.back().isWide = symbol.bits() == 64 && (origin == SymbolOrigin::Parameter ||
+                                                           (origin == SymbolOrigin::Opaque && isInt64(type)));
+    return Value::integer(symbol);
+  }
   if (type->isPointerType() || type->isReferenceType()) return externalPointer(name, origin);
   if (!isComposite(type)) return {};
   Value aggregate{.kind = Value::Kind::Aggregate};

@@ -123,7 +123,8 @@ Value VariableBinder::addressOf(const clang::ValueDecl& declaration) {
     for (const auto* bound : {&each.variables, &each.copies})
       if (const auto found = bound->find(&declaration); found != bound->end()) return found->second;
   const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
-  return variable && !variable->getType()->isReferenceType() ? addressOfGlobal(units.identityOf(*variable)) : Value{};
+  return variable && !variable->getType()->isReferenceType() ? addressOfGlobal(units.identityOf(*variable))
+                                                             : Value{};
 }
 
 } // namespace cudalint

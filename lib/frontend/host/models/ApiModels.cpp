@@ -45,9 +45,16 @@ BufferKind kindOfGlobal(const clang::VarDecl& variable) {
 
 } // namespace
 
-ApiModels::ApiModels(HostMachine& machine, HostProgram& program, EntryMode mode)
+ApiModels::ApiModels(HostMachine& machine, HostProgram& program, EntryMode mode, const TensorUsages& expected)
     : machine_(machine), program_(program), events_(machine), contents_(machine, program),
-      launches_(machine, program, mode, events_, contents_), inputs_(machine) {}
+      launches_(machine, program, mode, events_, contents_), inputs_(machine),
+      tensors_(machine, expected, tensorUsages_), products_(machine, program.model) {}
+
+HostTrace ApiModels::finish(const clang::FunctionDecl& entry) {
+  HostTrace trace = events_.finish(entry);
+  products_.finish(trace);
+  return trace;
+}
 
 llvm::SmallVector<const ApiTable*> ApiModels::tablesFor(const clang::FunctionDecl& function) const {
   if (isRuntimeFunction(function, machine_.units))
@@ -55,6 +62,7 @@ llvm::SmallVector<const ApiTable*> ApiModels::tablesFor(const clang::FunctionDec
             &cudaDeviceFunctions()};
   const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
   if (method && isVector(method->getParent())) return {&vectorMethods()};
+  if (const ApiTable* table = torchTableFor(function)) return {table};
   if (machine_.units.isUserCode(*function.getFirstDecl())) return {};
   if (!method) return {&standardFunctions()};
   const llvm::StringRef owner = nameOf(method->getParent());
@@ -118,10 +126,9 @@ std::optional<Value> ApiModels::onUnfollowedCall(const HostCall& call) {
   if (runsCode || (method && nameOf(method->getParent()) == "function")) {
     contents_.afterUnknownCall(true);
   } else if (!isPlainLibrary) {
-    const bool isLibraryInC = function && function->isExternC() &&
-                              !isRuntimeFunction(*function, machine_.units) &&
-                              !machine_.units.isUserCode(*function->getFirstDecl()) &&
-                              !nameOf(function).starts_with("cu");
+    const bool isLibraryInC =
+        function && function->isExternC() && !isRuntimeFunction(*function, machine_.units) &&
+        !machine_.units.isUserCode(*function->getFirstDecl()) && !nameOf(function).starts_with("cu");
     contents_.afterUnknownCall(!isLibraryInC);
   }
   if (function && isRuntimeFunction(*function, machine_.units) &&

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/host/models/ApiTable.h"
+#include "frontend/host/models/Products.h"
 
 namespace cudalint {
 
@@ -8,14 +9,16 @@ namespace cudalint {
 /// the libraries that have none.
 class ApiModels final : public HostEnvironment {
 public:
-  ApiModels(HostMachine& machine, HostProgram& program, EntryMode mode);
+  ApiModels(HostMachine& machine, HostProgram& program, EntryMode mode, const TensorUsages& expected);
 
-  HostTrace finish(const clang::FunctionDecl& entry) { return events_.finish(entry); }
+  HostTrace finish(const clang::FunctionDecl& entry);
+  const TensorUsages& tensorUsages() const { return tensorUsages_; }
 
   std::optional<Value> call(const HostCall& call) override;
   void launch(const KernelCall& call) override;
   void onRead(const Value& address, const clang::Expr& place) override;
   void onWrite(const Value& address, const Value& value, const clang::Expr& place) override;
+  void onProduct(const Term& product, const clang::Expr& site) override { products_.note(product, site); }
   void onEscape(const Value& pointer, clang::QualType pointee, const clang::Expr& site) override;
   std::optional<Value> onUnfollowedCall(const HostCall& call) override;
   void onLostCode() override { events_.recordUnseen(EventKind::LostCode); }
@@ -30,7 +33,7 @@ public:
   void inLaterTurns(bool isExact, llvm::function_ref<void()> run) override;
 
 private:
-  ModelContext context() { return {machine_, program_, events_, contents_, launches_, inputs_}; }
+  ModelContext context() { return {machine_, program_, events_, contents_, launches_, inputs_, tensors_}; }
   llvm::SmallVector<const ApiTable*> tablesFor(const clang::FunctionDecl& function) const;
 
   HostMachine& machine_;
@@ -39,6 +42,9 @@ private:
   DeviceContents contents_;
   LaunchRecorder launches_;
   TextInputs inputs_;
+  TensorUsages tensorUsages_;
+  Tensors tensors_;
+  ProductLog products_;
 };
 
 } // namespace cudalint

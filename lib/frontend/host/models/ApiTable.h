@@ -4,6 +4,7 @@
 
 #include "frontend/host/models/Inputs.h"
 #include "frontend/host/models/Launches.h"
+#include "frontend/host/models/Tensors.h"
 
 #include <llvm/Support/GlobPattern.h>
 
@@ -17,6 +18,7 @@ struct ModelContext {
   DeviceContents& contents;
   LaunchRecorder& launches;
   TextInputs& inputs;
+  Tensors& tensors;
 
   /// The host writes to a buffer, be it by a store of its own or in a library function.
   void noteWrite(const Value& address, const clang::Expr& site, llvm::StringRef function = {}) const {
@@ -80,5 +82,7 @@ const ApiTable& vectorMethods();
 /// For iterators and smart pointers.
 const ApiTable& pointerMethods();
 const ApiTable& stringMethods();
+/// Null unless the function is one of PyTorch's.
+const ApiTable* torchTableFor(const clang::FunctionDecl& function);
 
 } // namespace cudalint

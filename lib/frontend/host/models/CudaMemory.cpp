@@ -106,7 +106,8 @@ Value handOut(const ModelContext& context, const ApiCall& call, BufferKind kind,
   const auto* variable = llvm::dyn_cast<clang::UnaryOperator>(call.operands[0]->IgnoreParenCasts());
   const bool isReturned =
       machine.stack.frames.size() > 1 && machine.stack.top().function->getReturnType()->isPointerType();
-  const std::string name = variable && !isReturned ? briefTextOf(*variable->getSubExpr(), machine.units.of(call.site)) : "";
+  const std::string name =
+      variable && !isReturned ? briefTextOf(*variable->getSubExpr(), machine.units.of(call.site)) : "";
   context.events.recordAccess(EventKind::HostWrite, call.arguments[0], *call.operands[0]);
   context.contents.storeFromHost(call.arguments[0], {}, machine.context.VoidPtrTy);
   Value allocation = machine.memory.labelled(machine.memory.allocate(kind, bytes, call.site), name);

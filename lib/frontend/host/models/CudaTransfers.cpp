@@ -47,7 +47,8 @@ HostEvent& recordTransfer(const ModelContext& context, const ApiCall& call, Even
   event.isPageable = machine.memory.objectAt(target).buffer.kind == BufferKind::Host ||
                      machine.memory.objectAt(source).buffer.kind == BufferKind::Host;
   event.bytesText = textOf(call.operands[countIndexOf(call)]->getSourceRange(), machine.units.of(call.site));
-  event.bytesRange = rangeOf(call.operands[countIndexOf(call)]->getSourceRange(), machine.units.of(call.site));
+  event.bytesRange =
+      rangeOf(call.operands[countIndexOf(call)]->getSourceRange(), machine.units.of(call.site));
   event.bytes = bytesOf(call);
   if (hasRows(call)) {
     event.rows = sizeAt(call, countIndexOf(call) + 1);
@@ -91,7 +92,8 @@ ApiResult fill(const ModelContext& context, const ApiCall& call) {
   else
     context.contents.fill(call.arguments[0], call.arguments[byte], bytesOf(call));
   recordTransfer(context, call, EventKind::Fill, call.arguments[0], {}, pointeeAsWritten(*call.operands[0]))
-      .slip = slipOfFill(call.arguments[byte], *call.operands[byte], context.machine.units.of(call.site).context());
+      .slip =
+      slipOfFill(call.arguments[byte], *call.operands[byte], context.machine.units.of(call.site).context());
   return succeed(context, call);
 }
 

@@ -41,6 +41,7 @@ bool LaunchRecorder::record(const KernelCall& call, const clang::FunctionDecl& k
   Launch launch{.kernel = index,
                 .range = rangeOf(call.site.getSourceRange(), machine_.units.of(call.site)),
                 .callers = machine_.stack.callers(machine_.units),
+                .functions = machine_.stack.functionNames(),
                 .mayBeCooperative = call.mayBeCooperative,
                 .sharedBytes = termOf(call.sharedBytes, "shared bytes"),
                 .facts = events_.factsToKeep(facts),

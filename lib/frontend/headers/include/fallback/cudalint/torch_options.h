@@ -4,6 +4,7 @@
 #include "torch_types.h"
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <ostream>
 #include <string>
@@ -44,6 +45,10 @@ struct ArrayRef {
   ArrayRef slice(size_t first, size_t count = 0) const;
   std::vector<Element> vec() const;
   bool operator==(ArrayRef) const, operator!=(ArrayRef) const;
+
+private:
+  const Element* data_;
+  size_t length_;
 };
 using IntArrayRef = ArrayRef<int64_t>;
 using IntList = IntArrayRef;
@@ -104,6 +109,11 @@ struct DeviceGuard {
   explicit DeviceGuard(__Any = {});
 };
 using OptionalDeviceGuard = DeviceGuard;
+
+template <class Type>
+using intrusive_ptr = std::shared_ptr<Type>;
+template <class Type, class... Arguments>
+intrusive_ptr<Type> make_intrusive(Arguments&&...);
 
 template <class... Parts>
 std::string str(const Parts&...);

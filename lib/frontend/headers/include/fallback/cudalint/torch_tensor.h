@@ -1,4 +1,4 @@
-// at::Tensor and the functions that make one, as declarations: a tensor's shape and data are unknown.
+// at::Tensor and the functions that make one, as declarations. What they do is in Torch.cpp.
 #pragma once
 
 #include "torch_accessors.h"
@@ -11,14 +11,14 @@
   X(abs) X(add) X(addmm) X(all) X(any) X(argmax) X(argsort) X(bmm) X(clamp) X(clamp_max) X(clamp_min) \
   X(clone) X(cos) X(cumsum) X(div) X(exp) X(flatten) X(flip) X(gather) X(index_select) X(log) \
   X(masked_fill) X(masked_select) X(matmul) X(mean) X(mm) X(mul) X(narrow) X(neg) X(nonzero) X(norm) \
-  X(permute) X(pow) X(prod) X(relu) X(repeat_interleave) X(reshape) X(round) X(rsqrt) X(select) X(sigmoid) \
+  X(permute) X(pow) X(prod) X(relu) X(repeat_interleave) X(round) X(rsqrt) X(select) X(sigmoid) \
   X(sin) X(slice) X(softmax) X(sqrt) X(squeeze) X(sub) X(sum) X(t) X(tanh) X(transpose) X(unsqueeze) \
   X(where)
 #define CUDALINT_TENSOR_METHODS(X) \
   X(add_) X(addmm_) X(clamp_) X(copy_) X(cpu) X(cuda) X(detach) X(div_) X(expand) X(expand_as) X(fill_) \
-  X(index) X(index_put_) X(masked_fill_) X(mul_) X(new_empty) X(new_full) X(new_ones) X(new_zeros) \
-  X(normal_) X(pin_memory) X(repeat) X(reshape_as) X(resize_) X(resize_as_) X(squeeze_) X(sub_) X(to) \
-  X(toType) X(transpose_) X(true_divide_) X(type_as) X(uniform_) X(unsqueeze_) X(view) X(view_as) \
+  X(index) X(index_put_) X(masked_fill_) X(mul_) \
+  X(normal_) X(pin_memory) X(repeat) X(reshape_as) X(resize_as_) X(squeeze_) X(sub_) X(to) \
+  X(toType) X(transpose_) X(true_divide_) X(type_as) X(uniform_) X(unsqueeze_) X(view_as) \
   X(zero_)
 // clang-format on
 
@@ -72,6 +72,10 @@ public:
   PackedTensorAccessor64<Element, Rank, Traits> packed_accessor64() const;
 
   Tensor contiguous(MemoryFormat = MemoryFormat::Contiguous) const;
+  Tensor view(IntArrayRef) const, view(ScalarType) const, view(TypeMeta) const, reshape(IntArrayRef) const,
+      resize_(IntArrayRef, __Any = {}) const;
+  Tensor new_empty(IntArrayRef, __Any = {}) const, new_zeros(IntArrayRef, __Any = {}) const,
+      new_ones(IntArrayRef, __Any = {}) const, new_full(IntArrayRef, Scalar, __Any = {}) const;
   Tensor operator[](__Any) const, operator-() const, min() const, max() const;
   Tensor& operator=(Scalar), &operator+=(__Any), &operator-=(__Any), &operator*=(__Any), &operator/=(__Any);
   std::tuple<Tensor, Tensor> min(int64_t, bool = false) const, max(int64_t, bool = false) const,
@@ -83,6 +87,9 @@ public:
   CUDALINT_TENSOR_FUNCTIONS(CUDALINT_METHOD)
   CUDALINT_TENSOR_METHODS(CUDALINT_METHOD)
 #undef CUDALINT_METHOD
+
+private:
+  void* description_;
 };
 using TensorBase = Tensor;
 using TensorList = ArrayRef<Tensor>;
@@ -122,6 +129,8 @@ Tensor full(IntArrayRef sizes, Scalar, TensorOptions options = {}),
     full_like(const Tensor&, Scalar, TensorOptions options = {});
 Tensor arange(CUDALINT_ANY_ARGUMENTS), eye(CUDALINT_ANY_ARGUMENTS), tensor(CUDALINT_ANY_ARGUMENTS),
     randint(CUDALINT_ANY_ARGUMENTS), from_blob(CUDALINT_ANY_ARGUMENTS), empty_strided(CUDALINT_ANY_ARGUMENTS);
+Tensor reshape(const Tensor&, IntArrayRef);
+int64_t numel(const Tensor&), size(const Tensor&, int64_t), stride(const Tensor&, int64_t);
 Tensor cat(TensorList, int64_t dimension = 0), stack(TensorList, int64_t dimension = 0);
 Tensor min(const Tensor&), max(const Tensor&), min(const Tensor&, const Tensor&),
     max(const Tensor&, const Tensor&);

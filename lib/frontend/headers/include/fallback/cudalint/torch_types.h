@@ -83,6 +83,20 @@ struct Error {
     constexpr operator float() const { return __builtin_bit_cast(Native, x); }                               \
     C10_HOST_DEVICE operator Cuda() const { return Cuda##_raw{x}; }                                          \
   };                                                                                                         \
+  CUDALINT_TORCH_OPERATORS(Type)
+/// No kernel's addresses depend on the value of an 8-bit real, so any conversion will do.
+#define CUDALINT_TORCH_FLOAT8(Type)                                                                          \
+  struct Type {                                                                                              \
+    uint8_t x;                                                                                               \
+    struct from_bits_t {};                                                                                   \
+    static constexpr from_bits_t from_bits() { return {}; }                                                  \
+    Type() = default;                                                                                        \
+    constexpr Type(uint8_t bits, from_bits_t) : x(bits) {}                                                   \
+    constexpr Type(float value) : x(__builtin_bit_cast(unsigned, value) >> 24) {}                            \
+    constexpr operator float() const { return __builtin_bit_cast(float, (unsigned)x << 24); }                \
+  };                                                                                                         \
+  CUDALINT_TORCH_OPERATORS(Type)
+#define CUDALINT_TORCH_OPERATORS(Type)                                                                       \
   C10_HOST_DEVICE inline Type operator-(Type a) { return -(float)a; }                                        \
   __device__ inline Type __ldg(const Type* address) { return *address; }                                     \
   CUDALINT_TORCH_ARITHMETIC(Type, +)                                                                         \
@@ -97,17 +111,16 @@ struct Error {
   CUDALINT_TORCH_RELATION(Type, >=)
 CUDALINT_TORCH_FLOAT(Half, _Float16, __half)
 CUDALINT_TORCH_FLOAT(BFloat16, __bf16, __nv_bfloat16)
+CUDALINT_TORCH_FLOAT8(Float8_e4m3fn)
+CUDALINT_TORCH_FLOAT8(Float8_e4m3fnuz)
+CUDALINT_TORCH_FLOAT8(Float8_e5m2)
+CUDALINT_TORCH_FLOAT8(Float8_e5m2fnuz)
+#undef CUDALINT_TORCH_FLOAT8
+#undef CUDALINT_TORCH_OPERATORS
 #undef CUDALINT_TORCH_FLOAT
 #undef CUDALINT_TORCH_RELATION
 #undef CUDALINT_TORCH_ARITHMETIC
 #undef CUDALINT_TORCH_OPERATOR
-
-struct Float8_e4m3fn {
-  uint8_t x;
-};
-struct Float8_e5m2 {
-  uint8_t x;
-};
 
 template <class Real>
 struct alignas(2 * sizeof(Real)) complex {
@@ -131,6 +144,7 @@ struct alignas(2 * sizeof(Real)) complex {
   X(Half, 5, c10::Half) X(Float, 6, float) X(Double, 7, double) X(ComplexFloat, 9, complex<float>) \
   X(ComplexDouble, 10, complex<double>) X(Bool, 11, bool) X(BFloat16, 15, c10::BFloat16) \
   X(Float8_e5m2, 23, c10::Float8_e5m2) X(Float8_e4m3fn, 24, c10::Float8_e4m3fn) \
+  X(Float8_e5m2fnuz, 25, c10::Float8_e5m2fnuz) X(Float8_e4m3fnuz, 26, c10::Float8_e4m3fnuz) \
   X(UInt16, 27, uint16_t) X(UInt32, 28, uint32_t) X(UInt64, 29, uint64_t)
 // clang-format on
 
@@ -172,10 +186,37 @@ struct __Widened<BFloat16> {
   using type = float;
 };
 
+template <class Type>
+struct __SmallRealLimits {
+  static constexpr bool is_specialized = true, is_signed = true, is_integer = false;
+  static constexpr Type max() { return 448.0f; }
+  static constexpr Type lowest() { return -448.0f; }
+  static constexpr Type min() { return 0.015625f; }
+  static constexpr Type epsilon() { return 0.125f; }
+  static constexpr Type infinity() { return __builtin_inff(); }
+  static constexpr Type quiet_NaN() { return __builtin_nanf(""); }
+};
+
 } // namespace c10
+
+#define CUDALINT_TORCH_LIMITS(Type)                                                                          \
+  template <>                                                                                                \
+  struct std::numeric_limits<c10::Type> : c10::__SmallRealLimits<c10::Type> {}
+CUDALINT_TORCH_LIMITS(Half);
+CUDALINT_TORCH_LIMITS(BFloat16);
+CUDALINT_TORCH_LIMITS(Float8_e4m3fn);
+CUDALINT_TORCH_LIMITS(Float8_e4m3fnuz);
+CUDALINT_TORCH_LIMITS(Float8_e5m2);
+CUDALINT_TORCH_LIMITS(Float8_e5m2fnuz);
+#undef CUDALINT_TORCH_LIMITS
 
 namespace at {
 using namespace c10;
+template <class Type>
+struct numeric_limits : std::numeric_limits<Type> {
+  static constexpr Type lower_bound() { return std::numeric_limits<Type>::lowest(); }
+  static constexpr Type upper_bound() { return std::numeric_limits<Type>::max(); }
+};
 template <class Type>
 using opmath_type = typename __Widened<Type>::type;
 template <class Type, bool OnGpu>

@@ -4,12 +4,34 @@
 #include "types.h"
 
 namespace torch {
+template <class Class>
+struct class_;
+
 struct Library {
   template <class... Arguments>
   Library& def(Arguments&&...);
   template <class... Arguments>
   Library& impl(Arguments&&...);
+  template <class Class>
+  torch::class_<Class> class_(const std::string&);
 };
+
+struct CustomClassHolder {
+  virtual ~CustomClassHolder() = default;
+};
+
+template <class Class>
+struct class_ {
+  class_(const std::string& space, const std::string& name);
+  template <class... Arguments>
+  class_& def(Arguments&&...);
+  template <class... Arguments>
+  class_& def_static(Arguments&&...);
+  template <class... Arguments>
+  class_& def_property(Arguments&&...);
+};
+template <class... Parameters>
+int init();
 } // namespace torch
 
 #define CUDALINT_REGISTRATION_NAMED(number, variable)                                                        \

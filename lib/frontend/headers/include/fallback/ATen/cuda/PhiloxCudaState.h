@@ -1,0 +1,1 @@
+#include "../../cudalint/torch_random.h"
