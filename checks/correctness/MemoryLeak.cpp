@@ -86,7 +86,7 @@ Warns of device, managed or pinned memory that nothing frees, if a loop allocate
 that the file does not call allocates it and neither returns nor stores it.
 
 Quiet on what is still held when `main` ends, on paths that return early, and on a pointer that is put in a struct, an
-array or a global variable, or handed to code that is not in the file.
+array or a global variable, or handed to code that is out of sight.
 )",
     .badExample = R"(
 void upload(const float* frames, int count) {

@@ -30,7 +30,7 @@ Launches and asynchronous copies return before they are done. Fires when the hos
 that one of them writes, with no synchronisation in between.
 
 Quiet after `cudaDeviceSynchronize`; after a wait or a blocking copy in that stream, or in one that waits for it; after
-a wait for an event that was recorded behind it; and after a call into code that is not in the file, which may have
+a wait for an event that was recorded behind it; and after a call into code that is out of sight, which may have
 waited. A query counts as a wait only if its answer is used. A copy from host to host always blocks.
 
 An unsafe fix inserts the call before the read.

@@ -50,7 +50,7 @@ writes, and no event or wait orders them. Also fires when the host overwrites pi
 still uses.
 
 Quiet on disjoint slices, on two atomic accesses, between the default stream and a blocking one, and across a call into
-code that is not in the file. A stream that was not seen to be created may be any other, so its work races only with
+code that is out of sight. A stream that was not seen to be created may be any other, so its work races only with
 the host.
 )",
     .badExample = R"(

@@ -89,8 +89,8 @@ const RegisteredCheck kCheck({
 `cudaMalloc` does not clear memory. Fires when the first kernel that gets a fresh allocation reads it, or adds to it,
 and no copy or fill came before.
 
-Quiet if that kernel also stores to it plainly, if any part of it was written, and if it was handed to code that is not
-in the file.
+Quiet if that kernel also stores to it plainly, if any part of it was written, and if it was handed to code that is out
+of sight.
 
 Where the kernel adds to it, an unsafe fix inserts `cudaMemset`.
 )",

@@ -27,6 +27,46 @@ void checkLaunch(CheckContext& context, const HostTrace& trace, const Launch& la
   }
 }
 
+std::optional<BufferId> hostBufferIn(const StoredPointer& stored, const Launch& launch) {
+  for (const ArgumentField& field : launch.arguments) {
+    const std::optional<int64_t> start = field.pointer.offset.signedValue();
+    if (field.parameter != stored.parameter || field.offset != stored.parameterOffset || !start) continue;
+    for (const KnownMemory& known : llvm::reverse(launch.memory))
+      if (known.buffer == field.pointer.buffer && known.offset.signedValue() == *start + stored.offset)
+        return known.hostPointee;
+  }
+  return std::nullopt;
+}
+
+/// A struct that was copied to the device, with a member that still points to the host.
+void checkStoredPointers(CheckContext& context, const HostTrace& trace, unsigned index) {
+  const Unit& unit = context.unit();
+  const Launch& launch = unit.host.launches[index];
+  const Kernel& kernel = unit.kernels[launch.kernel];
+  const auto measured = kernel.measuredRuns.find(index);
+  if (launch.memory.empty() || measured == kernel.measuredRuns.end()) return;
+  const Run& run = kernel.runs[measured->second];
+  std::set<BufferId> told;
+  for (const auto [access, cost] : llvm::zip(kernel.accesses, run.costs->accesses)) {
+    const std::optional<BufferId> buffer =
+        access.through && cost.requests != 0 ? hostBufferIn(*access.through, launch) : std::nullopt;
+    if (!buffer || unit.host.buffers[*buffer].kind != BufferKind::Host || !told.insert(*buffer).second)
+      continue;
+    const Expression expression = context.expressionOf(access, kernel);
+    context
+        .reportFault(expression.range,
+                     llvm::formatv("'{0}' is in {1}, which is host memory; copy that to the device too, and "
+                                   "store the copy's address",
+                                   expression.text, bufferName(*buffer, unit)),
+                     cost.control == DataControl::None ? assumptionOf(trace)
+                                                       : "it takes data that sends threads this way",
+                     &kernel)
+        .calledFrom(access.site)
+        .launchedAs(run)
+        .allocatedAt(buffer);
+  }
+}
+
 void checkTransfer(CheckContext& context, const HostTrace& trace, const HostEvent& event) {
   const Unit& unit = context.unit();
   if (event.kind == EventKind::Copy && event.direction == CopyDirection::Inferred) return;
@@ -54,7 +94,10 @@ void run(CheckContext& context) {
   for (const HostTrace& trace : unit.host.traces) {
     std::set<BufferId> told;
     for (const HostEvent& event : trace.events) {
-      if (event.kind == EventKind::Launch) checkLaunch(context, trace, unit.host.launches[event.launch]);
+      if (event.kind == EventKind::Launch) {
+        checkLaunch(context, trace, unit.host.launches[event.launch]);
+        checkStoredPointers(context, trace, event.launch);
+      }
       if (event.isTransfer()) checkTransfer(context, trace, event);
       const bool touches = event.kind == EventKind::HostRead || event.kind == EventKind::HostWrite;
       if (touches && kindOf(event.target, unit) == BufferKind::Device &&
@@ -75,10 +118,11 @@ const RegisteredCheck kCheck({
     .group = CheckGroup::Correctness,
     .summary = "Host memory used on the device, or device memory on the host",
     .explanation = R"(
-Fires when a kernel reads or writes through a pointer to ordinary host memory, when the host dereferences a pointer
+Fires when a kernel reads or writes through a pointer to ordinary host memory, be it an argument or a member of
+a struct that was copied to the device; when the host dereferences a pointer
 from `cudaMalloc`, and when the direction of a `cudaMemcpy` contradicts its pointers.
 
-Quiet on managed, pinned and registered memory, and on pointers whose origin is not in the file. Systems with
+Quiet on managed, pinned and registered memory, and on pointers whose origin is out of sight. Systems with
 heterogeneous memory management let kernels use host memory; ignore this check if you target only those.
 )",
     .badExample = R"(

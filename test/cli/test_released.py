@@ -72,7 +72,7 @@ class ReleasedTest(ProjectTest):
         self.assertNotIn("stale", outcome.err)
 
     def test_writing_the_baseline_anew_changes_nothing(self):
-        self.assertEqual(self.lint("--write-baseline", "new.json").status, 0)
+        self.assertEqual(self.lint(AS_RELEASED, "--write-baseline", "new.json").status, 0)
         self.assertEqual((self.root / "new.json").read_text(), (self.root / "baseline.json").read_text())
 
     def test_every_json_field_is_still_there_with_its_type(self):

@@ -48,7 +48,7 @@ class SamplesTest(unittest.TestCase):
         correctness, performance = checks_in("correctness"), checks_in("performance")
         self.assertTrue(correctness and performance)
         own = [pair for pair in PAIRS if pair.findings == [pair.name]]
-        self.assertEqual({pair.name for pair in own if pair.bug}, correctness)
+        self.assertEqual({pair.name for pair in own if pair.bug} - checks_in("advice"), correctness)
         self.assertEqual({pair.name for pair in own if pair.gain >= 1.2}, performance - {"missing-prefetch"})
 
     def check_default_groups(self, toolkit, files):

@@ -5,6 +5,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
 namespace cudalint {
@@ -152,6 +153,27 @@ void noteArguments(const AccessFacts& known, AccessOp op, KernelFacts& facts, Ke
   }
 }
 
+/// For an array of structs or of pointers, the one in its first element.
+std::optional<StoredPointer> storedPointerIn(const Value& object, const KernelFacts& facts) {
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&object);
+  if (!load) return std::nullopt;
+  const Value* base = load->getPointerOperand();
+  llvm::APInt offset(64, 0);
+  while (const auto* address = llvm::dyn_cast<llvm::GEPOperator>(base)) {
+    llvm::SmallMapVector<Value*, llvm::APInt, 4> indices;
+    if (!address->collectOffset(load->getDataLayout(), 64, indices, offset)) return std::nullopt;
+    base = address->getPointerOperand();
+  }
+  if (primitiveOf(*base) != Primitive::Parameter) return std::nullopt;
+  const bool storesPointers =
+      llvm::any_of(llvm::instructions(facts.structure.function()), [](const llvm::Instruction& each) {
+        return llvm::isa<llvm::StoreInst>(each) && each.getOperand(0)->getType()->isPointerTy();
+      });
+  const Slot& slot = facts.lowered.slots[selectorOf(*base)];
+  return storesPointers ? std::nullopt
+                        : std::optional(StoredPointer{slot.parameter, slot.offset, offset.getSExtValue()});
+}
+
 void describeAccess(const Instruction& instruction, KernelFacts& facts, Kernel& kernel) {
   const Value* address = addressOf(instruction);
   const auto* store = dyn_cast<llvm::StoreInst>(&instruction);
@@ -182,6 +204,7 @@ void describeAccess(const Instruction& instruction, KernelFacts& facts, Kernel& 
                 .isBulk = instruction.hasMetadata(kBulkTag) || instruction.hasMetadata(kOperandTag) ||
                           isCompilerMade(*object),
                 .isMatrixRow = instruction.hasMetadata(kMatrixRowTag)};
+  access.through = storedPointerIn(*object, facts);
   access.requestBytes = access.bytes;
   access.isImplicit = isCompilerMade(*object) || instruction.hasMetadata(kOperandTag) ||
                       (access.space == MemorySpace::Local && known.address.isCompileTimeConstant());

@@ -53,8 +53,14 @@ std::optional<HostOverflow> overflowOf(const HostProduct& product, std::vector<S
   HostOverflow overflow{.value = static_cast<uint64_t>(*measure(*values)),
                         .values = describeValues(own, *values, table)};
   const bool isCertain = isStated && llvm::all_of(own, [&](SymbolId id) { return sizes.contains(id); });
-  overflow.showsLimit = !isCertain && !product.isWideElsewhere &&
-                        llvm::none_of(sizes, [&](SymbolId id) { return table[id].isWide; });
+  // A count that fits 32 bits and is only tripled or so has the limit of any `int` code.
+  const bool isOfWideSizes =
+      llvm::any_of(sizes, [&](SymbolId id) { return table[id].isWide; }) &&
+      (product.term.bits() == 64 ||
+       llvm::none_of(product.term.operands(), [](const Term& factor) { return factor.value(); }) ||
+       llvm::any_of(product.term.operands(),
+                    [](const Term& factor) { return factor.core().op() == TermOp::Mul; }));
+  overflow.showsLimit = !isCertain && !product.isWideElsewhere && !isOfWideSizes;
   if (!isCertain)
     overflow.premises.push_back({Premise::Kind::ChosenSize, "it takes sizes such as " + overflow.values});
   else if (product.isUncertain)

@@ -41,11 +41,16 @@ Term itemsIn(const Term& numerator, const Term& divisor) {
   // Among nothing but literals, the first is the number of items.
   const auto isLiteral = [](const Term& each) { return each.op() == TermOp::Constant; };
   const Term* literalItems = llvm::all_of(summands.added, isLiteral) ? summands.added.begin() : nullptr;
+  // In `(n + 63) / 64` the count is no divisor, though it be 64.
+  const bool roundsByLiteral =
+      step && summands.literals == 0 && llvm::any_of(summands.added, [&](const Term& each) {
+        return isLiteral(each) && &each != literalItems && each.signedValue() == *step - 1;
+      });
   bool hasDivisor = false;
   Term items = Term::constant(0, 64);
   for (const Term& each : llvm::reverse(summands.added)) {
     const bool isDivisor = each.core().sameAs(divisor.core()) || (step && each.signedValue() == step);
-    if (isDivisor && summands.added.size() > 1 && !hasDivisor && &each != literalItems)
+    if (isDivisor && !roundsByLiteral && summands.added.size() > 1 && !hasDivisor && &each != literalItems)
       hasDivisor = true;
     else if (isLiteral(each) && &each != literalItems)
       summands.literals += *each.signedValue();

@@ -45,7 +45,8 @@ void addLaunch(const Launch& launch, Hasher& hasher) {
   hasher.addTerms(launch.facts);
   hasher.add(launch.isUncertain, launch.goesByTypes, launch.arguments.size(), launch.memory.size());
   for (const ArgumentField& field : launch.arguments) {
-    hasher.add(field.parameter, field.offset, field.isReal, field.pointer.buffer.value_or(~0U));
+    hasher.add(field.parameter, field.offset, field.isReal, field.isKnownNonNull,
+               field.pointer.buffer.value_or(~0U));
     hasher.addTerms({field.value, field.pointer.offset});
   }
   for (const KnownMemory& known : launch.memory) {

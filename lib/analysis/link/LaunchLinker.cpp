@@ -97,7 +97,7 @@ std::vector<Term> factsAbout(SymbolSet& symbols, llvm::ArrayRef<Term> facts) {
 }
 
 bool isLoadedBy(const KnownMemory& known, llvm::ArrayRef<Slot> slots) {
-  return !known.isReal && llvm::any_of(slots, [&](const Slot& slot) {
+  return !known.isReal && !known.hostPointee && llvm::any_of(slots, [&](const Slot& slot) {
     return slot.source &&
            (slot.source->pointer ? known.buffer.has_value() : known.variable == slot.source->variable);
   });

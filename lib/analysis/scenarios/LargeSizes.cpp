@@ -7,6 +7,7 @@
 #include <llvm/ADT/SetOperations.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace cudalint {
 namespace {
@@ -20,6 +21,8 @@ constexpr unsigned kMostIndices = 12;
 constexpr int64_t kMostLoadedRows = 1 << 20;
 /// Small enough for a product of five, and large enough to fill a tile.
 constexpr int64_t kFirstSize = 64;
+constexpr int64_t kLargestDimension = 1 << 22;
+constexpr int64_t kLargestSetting = 1024;
 constexpr uint64_t kMostThreads = uint64_t{1} << 40;
 
 /// A 32-bit value that goes into an address, and nothing narrow after it.
@@ -36,7 +39,13 @@ void collectOperations(const llvm::Value* value, const KernelFacts& facts,
                        llvm::SmallPtrSetImpl<const llvm::Value*>& seen, NarrowIndex& index) {
   const auto* instruction = llvm::dyn_cast<Instruction>(value);
   if (!instruction || !seen.insert(value).second) return;
+  using namespace llvm::PatternMatch;
   const bool isNarrow = facts.narrowArithmetic.contains(instruction);
+  // A remainder is as small as its divisor, whatever types the two have.
+  if (llvm::is_contained({Instruction::SRem, Instruction::URem}, instruction->getOpcode()) ||
+      (llvm::isa<llvm::TruncInst>(instruction) &&
+       match(instruction->getOperand(0), m_IRem(m_Value(), m_Value()))))
+    return;
   if (isNarrow) index.operations.push_back(instruction);
   if (isNarrow || instruction->isIntDivRem() || instruction->getOpcode() == Instruction::Sub ||
       llvm::isa<llvm::CastInst, llvm::PHINode>(instruction))
@@ -124,6 +133,13 @@ public:
       operations_.back().first.collectSymbols(symbols);
       if (operation->getOpcode() == Instruction::Mul) noteLoadedRows(operations_.back().first);
     }
+    const llvm::Value* address = addressOf(*kernel_.facts.accesses[index.access].instruction);
+    const llvm::Value* array = llvm::getUnderlyingObjectAggressive(address);
+    offset_ = summaries.offsetOf(address, array);
+    const std::optional<BufferPointer> pointer =
+        primitiveOf(*array) == Primitive::Parameter ? case_.slotPointers[selectorOf(*array)] : std::nullopt;
+    arrayBytes_ = pointer && pointer->buffer ? case_.isolated.buffers[*pointer->buffer].bytes : Term();
+    offset_.collectSymbols(symbols);
     guard_ = summaries.conditionToReach(kernel_.facts.accesses[index.access].instruction->getParent());
     for (const SymbolId id : symbols)
       if (const SummaryVariable* variable = summaries.variableOf(id);
@@ -146,8 +162,8 @@ public:
     });
   }
 
-  /// The more sizes go into an index, the smaller they can be for it to wrap. Rows that data picks come from a
-  /// pool, which is larger still.
+  /// The more sizes go into an index, the smaller they can be for it to wrap. Rows that data picks come from
+  /// a pool, which is larger still.
   std::pair<bool, size_t> reach() const { return {!loads_.empty(), sizes_.size()}; }
 
   std::optional<Scenario> run() {
@@ -227,6 +243,15 @@ private:
     return std::next(kernel_.facts.loops.begin(), turn.index)->second.tripCount.has_value();
   }
 
+  /// What code out of sight provides is one dimension of several, or else a property of the device or a
+  /// setting.
+  int64_t largestValueOf(SymbolId id) const {
+    const Symbol& symbol = case_.symbols[id];
+    if (symbol.origin != SymbolOrigin::Opaque) return INT64_MAX;
+    return std::max(base_.values.at(id),
+                    symbol.isWide || !isMeantToBeWide() ? kLargestDimension : kLargestSetting);
+  }
+
   bool canRun(const SymbolValues& values) const {
     Scenario scenario{.kind = Scenario::Kind::Huge, .values = values};
     evaluateLaunch(scenario, case_);
@@ -247,6 +272,7 @@ private:
   /// The largest share of its range that an operation takes.
   std::optional<double> fullnessAt(const SymbolValues& values) {
     if (llvm::any_of(loads_, [&](SymbolId id) { return values.at(id) > kMostLoadedRows; }) ||
+        llvm::any_of(sizes_, [&](SymbolId id) { return values.at(id) > largestValueOf(id); }) ||
         !case_.facts.holdFor(values) || !fitsCard(values))
       return std::nullopt;
     const SymbolValues far = farthest(values);
@@ -254,6 +280,12 @@ private:
     double fullness = 0;
     for (const auto& [term, isSigned] : operations_)
       fullness = std::max(fullness, exactValueOf(term, isSigned, evaluate) / limitOf(isSigned));
+    // The rest of the address may have left any card's memory before this index wraps.
+    if (fullness <= 1 && static_cast<double>(evaluate.signedValue(offset_)) > kMoreThanAnyCard)
+      return std::nullopt;
+    // Sizes that take it past the end of its array do not belong together.
+    if (fullness <= 1 && arrayBytes_ && evaluate.signedValue(offset_) > 2 * evaluate.signedValue(arrayBytes_))
+      return std::nullopt;
     return fullness;
   }
 
@@ -266,6 +298,9 @@ private:
   /// Each with whether it is signed.
   std::vector<std::pair<Term, bool>> operations_;
   Term guard_;
+  Term offset_;
+  /// Null if unknown.
+  Term arrayBytes_;
   std::vector<SymbolId> variables_;
   SymbolSet sizes_;
   SymbolSet loads_;
@@ -330,6 +365,8 @@ std::optional<LaunchLimit> findLaunchLimit(const LaunchCase& launchCase, const S
   for (const auto& [size, most, axis] : sizes) {
     SymbolSet symbols = size.symbols();
     std::erase_if(symbols, [&](SymbolId id) { return !isFreeSize(id, launchCase); });
+    // What the config allows is no mere limit, and makes the launch invalid.
+    if (llvm::all_of(symbols, [&](SymbolId id) { return launchCase.symbols[id].hasStatedRange; })) continue;
     const auto valueAt = [&](const SymbolValues& values) {
       return std::optional(static_cast<double>(TermEvaluator(values)(size)));
     };

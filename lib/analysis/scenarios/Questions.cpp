@@ -34,11 +34,15 @@ SymbolSet symbolsIn(llvm::ArrayRef<Term> terms) {
 
 Summaries summariesOf(const KernelFacts& facts, const LaunchCase& launchCase) {
   std::vector<Summaries::Pointer> pointers;
-  for (const std::optional<BufferPointer>& pointer : launchCase.slotPointers) {
+  for (const auto [slot, pointer] : llvm::zip(facts.lowered.slots, launchCase.slotPointers)) {
+    const bool isNonNull = llvm::any_of(launchCase.launch.arguments, [&](const ArgumentField& field) {
+      return field.isKnownNonNull && field.parameter == slot.parameter && field.offset == slot.offset;
+    });
     const bool isAllocated = pointer && pointer->buffer && pointer->offset.value() == 0 &&
                              launchCase.isolated.buffers[*pointer->buffer].kind != BufferKind::Unknown;
     pointers.push_back(pointer && !pointer->buffer ? Summaries::Pointer::Null
                        : isAllocated               ? Summaries::Pointer::Allocated
+                       : isNonNull                 ? Summaries::Pointer::NonNull
                                                    : Summaries::Pointer::Unknown);
   }
   return {facts, launchCase.launch, launchCase.slotTerms, std::move(pointers),

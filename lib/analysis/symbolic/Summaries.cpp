@@ -212,8 +212,9 @@ Term Summaries::translate(const llvm::Instruction& instruction) {
     const std::optional<unsigned> slot = slotBehind(instruction.getOperand(0));
     const Term pointer = slot ? of(instruction.getOperand(0)) : Term();
     if (!pointer) return {};
-    const Term skew =
-        variable(Kind::Skew, *slot, 64, {0, pointers_[*slot] == Pointer::Unknown ? kLargestSkew : 0});
+    const Term skew = variable(
+        Kind::Skew, *slot, 64,
+        {0, llvm::is_contained({Pointer::Unknown, Pointer::NonNull}, pointers_[*slot]) ? kLargestSkew : 0});
     return (pointer + skew * Term::constant(std::max(1U, facts().lowered.slots[*slot].elementBytes), 64))
         .resized(instruction.getType()->getIntegerBitWidth(), false);
   }

@@ -33,7 +33,7 @@ struct SummaryVariable {
 class Summaries : public IrTerms {
 public:
   /// What the host passes for the pointer in a slot.
-  enum class Pointer : uint8_t { Unknown, Null, Allocated };
+  enum class Pointer : uint8_t { Unknown, Null, NonNull, Allocated };
 
   /// The variables are numbered from `firstVariable`, after the launch's symbols.
   Summaries(const KernelFacts& facts, const Launch& launch, llvm::ArrayRef<Term> slots,

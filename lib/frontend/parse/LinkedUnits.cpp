@@ -15,15 +15,9 @@ bool hasSymbol(const clang::ValueDecl& declaration) {
          declaration.isExternallyVisible();
 }
 
-bool isOfC(const clang::ValueDecl& declaration) {
-  const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
-  return function != nullptr && function->isExternC();
-}
-
-/// A file in C is parsed as C++ too, so `extern "C"` on either side is enough.
-bool isSameEntity(const clang::ValueDecl& first, const clang::ValueDecl& second) {
-  if (first.getKind() != second.getKind()) return false;
-  return isOfC(first) || isOfC(second) || symbolOf(first) == symbolOf(second);
+/// A file in C is parsed as C++ too, and keeps its plain names all the same.
+std::string linkNameOf(const clang::ValueDecl& declaration, const ParsedUnit& unit) {
+  return unit.setup().file.ends_with(".c") ? declaration.getNameAsString() : symbolOf(declaration);
 }
 
 void parseFrom(llvm::ArrayRef<CompileSetup> rest, const CompileSetup& own, const ParseAids& aids,
@@ -117,9 +111,12 @@ bool LinkedUnits::isUserFile(llvm::StringRef path) const {
 const clang::ValueDecl* LinkedUnits::linked(const clang::ValueDecl& declaration) const {
   if (exports_.empty()) return nullptr;
   const auto [known, isNew] = links_.try_emplace(declaration.getCanonicalDecl());
-  if (!isNew || !hasSymbol(declaration)) return known->second;
+  if (!isNew || !hasSymbol(declaration) || !isUserCode(*declaration.getCanonicalDecl())) return known->second;
   auto candidates = exportsByName_.lookup(declaration.getNameAsString());
-  llvm::erase_if(candidates, [&](const clang::ValueDecl* each) { return !isSameEntity(declaration, *each); });
+  llvm::erase_if(candidates, [&](const clang::ValueDecl* each) {
+    return each->getKind() != declaration.getKind() ||
+           linkNameOf(*each, of(*each)) != linkNameOf(declaration, of(declaration));
+  });
   if (candidates.size() == 1 || (!candidates.empty() && isOwn(*candidates.front())))
     known->second = candidates.front();
   return known->second;

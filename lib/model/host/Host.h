@@ -76,6 +76,8 @@ struct ArgumentField {
   Term value;
   bool isReal = false;
   BufferPointer pointer;
+  /// The host has tested the pointer on its way here.
+  bool isKnownNonNull = false;
 
   /// Null on every path. A pointer of unknown origin has a buffer of unknown kind instead.
   bool isNullPointer() const { return !value && !pointer.buffer; }
@@ -95,6 +97,8 @@ struct KnownMemory {
   /// The value is one byte, repeated.
   bool isFill = false;
   bool isReal = false;
+  /// In place of a value: it holds a pointer to this buffer of the host.
+  std::optional<BufferId> hostPointee;
 };
 
 struct Launch {

@@ -16,6 +16,13 @@ struct Site {
   const Position& outermost() const { return callers.empty() ? position : callers.back(); }
 };
 
+/// A pointer that lies that many bytes behind the pointer in one of the kernel's arguments.
+struct StoredPointer {
+  unsigned parameter = 0;
+  unsigned parameterOffset = 0;
+  int64_t offset = 0;
+};
+
 struct Access {
   Site site;
   AccessOp op = AccessOp::Load;
@@ -59,6 +66,9 @@ struct Access {
   bool isImplicit = false;
   /// It moves a struct or a part of one, padding and all.
   bool copiesStruct = false;
+
+  /// What it goes through, if the kernel itself stores no pointers.
+  std::optional<StoredPointer> through;
 
   /// The struct that it is a part of, where the address indexes an array of them.
   std::string record;

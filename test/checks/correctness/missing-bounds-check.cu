@@ -250,3 +250,10 @@ void runWiderThanRow(float* sum, int cols) {
   cudaMalloc(&weights, cols * sizeof(float));
   widerThanRow<<<1, DIV_UP(cols, 32) * 32>>>(weights, sum, cols);
 }
+
+// The count happens to equal the block.
+__global__ void fillOneBlock(float* x) { x[blockIdx.x * blockDim.x + threadIdx.x] = 1; } // quiet: missing-bounds-check
+void oneBlockOf(float* x) {
+  const int n = 64;
+  fillOneBlock<<<(n + 63) / 64, 64>>>(x);
+}

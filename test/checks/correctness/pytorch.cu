@@ -38,7 +38,7 @@ void scale(at::Tensor& x) {
 // TORCH_CHECK states that the width divides.
 __global__ void biasKernel(float* v, const float* bias, int width) {
   const int c = blockIdx.y * 128 + threadIdx.x;
-  v[blockIdx.x * width + c] += bias[c]; // quiet: missing-bounds-check, data-race
+  v[blockIdx.x * width + c] += bias[c]; // quiet: missing-bounds-check, data-race // expect: warning index-overflow
 }
 void addBias(torch::Tensor x, torch::Tensor bias) {
   const int rows = x.size(0), width = x.size(1);
@@ -82,7 +82,7 @@ __global__ void negateKernel(float* v, int n) {
 }
 void negate(torch::Tensor x) {
   const int n = x.numel();
-  negateKernel<<<n / 256, 256>>>(x.data_ptr<float>(), n); // expect: warning incomplete-coverage
+  negateKernel<<<n / 256, 256>>>(x.data_ptr<float>(), n); // expect: error incomplete-coverage
 }
 
 PYBIND11_MODULE(TORCH_EXTENSION_NAME, module) { module.def("relu", &relu, "max(x, 0)"); }

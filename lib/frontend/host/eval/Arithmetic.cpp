@@ -66,6 +66,7 @@ Term HostArithmetic::truthOf(const Value& value) {
   if (value.isInteger() || value.kind == Value::Kind::Real) return value.term.isNonZero();
   if (value.kind == Value::Kind::Function) return Term::boolean(true);
   if (value.kind != Value::Kind::Pointer) return store_.newSymbol("condition", 1, SymbolOrigin::Opaque);
+  if (value.isPresent) return value.isPresent;
   if (!value.isAddress() || !store_[value.object].isExternal) return Term::boolean(value.isAddress());
   Term& isNonNull = isNonNull_[value.object];
   if (!isNonNull) isNonNull = store_.newSymbol(store_[value.object].buffer.name, 1, SymbolOrigin::Opaque);

@@ -15,13 +15,15 @@ public:
                 const Value& right, clang::QualType rightType);
   Value convert(const Value& value, clang::QualType from, clang::QualType to);
   Term truthOf(const Value& value);
+  /// Of a pointer from outside; null if nothing has tested it.
+  Term knownTruthOf(const Value& pointer) const { return isNonNull_.lookup(pointer.object); }
   Value zeroOf(clang::QualType type) const;
 
 private:
   const clang::ASTContext& context_;
   Store& store_;
   /// Whether each pointer from outside points to anything.
-  std::map<ObjectId, Term> isNonNull_;
+  llvm::DenseMap<ObjectId, Term> isNonNull_;
 };
 
 } // namespace cudalint

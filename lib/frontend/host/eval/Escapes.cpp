@@ -11,15 +11,34 @@ unsigned EscapeHandler::forget(llvm::ArrayRef<const clang::Expr*> places) {
   return forgotten;
 }
 
+// What picks among a list of types, as `std::visit` does, calls any of the instances that it has made.
+void EscapeHandler::runInstancesOf(const clang::CXXRecordDecl& lambda, const Value& closure,
+                                   const clang::Expr& site) {
+  const clang::FunctionTemplateDecl* generic = lambda.getDependentLambdaCallOperator();
+  if (!generic) return;
+  for (const clang::FunctionDecl* instance : generic->specializations()) {
+    if (!environment.matters(*instance) || !parts.calls.shouldFollow(*instance)) continue;
+    llvm::SmallVector<Value> arguments;
+    for (const clang::ParmVarDecl* parameter : instance->parameters())
+      arguments.push_back(store.unknown(parameter->getType(), parameter->getNameAsString()));
+    const auto call = [&] {
+      return parts.calls.invoke(*instance->getDefinition(), units.positionOf(site), closure, arguments);
+    };
+    path.branch(arithmetic.truthOf({}), call, [] { return Value{}; });
+  }
+}
+
 // One call shows what it launches, but it may be called any number of times.
 void EscapeHandler::escapeLambda(const Value& closure, const clang::CXXRecordDecl& lambda,
                                  const clang::Expr& site) {
   const clang::CXXMethodDecl& body = *lambda.getLambdaCallOperator();
   const OuterWrites writes = outerWritesOf({body.getBody()}, body.parameters());
-  if (!lambda.isGenericLambda() && body.param_empty())
+  if (!lambda.isGenericLambda() && body.param_empty()) {
     parts.calls.dispatch({&body, site, closure});
-  else
+  } else {
     forget(writes.lent);
+    runInstancesOf(lambda, closure, site);
+  }
   forget(writes.assigned);
 }
 

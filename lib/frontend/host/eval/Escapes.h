@@ -17,6 +17,7 @@ public:
   unsigned forget(llvm::ArrayRef<const clang::Expr*> places);
 
 private:
+  void runInstancesOf(const clang::CXXRecordDecl& lambda, const Value& closure, const clang::Expr& site);
   void escapeLambda(const Value& closure, const clang::CXXRecordDecl& lambda, const clang::Expr& site);
 };
 

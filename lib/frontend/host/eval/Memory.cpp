@@ -56,7 +56,10 @@ bool HostMemory::mayHaveBeenSet(const Object& object) const {
 
 Value HostMemory::read(const Value& address, const clang::Expr& place) {
   observer_->onRead(address, place);
-  const bool isVariable = llvm::isa<clang::DeclRefExpr>(place) && address.isAddress();
+  // A library's name for a member of its own would mean nothing to the user.
+  const bool isVariable =
+      address.isAddress() && (llvm::isa<clang::DeclRefExpr>(place) ||
+                              (!stack_.frames.empty() && !units_.isUserCode(*stack_.top().function)));
   const std::string name = isVariable ? objectAt(address).buffer.name : briefTextOf(place, units_.of(place));
   Value value = load(address, place.getType(), name);
   // `data = nullptr; count = 0; load();` with that function in another file.

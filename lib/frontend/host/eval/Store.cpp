@@ -25,6 +25,8 @@ bool negates(const Term& condition, llvm::ArrayRef<Term> facts) {
   return std::ranges::equal(opposite.facts, facts, &Term::sameAs);
 }
 
+constexpr unsigned kDeepestPresence = 12;
+
 /// Unlike `size_t` and `long`, these are chosen for their width.
 bool isInt64(clang::QualType type) {
   for (const auto* alias = type->getAs<clang::TypedefType>(); alias;
@@ -367,7 +369,16 @@ Value Store::merge(const Term& condition, const Value& ifTrue, const Value& ifFa
   const auto isNull = [](const Value& value) {
     return value.kind == Value::Kind::Pointer && !value.isAddress();
   };
-  if (isNull(ifTrue) || isNull(ifFalse)) return isNull(ifTrue) ? ifFalse : ifTrue;
+  if (isNull(ifTrue) || isNull(ifFalse)) {
+    Value pointer = isNull(ifTrue) ? ifFalse : ifTrue;
+    // An allocation that is made on demand is taken to be there; what the caller gave may be optional.
+    if (pointer.isAddress() && objects_[pointer.object].buffer.kind == BufferKind::Unknown &&
+        condition.depth() < kDeepestPresence) {
+      const Term chosen = isNull(ifTrue) ? ~condition : condition;
+      pointer.isPresent = pointer.isPresent ? chosen & pointer.isPresent : chosen;
+    }
+    return pointer;
+  }
   if (ifTrue.object != ifFalse.object || ifTrue.kind != ifFalse.kind) {
     expose({}, ifTrue);
     expose({}, ifFalse);
@@ -384,6 +395,7 @@ Value Store::merge(const Term& condition, const Value& ifTrue, const Value& ifFa
   case Value::Kind::Pointer:
     if (ifTrue.object != ifFalse.object) return externalPointer(objects_[ifTrue.object].buffer.name);
     if (ifTrue.array != ifFalse.array) merged.array = {};
+    if (!ifTrue.isPresent.sameAs(ifFalse.isPresent)) merged.isPresent = {};
     merged.term = Term::select(condition, ifTrue.term, ifFalse.term);
     if (merged.term.depth() >= kDeepestHostTerm) return {};
     break;

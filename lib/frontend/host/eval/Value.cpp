@@ -28,6 +28,7 @@ Value Value::memberAt(unsigned offset) const {
 
 uint64_t Value::hash() const {
   uint64_t result = llvm::stable_hash_combine(static_cast<uint64_t>(kind), term.hash(), object);
+  if (isPresent) result = llvm::stable_hash_combine(result, isPresent.hash());
   for (const FunctionChoice& choice : functions)
     result = llvm::stable_hash_combine(result, choice.condition.hash(),
                                        reinterpret_cast<uintptr_t>(choice.function));

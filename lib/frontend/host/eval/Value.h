@@ -43,6 +43,8 @@ struct Value {
   ObjectId object = kNullObject;
   /// For a pointer into an array that is only part of its object: that array's bytes.
   ByteRange array;
+  /// For a pointer that is null on some paths: the condition under which it is not.
+  Term isPresent;
   std::vector<FunctionChoice> functions;
   std::vector<Member> members;
 

@@ -34,6 +34,10 @@ void DeviceContents::claim(const Value& target, KnownMemory known) {
 
 void DeviceContents::claimScalar(const Value& target, const Value& value, clang::QualType type) {
   const unsigned bytes = byteSizeOf(type, machine_.context);
+  if (value.isAddress() && machine_.memory.objectAt(value).buffer.kind == BufferKind::Host &&
+      target.term.value())
+    return claim(target,
+                 {.bytes = Term::constant(bytes, 64), .hostPointee = machine_.store.publish(value).buffer});
   const bool isReal =
       value.kind == Value::Kind::Real && type->isRealFloatingType() && (bytes == 4 || bytes == 8);
   const bool isInteger = value.isInteger() && type->isIntegralOrEnumerationType() && bytes <= 8 &&
@@ -107,7 +111,7 @@ void DeviceContents::upload(const Value& target, const Value& source, clang::Qua
     const auto offset = static_cast<int64_t>(index / scalars.size() * stride + scalar.offset);
     if (static_cast<uint64_t>(offset) + byteSizeOf(scalar.type, machine_.context) > *bytes.value()) break;
     const bool isWritten = written && written->cells.contains(*source.term.signedValue() + offset);
-    if (scalar.type->isPointerType() || (!isLone && !isWritten)) continue;
+    if (!isWritten && (!isLone || scalar.type->isPointerType())) continue;
     claimScalar(target.advanced(offset),
                 machine_.memory.load(source.advanced(offset), scalar.type, from.buffer.name + scalar.path),
                 scalar.type);

@@ -26,9 +26,15 @@ bool LaunchRecorder::isWanted(const clang::CallExpr& site, unsigned kernel) {
 void LaunchRecorder::addArgument(Launch& launch, unsigned parameter, unsigned offset, const Value& value) {
   for (const Value::Member& member : value.members)
     addArgument(launch, parameter, member.offset, member.value);
-  if (value.kind == Value::Kind::Pointer)
-    launch.arguments.push_back(
-        {.parameter = parameter, .offset = offset, .pointer = machine_.store.publish(value)});
+  const Term isPresent =
+      value.isAddress() && !value.isPresent ? machine_.arithmetic.knownTruthOf(value) : value.isPresent;
+  if (isPresent && !mayBothHold(isPresent, launch.facts))
+    launch.arguments.push_back({.parameter = parameter, .offset = offset});
+  else if (value.kind == Value::Kind::Pointer)
+    launch.arguments.push_back({.parameter = parameter,
+                                .offset = offset,
+                                .pointer = machine_.store.publish(value),
+                                .isKnownNonNull = isPresent && followFrom(isPresent, launch.facts)});
   else if (value.term)
     launch.arguments.push_back({parameter, offset, value.term, value.kind == Value::Kind::Real});
 }

@@ -92,9 +92,8 @@ ApiResult view(const ModelContext& context, const ApiCall& call, Tensor& tensor)
   if (!shape) return std::nullopt;
   const SymbolSet ofLength = tensor.shape->length.symbols();
   if (llvm::set_intersects(shape->length.symbols(), ofLength)) context.tensors.lengthOf(*tensor.shape);
-  return context.tensors.make({.shape = std::move(shape),
-                               .data = tensor.data,
-                               .isContiguous = tensor.isContiguous});
+  return context.tensors.make(
+      {.shape = std::move(shape), .data = tensor.data, .isContiguous = tensor.isContiguous});
 }
 
 Value itself(const ModelContext& context, const ApiCall& call) {
@@ -157,6 +156,10 @@ ApiResult accessor(const ModelContext& context, const ApiCall& call, Tensor& ten
   std::vector<Term> extents;
   for (unsigned index = 0; index < dimensions; ++index)
     if (!extents.emplace_back(context.tensors.sizeOf(*tensor.shape, index))) return std::nullopt;
+  // PyTorch refuses a 32-bit accessor to a tensor that needs more.
+  if (fields.size() > 1 && context.machine.context.getIntWidth(fields[1].type) == 32)
+    context.machine.path.state().assume(
+        Term::binary(TermOp::ULess, productOf(extents), Term::constant(uint64_t{1} << 31, 64)));
   Value packed{.kind = Value::Kind::Aggregate};
   packed.members.push_back(
       {fields[0].offset,
