@@ -26,6 +26,25 @@ FindingBuilder& FindingBuilder::fix(FixOffer offer) {
   return *this;
 }
 
+FindingBuilder& FindingBuilder::curedBy(Cure::Kind kind, const Kernel& kernel, const Run& run,
+                                        std::vector<unsigned> sites) {
+  finding_.cure = {kind, static_cast<unsigned>(&kernel - unit_.kernels.data()),
+                   static_cast<unsigned>(&run - kernel.runs.data()), std::move(sites)};
+  return *this;
+}
+
+FindingBuilder& FindingBuilder::curedBy(Cure::Kind kind, llvm::ArrayRef<MeasuredAccess> accesses) {
+  std::vector<unsigned> sites;
+  for (const MeasuredAccess& each : accesses)
+    sites.push_back(&each.access - each.kernel.accesses.data());
+  return curedBy(kind, accesses.front().kernel, accesses.front().run, std::move(sites));
+}
+
+FindingBuilder& FindingBuilder::onlyForGain() {
+  finding_.cure->isOnlyForGain = true;
+  return *this;
+}
+
 FindingBuilder& FindingBuilder::note(const Position& position, std::string message) {
   const bool isNamed =
       position == finding_.range.begin ||

@@ -28,6 +28,12 @@ public:
   FindingBuilder& cause(std::string key);
   /// A detail says why there is no fix, or why it is unsafe.
   FindingBuilder& fix(FixOffer offer);
+  /// What the time model is to change in that run, to tell the gain.
+  FindingBuilder& curedBy(Cure::Kind kind, const Kernel& kernel, const Run& run,
+                          std::vector<unsigned> sites = {});
+  FindingBuilder& curedBy(Cure::Kind kind, llvm::ArrayRef<MeasuredAccess> accesses);
+  /// Withdraws the finding if that cure gains nothing.
+  FindingBuilder& onlyForGain();
   /// Ignored if the place is unknown, already named, or one too many.
   FindingBuilder& note(const Position& position, std::string message);
   /// Names the call in the kernel's own body, if the site is in a helper.

@@ -30,8 +30,9 @@ STAGES = {
     "facts": set(),
     "symbolic": {"facts"},
     "execute": {"facts"},
+    "timing": {"facts", "execute"},
     "scenarios": {"link", "facts", "symbolic", "execute"},
-    "detect": {"link", "facts", "symbolic", "execute", "ordering", "scenarios"},
+    "detect": {"link", "facts", "symbolic", "execute", "ordering", "timing", "scenarios"},
     "triage": {"link", "facts", "symbolic", "scenarios", "detect"},
 }
 LAYERS = {Path(folder).name for folder in MAY_USE}

@@ -41,6 +41,7 @@ void report(CheckContext& context, llvm::ArrayRef<const Waste*> wastes) {
   std::vector<MeasuredAccess> group;
   for (const Waste* waste : wastes)
     group.push_back(waste->measured);
+  finding.curedBy(Cure::Kind::PackLanes, group);
   context.noteOtherLines(finding, group, "and here");
   finding.note(record.position, "'" + record.name + "' is declared here");
 }

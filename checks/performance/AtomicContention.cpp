@@ -25,6 +25,7 @@ void report(CheckContext& context, llvm::ArrayRef<MeasuredAccess> group) {
       measured, "threads queue for one address of '" + measured.array.name +
                     "'; reduce within the warp or block, then let one thread do the atomic");
   finding.detail(crowd + " per address").launchedAs(measured.run);
+  finding.curedBy(Cure::Kind::SumInWarp, group).onlyForGain();
   context.noteOtherLines(finding, group, "and here");
 }
 

@@ -56,6 +56,7 @@ void report(CheckContext& context, llvm::ArrayRef<MeasuredAccess> group) {
                             figure(cost.idealPerRequest())))
       .launchedAs(measured.run)
       .fix(std::move(offer));
+  finding.curedBy(Cure::Kind::PackLanes, group);
   context.noteOtherLines(finding, group, "the same conflict");
   if (const Variable* variable =
           padding ? context.unit().source.findVariable(array.name, measured.access.site.position) : nullptr)

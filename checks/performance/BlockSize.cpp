@@ -45,6 +45,7 @@ void run(CheckContext& context) {
           .detail(llvm::formatv("a block of {0} takes {1} lanes, and {2} of them have no thread",
                                 each.block.str(), lanes, lanes - threads))
           .note(launch->callers.empty() ? Position() : launch->callers.front(), "called from here")
+          .curedBy(Cure::Kind::FillWarps, kernel, each)
           .fix(offer);
     } else if (threads == gpu::kWarpSize && handlesOneElementPerThread(kernel, each)) {
       const FixOffer offer = fixes::roundBlockUp(context, kernel, each);
@@ -57,6 +58,7 @@ void run(CheckContext& context) {
           .detail(llvm::formatv(
               "an SM holds {0} blocks, which fill {1}% of it", context.limits().blocksPerSm,
               figure(100.0 * context.limits().blocksPerSm * gpu::kWarpSize / context.limits().threadsPerSm)))
+          .curedBy(Cure::Kind::FillWarps, kernel, each)
           .fix(offer);
     }
   });

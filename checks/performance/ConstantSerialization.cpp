@@ -30,7 +30,9 @@ void run(CheckContext& context) {
           .detail(figure(cost.perRequest()) + " addresses per request; constant memory serves 1 at a time");
     else
       finding.detail("each lane's index is its own data: up to 32 addresses per request, served 1 at a time");
-    finding.launchedAs(measured.run)
+    finding.curedBy(Cure::Kind::PackLanes, measured)
+        .onlyForGain()
+        .launchedAs(measured.run)
         .note(variable ? variable->range.begin : Position(),
               "'" + measured.array.name + "' is declared here");
   });

@@ -20,6 +20,8 @@ void run(CheckContext& context) {
                 (offer.isRuledOut ? ", if nothing else needs it meanwhile" : ""))
         .detail(figure(turns) + " stores per thread")
         .launchedAs(measured.run)
+        .curedBy(Cure::Kind::KeepInRegisters, measured)
+        .onlyForGain()
         .fix(offer);
   });
 }

@@ -17,7 +17,9 @@ void reportArray(CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses)
                ? cost.requests
                : 0;
   }
-  if (own < kLeastShareOfRequests * all) return;
+  // The compiler's own word overrules the guess.
+  const bool isInRegisters = first.kernel.resources && first.kernel.resources->stackBytes == 0;
+  if (own < kLeastShareOfRequests * all || isInRegisters) return;
   FindingBuilder finding =
       context.reportCost(first, llvm::formatv("'{0}' is indexed at run time, which puts it in local memory; "
                                               "use constant indices or shared memory",
@@ -27,6 +29,7 @@ void reportArray(CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses)
   if (const Variable* variable =
           context.unit().source.findVariable(first.array.name, first.access.site.position))
     finding.note(variable->range.begin, "'" + variable->name + "' is declared here");
+  finding.curedBy(Cure::Kind::KeepInRegisters, accesses).onlyForGain();
   context.noteOtherLines(finding, accesses, "and indexed at run time here");
 }
 

@@ -42,6 +42,8 @@ void run(CheckContext& context) {
         .detail(llvm::formatv("each thread handles {0} elements{1}", figure(elements / threads),
                               each.values.empty() ? "" : " when " + each.values))
         .detail(llvm::formatv("{0} of about {1} SMs {2} busy", blocks, sms, blocks == 1 ? "is" : "are"))
+        .curedBy(Cure::Kind::FillGpu, kernel, each)
+        .onlyForGain()
         .fix(offer);
   });
 }

@@ -25,6 +25,7 @@ void report(CheckContext& context, const Waste& waste, llvm::ArrayRef<MeasuredAc
   finding.detail(laneWitnessOf(measured)).detail(figureOf(waste)).launchedAs(measured.run);
   const auto cure = measured.run.block.y > 1 ? fixes::swapAxes : fixes::interleaveChunks;
   finding.fix(cure(context, measured));
+  finding.curedBy(Cure::Kind::PackLanes, others);
   context.noteOtherLines(finding, others, "this one is uncoalesced too");
 }
 

@@ -39,6 +39,9 @@ void run(CheckContext& context) {
                                 figure(cost.lanes[0] / cost.splits), figure(cost.work[0] / cost.splits),
                                 figure(cost.lanes[1] / cost.splits), figure(cost.work[1] / cost.splits)))
           .calledFrom(operation.site)
+          .curedBy(Cure::Kind::Converge, kernel, each,
+                   {static_cast<unsigned>(&operation - kernel.operations.data())})
+          .onlyForGain()
           .launchedAs(each);
     }
   });

@@ -27,7 +27,7 @@ std::vector<KernelOverflow> firstOverflowsOf(const Unit& unit, bool wantsLimits)
 std::string thresholdOf(const std::optional<BreakingSize>& size) {
   if (!size) return "";
   const std::string array =
-      size->array.empty() || size->array.contains('(') ? "the array" : "'" + size->array + "'";
+      size->array.empty() || llvm::is_contained(size->array, '(') ? "the array" : "'" + size->array + "'";
   const std::string bytes = byteSize(size->bytesPerUnit << size->bits);
   if (size->elementBytes != size->bytesPerUnit) return " once " + array + " passes " + bytes;
   return llvm::formatv(" once {0} passes 2^{1} elements, {2}", array, size->bits, bytes);

@@ -3,6 +3,7 @@
 #include "analysis/host/CopyOverruns.h"
 #include "analysis/host/HostOverflows.h"
 #include "analysis/host/StreamHazards.h"
+#include "analysis/timing/Gains.h"
 #include "checks/CheckContext.h"
 #include "driver/Resources.h"
 #include "driver/inspect/Dumps.h"
@@ -95,15 +96,18 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
     unit.hostOverflows = findHostOverflows(unit.host, options.sizes);
     times.host = stopwatch.lap();
 
+    const gpu::Card& card = options.card ? *options.card : gpu::cardFor(unit.gpus);
     for (const auto [kernel, lowered] : llvm::zip(unit.kernels, loaded.lowered)) {
       if (lowered.function) kernel.resources = findResources(options.resources, lowered.function->getName());
-      if (isWanted(kernel.name)) result.kernels.push_back(reportOf(kernel, unit));
+      if (isWanted(kernel.name))
+        result.kernels.emplace_back(reportOf(kernel, unit)).estimate = estimateFor(kernel, card);
     }
     for (const Check* check : options.checks) {
       CheckContext context(*check, unit, result.findings);
       if (check->run) check->run(context);
     }
     llvm::erase_if(result.findings, [&](const Finding& finding) { return !isWanted(finding.kernel); });
+    addGains(result.findings, unit, card);
     leaveToCompanions(result.findings, setup, loaded.sourceFiles);
     mergeFindings(result.findings);
     times.checks = stopwatch.lap();

@@ -3,6 +3,7 @@
 #include "driver/Inspection.h"
 #include "driver/config/Config.h"
 #include "frontend/parse/Preamble.h"
+#include "gpu/Cards.h"
 #include "model/results/LintResult.h"
 
 #include <map>
@@ -16,6 +17,8 @@ struct UnitOptions {
   std::vector<StatedSize> sizes;
   /// From the toolkit's compiler, by mangled name; empty without --resources.
   std::map<std::string, KernelResources> resources;
+  /// Null: one that suits the architecture.
+  const gpu::Card* card = nullptr;
   ParseAids aids;
   Inspection inspection;
 };

@@ -4,6 +4,7 @@
 #include "driver/Inspection.h"
 #include "driver/Workers.h"
 #include "frontend/setup/UnitPlanner.h"
+#include "gpu/Cards.h"
 #include "model/device/Dim3.h"
 
 namespace cudalint {
@@ -28,6 +29,10 @@ struct LintRequest {
   /// The launch of kernels whose launch is not in the source.
   std::optional<Dim3> block;
   std::optional<Dim3> grid;
+  /// For estimates. Null: one that suits each file's architecture.
+  const gpu::Card* card = nullptr;
+  /// What `main` is given after the program's name.
+  std::optional<std::vector<std::string>> programArguments;
   /// Ask the toolkit's compiler for registers and spills.
   bool resources = false;
   /// Try the fixes in memory, as far as that is cheap, to tell which of them would apply.

@@ -141,6 +141,7 @@ std::vector<LintResult> UnitRunner::lintInWorkers(llvm::ArrayRef<size_t> indices
   const auto work = [&](size_t task) {
     PlannedUnit unit = units_[indices[task]];
     unit.setup.overlay = overlay;
+    unit.setup.programArguments = request_.programArguments;
     for (const InputFile& file : request_.unsaved)
       unit.setup.overlay.try_emplace(canonicalPath(absolutePath(file.path)), file.contents.value_or(""));
     if (const auto fixed = overlay.find(canonicalPath(unit.setup.file));
@@ -163,6 +164,7 @@ LintResult UnitRunner::lintHere(const PlannedUnit& unit, const Settings& setting
       .checks = isFixing_ ? withGuardsOfFixes(settings.checks) : settings.checks,
       .launches = settings.launches,
       .sizes = settings.sizes,
+      .card = request_.card,
       .aids = {.cache = cache_ ? &*cache_ : nullptr,
                .effort = units_.size() <= kMostUnitsWithOwnPreambles ? LeadingIncludes : Prelude},
       .inspection = request_.inspection};

@@ -16,32 +16,31 @@ struct Row {
   unsigned sharedKiBPerSm;
   std::string_view card;
   unsigned smCount;
-  unsigned flopsPerByte;
 };
 
 constexpr std::array kRows{
-    Row{50, 2048, 32, 64, "GTX 750 Ti", 5, 15},
-    Row{52, 2048, 32, 96, "GTX 980", 16, 21},
-    Row{53, 2048, 32, 64, "Jetson TX1", 2, 20},
-    Row{60, 2048, 32, 64, "P100", 56, 14},
-    Row{61, 2048, 32, 96, "GTX 1080 Ti", 28, 23},
-    Row{62, 2048, 32, 64, "Jetson TX2", 2, 11},
-    Row{70, 2048, 32, 96, "V100", 80, 17},
-    Row{72, 2048, 32, 96, "Jetson AGX Xavier", 8, 10},
-    Row{75, 1024, 16, 64, "T4", 40, 25},
-    Row{80, 2048, 32, 164, "A100", 108, 13},
-    Row{86, 1536, 16, 100, "RTX 3090", 82, 38},
-    Row{87, 1536, 16, 164, "Jetson AGX Orin", 16, 26},
-    Row{88, 1536, 16, 100, "RTX 3090", 82, 38}, // No card is sold under this number; it has sm_86's limits.
-    Row{89, 1536, 24, 100, "RTX 4090", 128, 82},
-    Row{90, 2048, 32, 228, "H100", 132, 20},
-    Row{100, 2048, 32, 228, "B200", 148, 10},
-    Row{101, 1536, 24, 228, "Jetson Thor", 20, 29}, // CUDA 13 calls it sm_110.
-    Row{103, 2048, 32, 228, "B300", 148, 10},
-    Row{107, 1024, 16, 228, "B300", 148, 10}, // The card and the shared memory are those of its family.
-    Row{110, 1536, 24, 228, "Jetson Thor", 20, 29},
-    Row{120, 1536, 24, 100, "RTX 5090", 170, 58},
-    Row{121, 1536, 24, 100, "GB10", 48, 110},
+    Row{50, 2048, 32, 64, "GTX 750 Ti", 5},
+    Row{52, 2048, 32, 96, "GTX 980", 16},
+    Row{53, 2048, 32, 64, "Jetson TX1", 2},
+    Row{60, 2048, 32, 64, "P100", 56},
+    Row{61, 2048, 32, 96, "GTX 1080 Ti", 28},
+    Row{62, 2048, 32, 64, "Jetson TX2", 2},
+    Row{70, 2048, 32, 96, "V100", 80},
+    Row{72, 2048, 32, 96, "Jetson AGX Xavier", 8},
+    Row{75, 1024, 16, 64, "T4", 40},
+    Row{80, 2048, 32, 164, "A100", 108},
+    Row{86, 1536, 16, 100, "RTX 3090", 82},
+    Row{87, 1536, 16, 164, "Jetson AGX Orin", 16},
+    Row{88, 1536, 16, 100, "RTX 3090", 82}, // No card is sold under this number; it has sm_86's limits.
+    Row{89, 1536, 24, 100, "RTX 4090", 128},
+    Row{90, 2048, 32, 228, "H100", 132},
+    Row{100, 2048, 32, 228, "B200", 148},
+    Row{101, 1536, 24, 228, "Jetson Thor", 20}, // CUDA 13 calls it sm_110.
+    Row{103, 2048, 32, 228, "B300", 148},
+    Row{107, 1024, 16, 228, "B300", 148}, // The card and the shared memory are those of its family.
+    Row{110, 1536, 24, 228, "Jetson Thor", 20},
+    Row{120, 1536, 24, 100, "RTX 5090", 170},
+    Row{121, 1536, 24, 100, "GB10", 48},
 };
 
 constexpr Limits limitsOf(const Row& row) {
@@ -50,8 +49,7 @@ constexpr Limits limitsOf(const Row& row) {
                 .threadsPerSm = row.threadsPerSm,
                 .blocksPerSm = row.blocksPerSm,
                 .typicalCard = row.card,
-                .typicalSmCount = row.smCount,
-                .balanceFlopsPerByte = row.flopsPerByte};
+                .typicalSmCount = row.smCount};
   if (row.architecture >= 80) {
     limits.reservedSharedBytes = kKiB;
     limits.sharedGranularity = 128;

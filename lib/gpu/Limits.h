@@ -35,8 +35,6 @@ struct Limits {
   /// The best-known card of this architecture, and its SMs.
   std::string_view typicalCard;
   unsigned typicalSmCount = 0;
-  /// Roughly that card's peak FP32 rate over its memory bandwidth: below it, memory is the bottleneck.
-  unsigned balanceFlopsPerByte = 0;
 };
 
 /// Every known architecture, oldest first.

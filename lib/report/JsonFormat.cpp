@@ -88,6 +88,7 @@ private:
         json_.value(stringOf(detail));
     });
     json_.attribute("help", stringOrNull(finding.help));
+    writeRaw("gain", decimalOf(finding.gain ? std::optional(finding.gain->factor) : std::nullopt));
     writeObjects("notes", finding.notes);
     writeObjectOrNull("fix", finding.fix);
   }
@@ -145,6 +146,18 @@ private:
     writeObjects("gaps", coverage.gaps);
   }
 
+  void writeFields(const Estimate& estimate) {
+    writeRaw("microseconds", decimalOf(estimate.microseconds));
+    json_.attribute("bound", stringOf(nameOf(estimate.bottleneck)));
+    json_.attribute("gpu", stringOf(llvm::StringRef(estimate.card).split(' ').second));
+    json_.attributeObject("busy", [&] {
+      writeRaw("dram", decimalOf(estimate.dramShare));
+      writeRaw("l2", decimalOf(estimate.l2Share));
+      writeRaw("l1", decimalOf(estimate.l1Share));
+      writeRaw("compute", decimalOf(estimate.computeShare));
+    });
+  }
+
   void writeFields(const KernelReport& kernel) {
     json_.attribute("name", stringOf(kernel.name));
     writeFields(kernel.position);
@@ -155,6 +168,7 @@ private:
                     stringOrNull(kernel.architecture ? "sm_" + std::to_string(kernel.architecture) : ""));
     writeObjectOrNull("launch", kernel.launch);
     json_.attribute("static_shared_bytes", kernel.staticSharedBytes);
+    writeObjectOrNull("estimate", kernel.estimate);
     writeObjectOrNull("resources", kernel.resources);
     writeObjects("accesses", kernel.accesses);
   }

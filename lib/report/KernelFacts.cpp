@@ -55,16 +55,20 @@ std::string describeResources(const KernelResources& resources) {
          byteSize(resources.spillLoadBytes) + " loaded";
 }
 
-std::string describeArithmetic(const KernelReport& kernel) {
-  if (kernel.globalBytesPerThread <= 0)
-    return figure(kernel.flopsPerThread) + " FLOP per thread and no global access: bound by compute";
-  if (kernel.flopsPerThread <= 0)
-    return "no FLOP for " + figure(kernel.globalBytesPerThread) +
-           " B requested per thread: bound by memory, unless by integer work";
-  const gpu::Limits& limits = limitsOf(kernel);
-  return llvm::formatv("{0} FLOP per byte requested, before caches: bound by {1} ({2} balances near {3})",
-                       figure(kernel.flopsPerThread / kernel.globalBytesPerThread), bottleneckOf(kernel),
-                       limits.typicalCard, limits.balanceFlopsPerByte);
+std::string describeEstimate(const Estimate& estimate) {
+  return llvm::formatv("about {0} on {1}, bound by {2}", durationOf(estimate.microseconds), estimate.card,
+                       phraseOf(estimate.bottleneck));
+}
+
+std::string describeBusyUnits(const Estimate& estimate) {
+  return llvm::formatv("DRAM {0}, L2 {1}, L1 and shared memory {2}, compute {3}", percent(estimate.dramShare),
+                       percent(estimate.l2Share), percent(estimate.l1Share), percent(estimate.computeShare));
+}
+
+std::string describeRoofline(const RooflinePlace& place) {
+  return llvm::formatv(
+      "{0} FLOP per byte of DRAM traffic, where the roofs meet at {1}; it reaches {2} of its roof",
+      figure(place.intensity), figure(place.ridge), percent(place.share / place.roof()));
 }
 
 std::string describeCoverage(const CoverageReport& coverage) {
@@ -95,10 +99,21 @@ std::optional<gpu::Occupancy> occupancyOf(const KernelReport& kernel) {
   return gpu::occupancyOf(demandOf(kernel, *kernel.launch), limitsOf(kernel));
 }
 
-llvm::StringRef bottleneckOf(const KernelReport& kernel) {
-  if (kernel.flopsPerThread <= 0 && kernel.globalBytesPerThread <= 0) return "";
-  const double balance = limitsOf(kernel).balanceFlopsPerByte * kernel.globalBytesPerThread;
-  return kernel.flopsPerThread < balance ? "memory" : "compute";
+std::optional<RooflinePlace> rooflinePlaceOf(const KernelReport& kernel) {
+  if (!kernel.estimate || kernel.estimate->flops <= 0 || kernel.estimate->dramBytes <= 0) return std::nullopt;
+  const Estimate& estimate = *kernel.estimate;
+  return RooflinePlace{estimate.flops / estimate.dramBytes,
+                       estimate.peakFlopsPerSecond / estimate.peakBytesPerSecond,
+                       estimate.flops / (estimate.microseconds * 1e-6) / estimate.peakFlopsPerSecond};
+}
+
+std::vector<const KernelReport*> slowestFirst(llvm::ArrayRef<KernelReport> kernels) {
+  std::vector<const KernelReport*> ranked;
+  llvm::append_range(ranked, llvm::make_pointer_range(kernels));
+  std::ranges::stable_sort(ranked, std::greater(), [](const KernelReport* kernel) {
+    return kernel->estimate ? kernel->estimate->microseconds : 0;
+  });
+  return ranked;
 }
 
 std::vector<Fact> factsOf(const KernelReport& kernel, const OutputOptions& options) {
@@ -110,7 +125,12 @@ std::vector<Fact> factsOf(const KernelReport& kernel, const OutputOptions& optio
     facts.push_back({"occupancy", describeOccupancy(kernel, *kernel.launch)});
   }
   if (kernel.resources) facts.push_back({"resources", describeResources(*kernel.resources)});
-  if (!bottleneckOf(kernel).empty()) facts.push_back({"arithmetic", describeArithmetic(kernel)});
+  if (kernel.estimate) {
+    facts.push_back({"estimate", describeEstimate(*kernel.estimate)});
+    facts.push_back({"busy", describeBusyUnits(*kernel.estimate)});
+  }
+  if (const std::optional<RooflinePlace> place = rooflinePlaceOf(kernel))
+    facts.push_back({"roofline", describeRoofline(*place)});
   if (kernel.status == KernelStatus::Skipped) return facts;
   if (kernel.coverage.accesses != 0) facts.push_back({"coverage", describeCoverage(kernel.coverage)});
   addGaps(kernel, options, facts);

@@ -5,6 +5,8 @@
 #include "model/results/LintResult.h"
 #include "report/OutputOptions.h"
 
+#include <llvm/ADT/ArrayRef.h>
+
 namespace cudalint::report {
 
 struct Fact {
@@ -21,7 +23,19 @@ const gpu::Limits& limitsOf(const KernelReport& kernel);
 /// Nothing if the launch is unknown.
 std::optional<gpu::Occupancy> occupancyOf(const KernelReport& kernel);
 
-/// "memory" or "compute"; empty for a kernel that does no work of either kind.
-llvm::StringRef bottleneckOf(const KernelReport& kernel);
+/// A launch under the two roofs of a card: its DRAM bandwidth, and its peak rate of single-precision FLOP.
+struct RooflinePlace {
+  /// FLOP per byte: the launch's, and that at which the roofs meet.
+  double intensity = 0;
+  double ridge = 0;
+  /// Of the peak rate: what it reaches, and the most that its intensity allows.
+  double share = 0;
+  double roof() const { return std::min(1.0, intensity / ridge); }
+};
+
+/// Nothing without floating-point work or DRAM traffic.
+std::optional<RooflinePlace> rooflinePlaceOf(const KernelReport& kernel);
+
+std::vector<const KernelReport*> slowestFirst(llvm::ArrayRef<KernelReport> kernels);
 
 } // namespace cudalint::report

@@ -119,8 +119,8 @@ void cudalint::printKernelTable(const LintResult& result, const OutputOptions& o
                                 llvm::raw_ostream& out) {
   report::KernelPrinter printer(options, out);
   llvm::ListSeparator blankLine("\n");
-  for (const KernelReport& kernel : result.kernels) {
+  for (const KernelReport* kernel : report::slowestFirst(result.kernels)) {
     out << blankLine;
-    printer.print(kernel);
+    printer.print(*kernel);
   }
 }

@@ -130,10 +130,6 @@ int main() {
                 16 * sectors / cyclesOf([&] { write<<<kBlocks, kBlock>>>(memory, kInL2, stride); }),
                 sectors / cyclesOf([&] { add<<<kBlocks, kBlock>>>(memory, kInL2, stride); }));
   }
-  constexpr size_t kAll = kBytes / sizeof(float) - 1;
-  std::printf("DRAM, one word of each 128 bytes, in sectors per cycle: %.1f read, %.1f written\n",
-              16 * kThreads / cyclesOf([&] { readPastL1<<<kBlocks, kBlock>>>(memory, kAll, 32, result); }),
-              16 * kThreads / cyclesOf([&] { write<<<kBlocks, kBlock>>>(memory, kAll, 32); }));
   std::printf("cycles per atomic on one address: %.2f from all lanes, %.2f from one lane of each warp\n",
               cyclesOf([&] { add<<<kBlocks, kBlock>>>(memory, 0, 0); }) / kThreads,
               cyclesOf([&] { addFromOneLane<<<kBlocks, kBlock>>>(memory); }) / (kThreads / 32));

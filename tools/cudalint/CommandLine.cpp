@@ -62,6 +62,15 @@ Expectation readShard(Shard& shard, StringRef text) {
   return shard.index != 0 && shard.index <= shard.count ? kAccepted : "I/N, with I from 1 to N";
 }
 
+Expectation readCard(const gpu::Card*& card, StringRef name) {
+  static const std::string kNames =
+      "one of " +
+      llvm::join(llvm::map_range(gpu::allCards(), [](const gpu::Card& each) { return StringRef(each.name); }),
+                 ", ");
+  card = gpu::cardNamed(name.lower());
+  return card ? kAccepted : Expectation(kNames);
+}
+
 Expectation readLine(std::optional<Position>& place, StringRef text) {
   const auto [file, number] = text.rsplit(':');
   const std::optional<unsigned> line = parsePositive(number);
@@ -127,6 +136,12 @@ constexpr Option kOptions[] = {
     {"--arch", "sm_XX", "Target GPU. Default: the newest in the compile command, else sm_80.",
      [](CommandLine& line, StringRef gpu) {
        return setParsed(line.request.plan.architecture, Architecture::named(gpu), kExpectedArchitecture);
+     }},
+    {"--gpu", "NAME", "The card for estimates, such as h100, a100, rtx4090 or t4. Implies its --arch.",
+     [](CommandLine& line, StringRef name) { return readCard(line.request.card, name); }},
+    {"--program-args", "ARGS", "The program's command line, so that launches get their real sizes.",
+     [](CommandLine& line, StringRef words) {
+       return set(line.request.programArguments, splitShellWords(words));
      }},
     {"--block", "X[,Y[,Z]]", "Block size of kernels whose launch is not in the source.",
      [](CommandLine& line, StringRef size) { return setParsed(line.request.block, parseSize(size), kExpectedSize); }},
@@ -234,8 +249,12 @@ llvm::Error applyOption(StringRef word, llvm::ArrayRef<const char*>& rest, Comma
   if (option->value.empty()) {
     if (value) return llvm::createStringError(name + " takes no value");
   } else {
-    if (!value && !rest.empty() && !StringRef(rest.front()).starts_with("--")) value = rest.consume_front();
-    if (!value || value->empty()) return llvm::createStringError(name + " needs a value: " + option->value);
+    // Another program's command line may be empty, or start with an option.
+    const bool takesAnyText = option->value == "ARGS";
+    if (!value && !rest.empty() && (takesAnyText || !StringRef(rest.front()).starts_with("--")))
+      value = rest.consume_front();
+    if (!value || (value->empty() && !takesAnyText))
+      return llvm::createStringError(name + " needs a value: " + option->value);
   }
   const Expectation expected = option->apply(line, value.value_or(""));
   if (expected == kAccepted) return llvm::Error::success();

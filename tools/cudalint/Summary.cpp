@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <algorithm>
 #include <set>
@@ -49,6 +50,29 @@ void printPartialKernels(llvm::ArrayRef<KernelReport> kernels, const OutputOptio
   if (count > kMostShown) out << "... and " << count - kMostShown << " more; --format json lists them all.\n";
 }
 
+/// By the time that they save, one for each kernel. A lone finding has told its gain already.
+void printBestChanges(llvm::ArrayRef<Finding> findings, const OutputOptions& options,
+                      llvm::raw_ostream& out) {
+  constexpr size_t kMostShown = 3;
+  constexpr double kLeastGain = 1.1;
+  std::vector<const Finding*> best;
+  for (const Finding& finding : findings)
+    if (finding.gain && finding.gain->factor >= kLeastGain) best.push_back(&finding);
+  if (best.empty() || findings.size() < 2) return;
+  std::ranges::stable_sort(best, std::greater(),
+                           [](const Finding* each) { return each->gain->savedMicroseconds; });
+  out << "Most to gain:\n";
+  std::set<std::string> kernels;
+  for (const Finding* finding : best)
+    if (kernels.size() < kMostShown && kernels.insert(finding->kernel).second)
+      out << printable(llvm::formatv("  {0}: {1} in '{2}', about {3:F1}x, {4} a launch",
+                                     displayPosition(finding->range.begin, options), finding->check,
+                                     finding->kernel, finding->gain->factor,
+                                     durationOf(finding->gain->savedMicroseconds))
+                           .str())
+          << '\n';
+}
+
 /// Findings that one fix cures count once.
 size_t countFixes(llvm::ArrayRef<Finding> findings, llvm::function_ref<bool(const Fix&)> isCounted) {
   std::set<std::pair<Range, std::string>> firstEdits;
@@ -84,6 +108,7 @@ void printAppliedFixes(const FixResult& outcome, bool isDiff, llvm::raw_ostream&
 void printSummary(const LintResult& result, size_t files, const OutputOptions& options,
                   llvm::raw_ostream& out) {
   printPartialKernels(result.kernels, options, out);
+  printBestChanges(result.findings, options, out);
   out << counted(files, "file") << ", " << kernelTally(result.kernels) << ": "
       << findingTally(result.findings);
   if (result.baselined != 0) out << "; " << result.baselined << " in the baseline";

@@ -3,6 +3,7 @@
 #include "analysis/detect/CostMeter.h"
 #include "analysis/detect/Detector.h"
 #include "analysis/execute/Executor.h"
+#include "analysis/timing/DemandMeter.h"
 
 namespace cudalint {
 namespace {
@@ -41,6 +42,8 @@ Observations observe(const PreparedKernel& kernel, const ExecutionPlan& plan, bo
   if (plan.seeksFaults) executor.addObserver(footprints);
   std::optional<CostMeter> meter;
   if (plan.measuresCosts) executor.addObserver(meter.emplace(executor.state()));
+  std::optional<DemandMeter> demands;
+  if (plan.measuresCosts) executor.addObserver(demands.emplace(kernel, executor.state()));
   std::vector<std::unique_ptr<Detector>> detectors;
   for (const DetectorKind& kind : allDetectors())
     if (plan.seeksFaults || kind.watchesEveryRun)
@@ -57,6 +60,7 @@ Observations observe(const PreparedKernel& kernel, const ExecutionPlan& plan, bo
     llvm::move(detector->sightings(), std::back_inserter(seen.sightings));
   }
   if (meter) seen.costs = meter->finish();
+  if (demands) seen.costs->demands = demands->finish();
   if (digestsMemory) seen.memory = executor.memory().digest();
   seen.trace = executor.state().trace;
   return seen;

@@ -97,7 +97,8 @@ private:
   }
 
   void addSegment(const llvm::BasicBlock& block) {
-    Segment segment{.firstStep = static_cast<uint32_t>(program_.steps.size()),
+    Segment segment{.block = &block,
+                    .firstStep = static_cast<uint32_t>(program_.steps.size()),
                     .startsWithSync = isSyncPoint(block.front())};
     for (const llvm::Instruction& instruction : block) {
       steps_.compile(instruction);

@@ -146,6 +146,7 @@ struct Edge {
 };
 
 struct Segment {
+  const llvm::BasicBlock* block = nullptr;
   uint32_t firstStep = 0;
   uint32_t endStep = 0;
   bool startsWithSync = false;

@@ -49,6 +49,7 @@ void apply(const Config& config, llvm::StringRef root, Settings& settings) {
 void apply(const LintRequest& request, Settings& settings) {
   settings.plan.flags = request.plan.flags;
   settings.plan.cudaPath = request.plan.cudaPath;
+  if (request.card) settings.plan.architecture = Architecture{request.card->architecture};
   if (request.plan.architecture) settings.plan.architecture = request.plan.architecture;
   if (!request.plan.database.empty()) settings.plan.database = request.plan.database;
   if (!request.baseline.empty()) settings.baseline = absolutePath(request.baseline);

@@ -59,6 +59,8 @@ struct CompileSetup {
   std::set<Position> namesLackingKeyword;
   /// Read the source as nvcc's host pass does, without `__CUDA_ARCH__`.
   bool isHostPass = false;
+  /// What `main` is given after the program's name, if the user has said.
+  std::optional<std::vector<std::string>> programArguments;
   /// The other files of its program that are parsed with it; see CompanionSearch.h.
   std::vector<CompileSetup> companions;
 };

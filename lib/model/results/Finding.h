@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/results/Timing.h"
 #include "model/source/Fix.h"
 #include "model/source/Position.h"
 
@@ -39,6 +40,9 @@ struct Finding {
   /// Findings of one check in one file with equal causes are one finding. Defaults to the line.
   std::string cause;
   std::optional<Fix> fix;
+  /// A check names the cure, and the time model turns it into the gain.
+  std::optional<Cure> cure;
+  std::optional<Gain> gain;
 
   bool operator==(const Finding&) const = default;
 };

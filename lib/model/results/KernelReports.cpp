@@ -24,13 +24,9 @@ void addTo(Row& row, const AccessCost& cost) {
 
 void addCosts(const Kernel& kernel, const Run& run, const Unit& unit, KernelReport& report) {
   const Costs& costs = *run.costs;
-  const double threads = static_cast<double>(run.grid.count()) * static_cast<double>(run.block.count());
-  report.flopsPerThread = costs.flops / threads;
   std::map<std::tuple<Position, AccessOp, MemorySpace, unsigned>, Row> rows;
   for (const auto [access, cost] : llvm::zip(kernel.accesses, costs.accesses)) {
     const MemorySpace space = cost.array != 0 ? run.arrays[cost.array].space : access.space;
-    if (space == MemorySpace::Global)
-      report.globalBytesPerThread += cost.lanes * access.requestBytes / threads;
     const bool staysInRegisters = space == MemorySpace::Local && !access.hasRuntimeIndex;
     if (access.requestBytes == 0 || access.isBulk || staysInRegisters || !access.site.position.isValid())
       continue;

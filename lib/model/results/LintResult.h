@@ -88,9 +88,8 @@ struct KernelReport {
   unsigned architecture = 0;
   std::optional<LaunchReport> launch;
   uint64_t staticSharedBytes = 0;
-  /// Floating-point operations, and bytes of global memory asked for, per thread.
-  double flopsPerThread = 0;
-  double globalBytesPerThread = 0;
+  /// For that launch.
+  std::optional<Estimate> estimate;
   std::optional<KernelResources> resources;
   std::vector<AccessReport> accesses;
   CoverageReport coverage;

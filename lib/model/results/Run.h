@@ -4,6 +4,7 @@
 #include "model/device/Memory.h"
 #include "model/host/Host.h"
 #include "model/results/Faults.h"
+#include "model/results/Timing.h"
 
 namespace cudalint {
 
@@ -87,6 +88,7 @@ struct Costs {
   std::vector<BranchCost> branches;
   double flops = 0;
   double warps = 0;
+  Demands demands;
 };
 
 /// Where a size of a launch comes from.

@@ -19,4 +19,6 @@ Html findingCards(Page& page);
 /// A table of all kernels if there are several, then a card for each.
 Html kernelCards(Page& page);
 
+inline std::string kernelAnchor(size_t index) { return "kernel-" + std::to_string(index + 1); }
+
 } // namespace cudalint::report

@@ -2,6 +2,7 @@
 #include "report/KernelFacts.h"
 #include "report/Wording.h"
 #include "report/html/Cards.h"
+#include "report/html/Roofline.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -9,8 +10,6 @@
 
 namespace cudalint::report {
 namespace {
-
-std::string kernelAnchor(size_t index) { return "kernel-" + std::to_string(index + 1); }
 
 Html tableOf(std::initializer_list<llvm::StringRef> headings, const Html& rows) {
   Html cells;
@@ -46,17 +45,18 @@ Html overviewRow(const KernelReport& kernel, size_t index) {
               tag("td", {statusBadge(kernel)}), tag("td", {kernel.launch ? kernel.launch->block.str() : ""}),
               tag("td", {occupancy ? meter("span.meter.neutral", occupancy->share, percent(occupancy->share))
                                    : Html()}),
-              tag("td", {bottleneckOf(kernel)}),
+              tag("td", {kernel.estimate ? durationOf(kernel.estimate->microseconds) : ""}),
+              tag("td", {kernel.estimate ? llvm::StringRef(phraseOf(kernel.estimate->bottleneck)) : ""}),
               tag("td", {worst != kernel.accesses.end() ? overheadMeter(*worst) : Html()})});
 }
 
 Html overviewOf(llvm::ArrayRef<KernelReport> kernels) {
   Html rows;
-  for (const auto& [index, kernel] : llvm::enumerate(kernels))
-    rows += overviewRow(kernel, index);
-  return tag(
-      "div.card.overview",
-      {tableOf({"Kernel", "Status", "Block", "Occupancy", "Bound by", "Worst cost over ideal"}, rows)});
+  for (const KernelReport* kernel : slowestFirst(kernels))
+    rows += overviewRow(*kernel, kernel - kernels.data());
+  return tag("div.card.overview",
+             {tableOf({"Kernel", "Status", "Block", "Occupancy", "Time", "Bound by", "Worst cost over ideal"},
+                      rows)});
 }
 
 Html factListOf(const KernelReport& kernel, const Page& page) {
@@ -90,8 +90,11 @@ Html accessesOf(const KernelReport& kernel, Page& page) {
 } // namespace
 
 Html kernelCards(Page& page) {
+  const std::vector<const KernelReport*> ranked = slowestFirst(page.result.kernels);
   Html cards = page.result.kernels.size() > 1 ? overviewOf(page.result.kernels) : Html();
-  for (const auto& [index, kernel] : llvm::enumerate(page.result.kernels)) {
+  cards += rooflineOf(page.result.kernels);
+  for (const KernelReport& kernel : llvm::make_pointee_range(ranked)) {
+    const size_t index = &kernel - page.result.kernels.data();
     const Html title = tag("div", {tag("h3", {tag("code", {kernel.name})}),
                                    tag("p.where", {page.source.linkTo(kernel.position)})});
     cards += tag(

@@ -42,14 +42,16 @@ TEST(KernelTable, GivesFactsThenAccessesWorstFirst) {
                                     stridedLoad(MemorySpace::Shared, 4, 128, "tile[x]\n  [y]")});
   kernel.launch->assumption = "n = 1024";
   kernel.staticSharedBytes = 49152;
-  kernel.flopsPerThread = 2;
-  kernel.globalBytesPerThread = 8;
+  kernel.estimate = {"an A100", 40, Bottleneck::Memory, 0.9, 0.5, 0.25, 0.1, 16e6, 64e6, 20e12, 2e12};
   EXPECT_EQ(tableOf(kernel), R"(t.cu:1:17: kernel k
   launch      grid (4,1,1), block (256,1,1), at t.cu:3:1
   assumed     n = 1024
   occupancy   38% on sm_80: 24 of 64 warps, in 3 blocks, limited by shared memory (48 KiB);
               registers not counted
-  arithmetic  0.25 FLOP per byte requested, before caches: bound by memory (A100 balances near 13)
+  estimate    about 40 us on an A100, bound by memory
+  busy        DRAM 90%, L2 50%, L1 and shared memory 25%, compute 10%
+  roofline    0.25 FLOP per byte of DRAM traffic, where the roofs meet at 10; it reaches 80% of its
+              roof
 
   line  access       kind              per request      ideal  requests
   2:1   tile[x] [y]  shared load, 4 B  32 wavefronts    1      1
@@ -71,13 +73,12 @@ TEST(KernelTable, RanksASmallWasteInALoopAboveALargeOneOutside) {
 TEST(KernelTable, CountsRegistersAndSpillsWhenKnown) {
   KernelReport kernel = kernelWith({});
   kernel.resources = {128, 16, 8, 24};
-  kernel.flopsPerThread = 1000;
-  kernel.globalBytesPerThread = 8;
+  kernel.estimate = {"an A100", 1200, Bottleneck::Compute};
   const std::string text = tableOf(kernel);
   EXPECT_THAT(
       text, HasSubstr("25% on sm_80: 16 of 64 warps, in 2 blocks, limited by registers (128 per thread)\n"));
   EXPECT_THAT(text, HasSubstr("128 registers per thread, 16 B of stack, spills: 8 B stored and 24 B loaded"));
-  EXPECT_THAT(text, HasSubstr("bound by compute"));
+  EXPECT_THAT(text, HasSubstr("about 1.2 ms on an A100, bound by compute"));
 }
 
 TEST(KernelTable, SaysWhatCannotRunAndWhatWasSkipped) {

@@ -18,6 +18,20 @@ HostEvaluator::HostEvaluator(HostMachine& machine, HostEnvironment& environment)
   machine.memory.setObserver(environment);
 }
 
+Value HostEvaluator::commandLineOf(llvm::ArrayRef<std::string> words) {
+  Store& store = machine_.store;
+  Value list = store.unknown(machine_.context.VoidPtrTy, "argv", SymbolOrigin::Input);
+  store[list.object].isReadOnly = true;
+  for (const auto [index, word] : llvm::enumerate(words)) {
+    const Value characters =
+        store.unknown(machine_.context.VoidPtrTy, "argv[" + std::to_string(index + 1) + "]");
+    store[characters.object].isReadOnly = true;
+    store[characters.object].text = word;
+    machine_.memory.storePointer(list.advanced((index + 1) * sizeof(char*)), characters);
+  }
+  return list;
+}
+
 void HostEvaluator::run(const clang::FunctionDecl& entry) {
   Store& store = machine_.store;
   llvm::SmallVector<Value> arguments;
@@ -25,6 +39,11 @@ void HostEvaluator::run(const clang::FunctionDecl& entry) {
     arguments.push_back(store.unknown(parameter->getType(), parameter->getNameAsString(),
                                       entry.isMain() ? SymbolOrigin::Input : SymbolOrigin::Parameter));
     if (isCommandLine(parameter->getType())) store[arguments.back().object].isReadOnly = true;
+  }
+  if (const auto& words = machine_.units.own().setup().programArguments;
+      words && entry.isMain() && arguments.size() >= 2) {
+    arguments[0] = Value::integer(Term::constant(words->size() + 1, 32));
+    arguments[1] = commandLineOf(*words);
   }
   calls.invoke(entry, {}, store.unknown(machine_.context.VoidPtrTy, "this", SymbolOrigin::Parameter),
                arguments);

@@ -28,6 +28,8 @@ public:
   LoopRunner loops;
 
 private:
+  Value commandLineOf(llvm::ArrayRef<std::string> words);
+
   HostMachine& machine_;
 };
 

@@ -26,6 +26,8 @@ struct Object {
   bool isReadOnly = false;
   /// A local variable or a parameter of pointer type.
   bool isLocalPointer = false;
+  /// The characters that it holds, if it is a word of a known command line.
+  std::optional<std::string> text;
   /// For a variable with static storage.
   const clang::VarDecl* variable = nullptr;
   /// How many of the user's functions had run unseen when it was last written.

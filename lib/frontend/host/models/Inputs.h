@@ -11,6 +11,8 @@ public:
 
   /// `manner` tells apart the readings of one text that can differ, such as those in two bases.
   Value numberIn(const Value& text, uint64_t manner, clang::QualType type, const std::string& name = "");
+  /// What a pointer into a word of a known command line points to.
+  std::optional<llvm::StringRef> knownText(const Value& text) const;
   Value environmentVariable(llvm::StringRef name);
   /// Any text but the command line and the environment may have changed.
   void noteUnfollowedCall() { ++unfollowedCalls_; }

@@ -63,6 +63,21 @@ const clang::StringLiteral* literalIn(const clang::Expr& expression) {
   return literal && literal->isOrdinary() ? literal : nullptr;
 }
 
+ApiResult parseReal(const ModelContext& context, const ApiCall& call) {
+  const std::optional<llvm::StringRef> text = context.inputs.knownText(call.arguments[0]);
+  double number = 0;
+  return text && !text->getAsDouble(number) ? ApiResult(Value::real(Term::real(number))) : std::nullopt;
+}
+
+ApiResult compareTexts(const ModelContext& context, const ApiCall& call) {
+  const auto textAt = [&](unsigned index) {
+    const clang::StringLiteral* literal = literalIn(*call.operands[index]);
+    return literal ? std::optional(literal->getString()) : context.inputs.knownText(call.arguments[index]);
+  };
+  if (!textAt(0) || !textAt(1)) return std::nullopt;
+  return Value::integer(Term::constant(textAt(0)->compare(*textAt(1)), 32));
+}
+
 ApiResult scan(const ModelContext& context, const ApiCall& call) {
   HostMemory& memory = context.machine.memory;
   const clang::StringLiteral* format = literalIn(*call.operands[1]);
@@ -218,6 +233,8 @@ const ApiTable& standardFunctions() {
 
       {"{atoi,atol,atoll,strtol,strtoll,strtoul,strtoull}", 1, parseCharacters},
       {"sto{i,l,ll,ul,ull}", 1, parseString},
+      {"atof", 1, parseReal},
+      {"strcmp", 2, compareTexts},
       {"sscanf", 3, scan},
       {"getenv", 1, lookUpEnvironment},
 

@@ -1,0 +1,150 @@
+#include "analysis/timing/Gains.h"
+
+#include "analysis/timing/TimeModel.h"
+#include "gpu/Transactions.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+#include <cmath>
+
+namespace cudalint {
+namespace {
+
+/// Less is within the model's error.
+constexpr double kLeastGain = 1.05;
+constexpr unsigned kGoodBlock = 128;
+constexpr double kBlocksPerSmToFill = 8;
+constexpr double kShufflesPerWarpSum = 5;
+
+void scale(AccessDemand& demand, double factor) {
+  for (double* count : {&demand.requests, &demand.wavefronts, &demand.idealWavefronts})
+    *count *= factor;
+}
+
+void packLanes(Workload& workload, llvm::ArrayRef<unsigned> sites) {
+  for (const unsigned id : sites) {
+    Workload::Item& item = workload.accesses[id];
+    AccessDemand& demand = item.demand;
+    // What went past the L1 cache still does, but for the bytes that no lane wanted.
+    if (demand.idealSectors != 0)
+      demand.missShare = std::min(1.0, demand.missShare * demand.sectors / demand.idealSectors);
+    demand.sectors = demand.idealSectors;
+    demand.wavefronts = demand.idealWavefronts;
+    demand.isSparse = false;
+  }
+}
+
+void keepInRegisters(Workload& workload, llvm::ArrayRef<unsigned> sites, const Kernel& kernel) {
+  for (const unsigned id : sites) {
+    const Workload::Item cured = workload.accesses[id];
+    for (const auto [item, access] : llvm::zip(workload.accesses, kernel.accesses))
+      if (item.array == cured.array && (item.space == MemorySpace::Local || access.isUpdate))
+        item.demand = {};
+  }
+}
+
+void sumInWarp(Workload& workload, llvm::ArrayRef<unsigned> sites) {
+  for (const unsigned id : sites) {
+    AccessDemand& demand = workload.accesses[id].demand;
+    workload.instructions.add({.all = 2, .singles = 1, .shuffles = 1, .serialCycles = 28},
+                              kShufflesPerWarpSum * demand.requests);
+    demand.queued /= gpu::kWarpSize;
+    demand.wavefronts = demand.idealWavefronts;
+  }
+}
+
+void fillWarps(Workload& workload) {
+  const double threads = workload.threadsPerBlock;
+  const double lanes = std::ceil(threads / gpu::kWarpSize) * gpu::kWarpSize;
+  workload.instructions.add(InstructionMix(workload.instructions), threads / lanes - 1);
+  for (Workload::Item& item : workload.accesses) {
+    scale(item.demand, threads / lanes);
+    if (threads < gpu::kWarpSize)
+      item.demand.sectors = std::min(item.demand.sectors, std::max(item.demand.idealSectors * threads / lanes,
+                                                                   item.demand.sectors * threads / 8));
+  }
+  workload.threadsPerBlock = std::max(kGoodBlock, static_cast<unsigned>(lanes));
+  workload.blocks = std::ceil(workload.blocks * threads / workload.threadsPerBlock);
+}
+
+void fillGpu(Workload& workload, const gpu::Card& card) {
+  fillWarps(workload);
+  workload.blocks = std::max(workload.blocks, card.sms * kBlocksPerSmToFill);
+  for (ArraySpan& span : workload.arrays)
+    span.ofBlock = 0;
+}
+
+/// With whole warps on each side, a warp runs one side's instructions instead of both.
+void converge(Workload& workload, const BranchCost& branch, double allWork) {
+  const double lanes = branch.lanes[0] + branch.lanes[1];
+  if (lanes == 0 || allWork == 0) return;
+  const double saved =
+      std::min(0.9, (branch.work[0] * branch.lanes[1] + branch.work[1] * branch.lanes[0]) / lanes / allWork);
+  workload.instructions.add(InstructionMix(workload.instructions), -saved);
+  for (Workload::Item& item : workload.accesses)
+    if (item.space == MemorySpace::Shared) scale(item.demand, 1 - saved);
+}
+
+void apply(const Cure& cure, Workload& workload, const Kernel& kernel, const Run& run,
+           const gpu::Card& card) {
+  switch (cure.kind) {
+  case Cure::Kind::PackLanes: return packLanes(workload, cure.sites);
+  case Cure::Kind::KeepInRegisters: return keepInRegisters(workload, cure.sites, kernel);
+  case Cure::Kind::SumInWarp: return sumInWarp(workload, cure.sites);
+  case Cure::Kind::FillWarps: return fillWarps(workload);
+  case Cure::Kind::FillGpu: return fillGpu(workload, card);
+  case Cure::Kind::Converge:
+    return converge(workload, run.costs->branches[cure.sites.front()], run.costs->demands.work);
+  }
+}
+
+/// A finding on the launch itself may come from a run that did not count costs.
+const Run* measuredRunOf(const Kernel& kernel, const Run& run) {
+  if (run.costs) return &run;
+  const auto found = run.launch ? kernel.measuredRuns.find(*run.launch) : kernel.measuredRuns.end();
+  return found == kernel.measuredRuns.end() ? nullptr : &kernel.runs[found->second];
+}
+
+std::string describe(const Estimate& now, double gain, bool hasChosenSizes) {
+  const std::string time =
+      (hasChosenSizes ? "at the sizes assumed, the kernel takes about " : "the kernel takes about ") +
+      durationOf(now.microseconds);
+  if (gain >= kLeastGain) return llvm::formatv("gain: about {0:F1}x on {1}; {2}", gain, now.card, time);
+  return llvm::formatv("gain: little on {0}; {1}, and is bound by {2}", now.card, time,
+                       phraseOf(now.bottleneck));
+}
+
+/// False if the finding is not worth telling.
+bool addGain(Finding& finding, const Cure& cure, const Unit& unit, const gpu::Card& card) {
+  const Kernel& kernel = unit.kernels[cure.kernel];
+  const Run* run = measuredRunOf(kernel, kernel.runs[cure.run]);
+  if (!run) return true;
+  Workload workload(kernel, *run);
+  const Estimate now = estimateOf(workload, card);
+  apply(cure, workload, kernel, *run, card);
+  const double cured = std::min(now.microseconds, estimateOf(workload, card).microseconds);
+  finding.gain = {now.microseconds / cured, now.microseconds - cured};
+  finding.details.push_back(describe(now, finding.gain->factor, !run->values.empty() || !run->launch));
+  // The sizes may be a test's, so what every launch costs is left out of this.
+  return !cure.isOnlyForGain ||
+         now.microseconds - kLaunchMicroseconds >= kLeastGain * (cured - kLaunchMicroseconds);
+}
+
+} // namespace
+
+std::optional<Estimate> estimateFor(const Kernel& kernel, const gpu::Card& card) {
+  const auto measured = llvm::find_if(kernel.runs, [](const Run& run) { return run.costs.has_value(); });
+  return measured == kernel.runs.end() ? std::nullopt
+                                       : std::optional(estimateOf(Workload(kernel, *measured), card));
+}
+
+void addGains(std::vector<Finding>& findings, const Unit& unit, const gpu::Card& card) {
+  std::vector<Finding> kept;
+  for (Finding& finding : findings)
+    if (const std::optional<Cure> cure = std::exchange(finding.cure, std::nullopt);
+        !cure || addGain(finding, *cure, unit, card))
+      kept.push_back(std::move(finding));
+  findings = std::move(kept);
+}
+
+} // namespace cudalint
