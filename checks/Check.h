@@ -21,6 +21,8 @@ enum class CheckGroup : uint8_t {
 struct Check {
   std::string_view name;
   CheckGroup group = CheckGroup::Correctness;
+  /// The release that added it; empty for the first.
+  std::string_view since;
   /// One line, for --list-checks.
   std::string_view summary;
   /// Markdown paragraphs, for --explain and the check's page: when it fires, when it is quiet, the remedy.

@@ -33,6 +33,7 @@ STAGES = {
     "timing": {"facts", "execute"},
     "scenarios": {"link", "facts", "symbolic", "execute"},
     "detect": {"link", "facts", "symbolic", "execute", "ordering", "timing", "scenarios"},
+    "prove": {"link", "facts", "symbolic", "execute", "scenarios"},
     "triage": {"link", "facts", "symbolic", "scenarios", "detect"},
 }
 LAYERS = {Path(folder).name for folder in MAY_USE}

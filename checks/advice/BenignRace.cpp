@@ -49,6 +49,7 @@ void run(CheckContext& context) {
 const RegisteredCheck kCheck({
     .name = "benign-race",
     .group = CheckGroup::Advice,
+    .since = "0.2.0",
     .summary = "A race by the letter that is a known idiom",
     .explanation = R"(
 Fires on races that the memory model leaves undefined, but that much working code has: a plain read that only decides

@@ -21,6 +21,7 @@ void run(CheckContext& context) {
 const RegisteredCheck kCheck({
     .name = "default-stream",
     .group = CheckGroup::Advice,
+    .since = "0.2.0",
     .summary = "Work goes into the default stream though its function has another",
     .explanation = R"(
 Fires on a launch, a fill or an asynchronous copy that names no stream, in a function that is handed a stream or an

@@ -62,6 +62,7 @@ void run(CheckContext& context) {
 const RegisteredCheck kCheck({
     .name = "size-limit",
     .group = CheckGroup::Advice,
+    .since = "0.2.0",
     .summary = "The smallest sizes at which `int` code wraps, or a launch fails",
     .explanation = R"(
 Fires where a size that the source leaves open has a limit that nothing states: an index, an offset or a byte count in

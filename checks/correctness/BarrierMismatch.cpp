@@ -96,6 +96,7 @@ void run(CheckContext& context) {
 const RegisteredCheck kCheck({
     .name = "barrier-mismatch",
     .group = CheckGroup::Correctness,
+    .since = "0.2.0",
     .summary = "A named barrier or an mbarrier whose count cannot be met, or is met early",
     .explanation = R"(
 A named barrier (`bar.sync id, count`) counts whole warps, and an mbarrier (`cuda::barrier`) counts arrivals and bytes.

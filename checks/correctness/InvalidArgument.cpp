@@ -87,6 +87,7 @@ void run(CheckContext& context) {
 const RegisteredCheck kCheck({
     .name = "invalid-argument",
     .group = CheckGroup::Correctness,
+    .since = "0.2.0",
     .summary = "A runtime call or a launch is given what it cannot take",
     .explanation = R"(
 Fires on:

@@ -80,6 +80,7 @@ void run(CheckContext& context) {
 const RegisteredCheck kCheck({
     .name = "memory-leak",
     .group = CheckGroup::Correctness,
+    .since = "0.2.0",
     .summary = "An allocation is lost each time a loop or a function runs",
     .explanation = R"(
 Warns of device, managed or pinned memory that nothing frees, if a loop allocates it anew in each turn, or if a function

@@ -44,6 +44,7 @@ void run(CheckContext& context) {
 const RegisteredCheck kCheck({
     .name = "misaligned-access",
     .group = CheckGroup::Correctness,
+    .since = "0.2.0",
     .summary = "An address that is not a multiple of the access's width",
     .explanation = R"(
 The GPU stops a kernel that loads or stores 2, 4, 8 or 16 bytes at an address that is no multiple of that width. Fires

@@ -43,6 +43,7 @@ void run(CheckContext& context) {
 const RegisteredCheck kCheck({
     .name = "stream-race",
     .group = CheckGroup::Correctness,
+    .since = "0.2.0",
     .summary = "Two streams, or a stream and the host, use one buffer in no order",
     .explanation = R"(
 Work in different streams runs in any order. Fires when two launches, copies or fills touch the same bytes, one of them

@@ -84,6 +84,7 @@ void run(CheckContext& context) {
 const RegisteredCheck kCheck({
     .name = "uninitialized-global",
     .group = CheckGroup::Correctness,
+    .since = "0.2.0",
     .summary = "A kernel reads an allocation that nothing has written",
     .explanation = R"(
 `cudaMalloc` does not clear memory. Fires when the first kernel that gets a fresh allocation reads it, or adds to it,

@@ -67,6 +67,7 @@ void run(CheckContext& context) {
 const RegisteredCheck kCheck({
     .name = "use-after-free",
     .group = CheckGroup::Correctness,
+    .since = "0.2.0",
     .summary = "A buffer, stream, event or texture is used or freed after it was freed",
     .explanation = R"(
 Fires when a kernel, a copy, a runtime call or the host uses memory or a handle after `cudaFree`, `cudaFreeHost`,

@@ -3,8 +3,9 @@
 namespace cudalint {
 namespace {
 
-/// The compiler often turns an index into fewer elements into selections.
-constexpr int64_t kLeastElements = 5;
+/// nvcc 13 turns an index into a smaller array into selections; and into one of this size, if it sees its
+/// range.
+constexpr int64_t kLeastBytes = 32;
 constexpr double kLeastShareOfRequests = 0.1;
 
 void reportArray(CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses) {
@@ -35,7 +36,8 @@ void reportArray(CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses)
 
 void run(CheckContext& context) {
   const auto isIndexedAtRunTime = [](const MeasuredAccess& measured) {
-    return measured.access.hasRuntimeIndex && measured.array.bytes >= kLeastElements * measured.access.bytes;
+    return measured.access.hasRuntimeIndex &&
+           measured.array.bytes >= kLeastBytes + (measured.access.hasSmallIndex ? 1 : 0);
   };
   for (const auto& accesses : context.groupAccesses(MemorySpace::Local, isIndexedAtRunTime))
     reportArray(context, accesses);

@@ -18,13 +18,19 @@ std::string remedyFor(const MeasuredAccess& measured) {
 void report(CheckContext& context, const Waste& waste, llvm::ArrayRef<MeasuredAccess> others) {
   const MeasuredAccess& measured = waste.measured;
   const Expression expression = context.expressionOf(measured.access, measured.kernel);
-  FindingBuilder finding = context.reportCost(
-      measured, llvm::formatv("uncoalesced {0} of {1}: lanes are {2} apart; {3}", nameOf(measured.access.op),
-                              quoted(expression, measured.array),
-                              byteSize(std::abs(measured.cost.laneStride)), remedyFor(measured)));
+  const std::string problem =
+      hasNarrowRows(measured)
+          ? llvm::formatv(
+                "blocks are only {0} threads wide; make them 32 wide, so that a warp lies along one row",
+                measured.run.block.x)
+                .str()
+          : "lanes are " + byteSize(std::abs(measured.cost.laneStride)) + " apart; " + remedyFor(measured);
+  FindingBuilder finding =
+      context.reportCost(measured, llvm::formatv("uncoalesced {0} of {1}: {2}", nameOf(measured.access.op),
+                                                 quoted(expression, measured.array), problem));
   finding.detail(laneWitnessOf(measured)).detail(figureOf(waste)).launchedAs(measured.run);
   const auto cure = measured.run.block.y > 1 ? fixes::swapAxes : fixes::interleaveChunks;
-  finding.fix(cure(context, measured));
+  if (!hasNarrowRows(measured)) finding.fix(cure(context, measured));
   finding.curedBy(Cure::Kind::PackLanes, others);
   context.noteOtherLines(finding, others, "this one is uncoalesced too");
 }
@@ -58,11 +64,11 @@ const RegisteredCheck kCheck({
     .summary = "Neighbouring lanes touch global memory far apart",
     .explanation = R"(
 Global memory moves in 32-byte sectors. Fires when the lanes of a warp spread over sectors whose other bytes they do
-not use: strides, columns, a chunk per thread, `threadIdx.x` on the rows. Stores count for more than loads, as no
+not use: strides, columns, a chunk per thread, `threadIdx.x` on the rows, blocks narrower than a sector. Stores count for more than loads, as no
 cache merges them.
 
 Quiet on neighbouring loads that together use their sectors, broadcasts, gathers, misalignment, a stride that may
-well be 1, and accesses that are a negligible part of the kernel's traffic.
+well be 1, cuRAND's states, and accesses that are a negligible part of the kernel's traffic.
 
 Let `threadIdx.x` run along the index that is contiguous in memory; where both orders are needed, go through a tile
 in shared memory.

@@ -19,12 +19,15 @@ constexpr double kLeastShareOfKernel = 0.04;
 constexpr double kSectorsPerWavefront = 0.25;
 constexpr double kSectorsPerFlop = 1.0 / 512;
 
-std::optional<double> usedShareIfWasteful(const Access& access, const AccessCost& cost) {
+std::optional<double> usedShareIfWasteful(const MeasuredAccess& measured) {
+  const Access& access = measured.access;
+  const AccessCost& cost = measured.cost;
   if (!cost.isMeasured()) return std::nullopt;
   const double ratio = cost.transactions / cost.idealTransactions;
   const int64_t stride = std::abs(cost.laneStride);
   if (ratio < kLeastRatio || cost.perRequest() - cost.idealPerRequest() < kLeastExtraSectors ||
-      cost.distinctAddresses < kLeastAddresses * cost.requests || stride <= access.requestBytes)
+      cost.distinctAddresses < kLeastAddresses * cost.requests ||
+      (stride <= access.requestBytes && !hasNarrowRows(measured)))
     return std::nullopt;
   if (cost.usedShare <= kMostUsedShare) return cost.usedShare;
   if (access.op != AccessOp::Load) {
@@ -50,17 +53,25 @@ double effortOf(const Run& run) {
 
 } // namespace
 
+bool hasNarrowRows(const MeasuredAccess& measured) {
+  const Dim3& block = measured.run.block;
+  return block.y > 1 && block.x > 1 && block.x * measured.access.requestBytes < gpu::kSectorBytes &&
+         std::abs(measured.cost.laneStride) == measured.access.requestBytes;
+}
+
 void forEachWastefulLaunch(const CheckContext& context,
                            llvm::function_ref<void(llvm::ArrayRef<Waste>)> visit) {
   std::map<const Run*, std::vector<Waste>> byRun;
   context.forEachMeasuredAccess(MemorySpace::Global, [&](const MeasuredAccess& measured) {
-    const std::optional<double> used = usedShareIfWasteful(measured.access, measured.cost);
+    const std::optional<double> used = usedShareIfWasteful(measured);
     // A few warps are over before bandwidth matters.
     if (!used || measured.run.costs->warps < 2) return;
     const bool walksStructs = std::abs(measured.cost.laneStride) == measured.access.recordBytes;
     const Record* record =
         walksStructs ? context.unit().source.findRecord(measured.access.record, measured.access.recordBytes)
                      : nullptr;
+    // A generator's state is cuRAND's to lay out.
+    if (walksStructs && llvm::StringRef(measured.access.record).starts_with("curandState")) return;
     // float2 to float4 are fetched in one piece whichever members are used.
     constexpr unsigned kWidestVector = 16;
     if (walksStructs && !record && measured.access.recordBytes <= kWidestVector &&

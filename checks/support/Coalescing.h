@@ -24,4 +24,7 @@ void forEachWastefulLaunch(const CheckContext& context,
 /// "32 sectors per request where 4 would do: 128 of 1024 bytes fetched are used"
 std::string figureOf(const Waste& waste);
 
+/// Neighbouring lanes take neighbouring elements, but a row of the block is shorter than a sector.
+bool hasNarrowRows(const MeasuredAccess& measured);
+
 } // namespace cudalint

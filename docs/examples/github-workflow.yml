@@ -28,7 +28,7 @@ jobs:
       - name: Upload the findings
         # Findings fail the step above, and should be shown all the more.
         if: ${{ !cancelled() }}
-        uses: github/codeql-action/upload-sarif@v3
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: cudalint.sarif
           category: cudalint-${{ matrix.shard }}

@@ -5,6 +5,7 @@
 #include "analysis/Analyze.h"
 #include "analysis/Fingerprint.h"
 #include "analysis/link/LaunchLinker.h"
+#include "analysis/prove/Prove.h"
 
 #include <llvm/ADT/StableHashing.h>
 
@@ -44,9 +45,15 @@ public:
       examineGuess(linker_.guess(index, {hint.block, hint.grid, sizesStatedFor(kernel.name, hint.sizes)}),
                    subject);
     stepsByTemplate_[kernel.range.begin] += subject.steps;
-    if (!kernel.ledger.isPartial()) return;
-    kernel.status = KernelStatus::Partial;
-    kernel.reason = kernel.ledger.gaps.front().reason;
+    if (kernel.ledger.isPartial()) {
+      kernel.status = KernelStatus::Partial;
+      kernel.reason = kernel.ledger.gaps.front().reason;
+    }
+    if (hint.asksForProofs)
+      kernel.proofs = prove(subject.prepared, launchesToProve(index, hint, subject),
+                            unit_.host.hasCutLoop
+                                ? "a loop of the host passes the limit on steps, so a launch may be missing"
+                                : "");
   }
 
   const UnitWork& work() const { return work_; }
@@ -107,6 +114,32 @@ private:
     return examination;
   }
 
+  static std::vector<StatedSize> sizesStatedAt(const Launch& launch, const Kernel& kernel,
+                                               llvm::ArrayRef<StatedSize> sizes) {
+    std::vector<std::string> scopes = launch.functions;
+    scopes.push_back(kernel.name);
+    return sizesStatedFor(scopes, sizes);
+  }
+
+  /// Each that differs, with all its arguments; with none in sight, one of which nothing is known.
+  std::vector<IsolatedLaunch> launchesToProve(unsigned kernel, const LaunchHint& hint,
+                                              const Subject& subject) const {
+    std::vector<IsolatedLaunch> launches;
+    std::set<uint64_t> seen;
+    const auto add = [&](const Launch& launch) {
+      if (launch.kernel != kernel || launch.goesByTypes) return;
+      IsolatedLaunch isolated = linker_.isolate(launch, subject.prepared.facts.lowered.slots).isolated;
+      isolated.hint.sizes = sizesStatedAt(launch, subject.kernel, hint.sizes);
+      if (seen.insert(fingerprintOf(isolated)).second) launches.push_back(std::move(isolated));
+    };
+    for (const unsigned index : linker_.launchesOf(kernel))
+      add(unit_.host.launches[index]);
+    llvm::for_each(unit_.host.looseLaunches, add);
+    if (launches.empty())
+      launches.push_back({.hint = {hint.block, hint.grid, sizesStatedFor(subject.kernel.name, hint.sizes)}});
+    return launches;
+  }
+
   void examineLaunches(unsigned kernel, llvm::ArrayRef<StatedSize> sizes, Subject& subject) {
     const std::vector<Slot> slots = slotsInUse(subject.prepared.facts);
     std::map<Position, size_t> ranks;
@@ -117,9 +150,7 @@ private:
     for (const unsigned index : linker_.launchesOf(kernel)) {
       const Launch& launch = unit_.host.launches[index];
       LaunchLinker::Linked linked = linker_.isolate(index, slots);
-      std::vector<std::string> scopes = launch.functions;
-      scopes.push_back(subject.kernel.name);
-      linked.isolated.hint.sizes = sizesStatedFor(scopes, sizes);
+      linked.isolated.hint.sizes = sizesStatedAt(launch, subject.kernel, sizes);
       const uint64_t fingerprint = fingerprintOf(linked.isolated);
       if (const auto [first, isFirst] = seen.try_emplace({launch.range.begin, fingerprint}, index);
           !isFirst) {

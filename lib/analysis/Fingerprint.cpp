@@ -4,6 +4,7 @@
 #include "analysis/facts/Variables.h"
 
 #include <llvm/ADT/StableHashing.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
@@ -59,6 +60,9 @@ private:
         if (tag && tag->getNumOperands() != 0)
           add(hashOf(*llvm::mdconst::extract<llvm::Constant>(tag->getOperand(0))));
       }
+    if (const llvm::MDNode* loop = instruction.getMetadata(llvm::LLVMContext::MD_loop))
+      for (const llvm::StringRef pragma : {"llvm.loop.unroll.enable", "llvm.loop.unroll.disable"})
+        add(llvm::findOptionMDForLoopID(const_cast<llvm::MDNode*>(loop), pragma) != nullptr);
     if (instruction.isAtomic()) add(orderOf(instruction), scopeOf(instruction));
     if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction))
       add(llvm::getLoadStoreAlignment(&instruction).value());

@@ -28,8 +28,8 @@ std::string keyOf(const CompileSetup& setup, const UnitOptions& options) {
     for (const std::optional<Dim3>& size : {launch.block, launch.grid})
       key += size ? size->str() : "()";
   }
-  return key +
-         toBytes(options.sizes, setup.programArguments, std::string(options.card ? options.card->name : ""));
+  return key + toBytes(options.sizes, options.provesAll, options.requiredProofs, setup.programArguments,
+                       std::string(options.card ? options.card->name : ""));
 }
 
 uint64_t hashOfGivenContents(const CompileSetup& setup) {

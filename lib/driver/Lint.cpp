@@ -45,16 +45,21 @@ llvm::Expected<FixResult> carryOut(const LintRequest& request, Fixes fixes, cons
   UnitRunner run(request, hooks, *settings, action != FixAction::Show);
   run.execute(std::move(*plan));
   const CoverageByFile inputs = run.coverage();
+  const std::vector<KernelReport> kernels = request.changes ? run.kernels() : std::vector<KernelReport>();
+  const auto isTouched = [&](const Finding& finding) {
+    return !request.changes || request.changes->touch(finding, kernels);
+  };
   FixResult outcome;
   outcome.fixes = run.fix(action, sources, [&](const Finding& finding) {
     return (fixes != Fixes::Safe || finding.fix->isSafe) &&
            (texts.empty() || staysWithin(*finding.fix, texts)) && filter.allowsFix(finding, inputs) &&
-           !baselines->isKnown(finding);
+           !baselines->isKnown(finding) && isTouched(finding);
   });
 
   outcome.remaining = run.finish();
   filter.apply(outcome.remaining, inputs);
   baselines->apply(outcome.remaining, inputs);
+  llvm::erase_if(outcome.remaining.findings, std::not_fn(isTouched));
   for (Finding& finding : outcome.remaining.findings)
     sources.locateFix(finding);
   if (fixes == Fixes::None) return outcome;

@@ -18,21 +18,33 @@
 namespace cudalint {
 namespace {
 
-LaunchHint hintFor(llvm::StringRef kernel, const UnitOptions& options) {
-  LaunchHint hint{.sizes = options.sizes};
+LaunchHint hintFor(const Kernel& kernel, const UnitOptions& options) {
+  LaunchHint hint{.sizes = options.sizes,
+                  .asksForProofs = options.provesAll || kernel.mustBeRaceFree || kernel.mustBeInBounds};
   for (const NamedLaunch& launch : options.launches) {
-    if (!isNamed(kernel, launch.kernel)) continue;
+    if (!isNamed(kernel.name, launch.kernel)) continue;
     if (launch.block) hint.block = launch.block;
     if (launch.grid) hint.grid = launch.grid;
   }
   return hint;
 }
 
+void noteRequiredProofs(Kernel& kernel, const UnitOptions& options) {
+  for (const RequiredProof& proof : options.requiredProofs) {
+    if (!isNamed(kernel.name, proof.kernel)) continue;
+    kernel.mustBeRaceFree |= proof.isRaceFree;
+    kernel.mustBeInBounds |= proof.isInBounds;
+  }
+  // The analysis replaces this, unless the kernel is skipped.
+  const Proof skipped{ProofStatus::Unknown, "it was not analyzed"};
+  if (hintFor(kernel, options).asksForProofs) kernel.proofs = {skipped, skipped};
+}
+
 /// A file's examinations are one entry, since an entry for each would flood the cache's directory.
 UnitWork analyzeThroughCache(LoadedUnit& loaded, const CompileSetup& setup, const UnitOptions& options) {
   AnalysisOptions asked = options.inspection.analysisOptions();
   asked.seeksSizeLimits = llvm::is_contained(options.checks, findCheck("size-limit"));
-  const auto hint = [&](const Kernel& kernel) { return hintFor(kernel.name, options); };
+  const auto hint = [&](const Kernel& kernel) { return hintFor(kernel, options); };
   const Cache* cache = options.aids.cache;
   if (cache == nullptr || loaded.lowered.empty() || asked.keepsLogs || !options.inspection.kernelGlob.empty())
     return analyzeUnit(loaded.unit, loaded.lowered, hint, asked, nullptr);
@@ -88,6 +100,8 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
     Unit& unit = loaded.unit;
     for (const auto [kernel, lowered] : llvm::zip(unit.kernels, loaded.lowered))
       if (!isWanted(kernel.name)) lowered.function = nullptr;
+    for (Kernel& kernel : unit.kernels)
+      noteRequiredProofs(kernel, options);
     StageTimes times{.frontEnd = stopwatch.lap()};
     const UnitWork work = analyzeThroughCache(loaded, setup, options);
     times.kernels = stopwatch.lap();

@@ -15,6 +15,8 @@ struct UnitOptions {
   /// Of those that match a kernel, the last wins.
   std::vector<NamedLaunch> launches;
   std::vector<StatedSize> sizes;
+  bool provesAll = false;
+  std::vector<RequiredProof> requiredProofs;
   /// From the toolkit's compiler, by mangled name; empty without --resources.
   std::map<std::string, KernelResources> resources;
   /// Null: one that suits the architecture.

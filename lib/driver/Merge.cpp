@@ -82,6 +82,21 @@ bool isBetter(const KernelReport& a, const KernelReport& b) {
   return rank(a) < rank(b);
 }
 
+std::optional<Proofs> jointProofsOf(const KernelReport& a, const KernelReport& b) {
+  const auto isLaunched = [](const KernelReport& kernel) {
+    return !kernel.launch || kernel.launch->position.isValid();
+  };
+  if (!a.proofs || !b.proofs || isLaunched(a) != isLaunched(b))
+    return isLaunched(a) && a.proofs ? a.proofs : b.proofs;
+  Proofs joint = *a.proofs;
+  for (Proof Proofs::* part : {&Proofs::races, &Proofs::bounds})
+    if (((*b.proofs).*part).status > (joint.*part).status) joint.*part = (*b.proofs).*part;
+  for (const std::string& assumption : b.proofs->assumptions)
+    if (!llvm::is_contained(joint.assumptions, assumption)) joint.assumptions.push_back(assumption);
+  joint.provedArrayAccesses = std::min(joint.provedArrayAccesses, b.proofs->provedArrayAccesses);
+  return joint;
+}
+
 void dropRepeats(std::vector<std::string>& lines) {
   llvm::StringSet<> seen;
   llvm::erase_if(lines, [&](const std::string& line) { return !seen.insert(line).second; });
@@ -113,7 +128,10 @@ LintResult mergeResults(std::vector<LintResult> units) {
     dropNeedlessSkips(unit, examined);
     for (KernelReport& kernel : unit.kernels) {
       const auto [slot, isNew] = kernels.try_emplace(keyOf(kernel));
+      // A header's kernel is proved only if it is so in each unit that launches it.
+      const std::optional<Proofs> proofs = isNew ? kernel.proofs : jointProofsOf(slot->second, kernel);
       if (isNew || isBetter(kernel, slot->second)) slot->second = std::move(kernel);
+      slot->second.proofs = proofs;
     }
     llvm::move(unit.findings, std::back_inserter(merged.findings));
     llvm::move(unit.remarks, std::back_inserter(merged.remarks));

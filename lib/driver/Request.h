@@ -3,6 +3,7 @@
 #include "driver/CheckSelection.h"
 #include "driver/Inspection.h"
 #include "driver/Workers.h"
+#include "driver/filter/ChangedLines.h"
 #include "frontend/setup/UnitPlanner.h"
 #include "gpu/Cards.h"
 #include "model/device/Dim3.h"
@@ -33,6 +34,10 @@ struct LintRequest {
   const gpu::Card* card = nullptr;
   /// What `main` is given after the program's name.
   std::optional<std::vector<std::string>> programArguments;
+  /// Try to prove each kernel free of races and overruns.
+  bool proves = false;
+  /// Report only what this change touches.
+  std::optional<ChangedLines> changes;
   /// Ask the toolkit's compiler for registers and spills.
   bool resources = false;
   /// Try the fixes in memory, as far as that is cheap, to tell which of them would apply.

@@ -93,6 +93,13 @@ size_t UnitRunner::fix(FixAction action, Sources& sources, llvm::function_ref<bo
   return fixes;
 }
 
+std::vector<KernelReport> UnitRunner::kernels() const {
+  std::vector<KernelReport> all;
+  for (const LintResult& result : results_)
+    llvm::append_range(all, result.kernels);
+  return all;
+}
+
 LintResult UnitRunner::finish() {
   results_.insert(results_.begin(), std::move(planning_));
   std::set<std::string> files;
@@ -164,6 +171,8 @@ LintResult UnitRunner::lintHere(const PlannedUnit& unit, const Settings& setting
       .checks = isFixing_ ? withGuardsOfFixes(settings.checks) : settings.checks,
       .launches = settings.launches,
       .sizes = settings.sizes,
+      .provesAll = request_.proves,
+      .requiredProofs = settings.proofs,
       .card = request_.card,
       .aids = {.cache = cache_ ? &*cache_ : nullptr,
                .effort = units_.size() <= kMostUnitsWithOwnPreambles ? LeadingIncludes : Prelude},

@@ -24,6 +24,8 @@ public:
   CoverageByFile coverage() const { return coverageOf(units_, results_, request_); }
   /// The merged results. The runner is spent afterwards.
   LintResult finish();
+  /// Of all units, before `finish`.
+  std::vector<KernelReport> kernels() const;
 
 private:
   void findCompiler(std::vector<std::string>& remarks);

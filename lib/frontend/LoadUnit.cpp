@@ -70,6 +70,12 @@ void addKernel(const EmittedKernel& emitted, Normalizer& normalizer, LoadedUnit&
                                                            .cure = emitted.cure,
                                                            .obstaclePosition = emitted.obstaclePosition,
                                                            .assumedArguments = emitted.assumedArguments});
+  kernel.lastLine = kernel.range.begin.line;
+  if (emitted.declaration) {
+    const clang::SourceManager& sources = emitted.declaration->getASTContext().getSourceManager();
+    kernel.lastLine =
+        std::max(kernel.lastLine, sources.getExpansionLineNumber(emitted.declaration->getEndLoc()));
+  }
   LoweredKernel& lowered = loaded.lowered.emplace_back();
   if (!emitted.function) return;
   markCluster(*emitted.declaration, *emitted.function);

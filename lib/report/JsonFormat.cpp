@@ -158,6 +158,28 @@ private:
     });
   }
 
+  void writeFields(const Proof& proof) {
+    json_.attribute("reason", stringOf(proof.reason));
+    writeObjects("places", proof.places);
+    json_.attribute("assert", stringOrNull(proof.missingCondition));
+  }
+
+  void writeFields(const Proofs& proofs) {
+    const std::array parts{std::pair{"data-race", &proofs.races}, std::pair{"out-of-bounds", &proofs.bounds}};
+    for (const auto& [name, proof] : parts)
+      json_.attribute(name, stringOf(nameOf(proof->status)));
+    json_.attributeObject("reasons", [&] {
+      for (const auto& [name, proof] : parts)
+        if (proof->status != ProofStatus::Proved) json_.attributeObject(name, [&] { writeFields(*proof); });
+    });
+    json_.attributeArray("assumptions", [&] {
+      for (const std::string& assumption : proofs.assumptions)
+        json_.value(stringOf(assumption));
+    });
+    json_.attribute("array_accesses", proofs.arrayAccesses);
+    json_.attribute("proved_array_accesses", proofs.provedArrayAccesses);
+  }
+
   void writeFields(const KernelReport& kernel) {
     json_.attribute("name", stringOf(kernel.name));
     writeFields(kernel.position);
@@ -169,6 +191,7 @@ private:
     writeObjectOrNull("launch", kernel.launch);
     json_.attribute("static_shared_bytes", kernel.staticSharedBytes);
     writeObjectOrNull("estimate", kernel.estimate);
+    if (kernel.proofs) writeObjectOrNull("proofs", kernel.proofs);
     writeObjectOrNull("resources", kernel.resources);
     writeObjects("accesses", kernel.accesses);
   }

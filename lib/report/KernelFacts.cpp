@@ -3,6 +3,7 @@
 #include "gpu/Transactions.h"
 #include "report/Wording.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -77,6 +78,13 @@ std::string describeCoverage(const CoverageReport& coverage) {
       coverage.dead == 0 ? "" : ", and " + std::to_string(coverage.dead) + " cannot", coverage.sized);
 }
 
+void addProofs(const Proofs& proofs, const OutputOptions& options, std::vector<Fact>& facts) {
+  facts.push_back({"races", describeProof(proofs.races, options)});
+  facts.push_back({"bounds", describeProof(proofs.bounds, options)});
+  if (proofs.races.status == ProofStatus::Proved || proofs.bounds.status == ProofStatus::Proved)
+    facts.push_back({"given that", llvm::join(proofs.assumptions, "; ")});
+}
+
 void addGaps(const KernelReport& kernel, const OutputOptions& options, std::vector<Fact>& facts) {
   constexpr size_t kMostGapsShown = 4;
   const llvm::ArrayRef<GapReport> gaps = kernel.coverage.gaps;
@@ -89,6 +97,18 @@ void addGaps(const KernelReport& kernel, const OutputOptions& options, std::vect
 }
 
 } // namespace
+
+std::string describeProof(const Proof& proof, const OutputOptions& options) {
+  std::string text(nameOf(proof.status));
+  if (!proof.reason.empty()) text += ": " + proof.reason;
+  std::vector<std::string> places;
+  for (const Position& place : proof.places)
+    if (place.isValid() && !llvm::is_contained(places, displayPosition(place, options)))
+      places.push_back(displayPosition(place, options));
+  if (!places.empty()) text += ", at " + llvm::join(places, " and ");
+  return proof.missingCondition.empty() ? text
+                                        : text + "; assert(" + proof.missingCondition + ") would prove it";
+}
 
 const gpu::Limits& limitsOf(const KernelReport& kernel) {
   return gpu::limitsFor(kernel.architecture != 0 ? kernel.architecture : gpu::kDefaultArchitecture);
@@ -134,6 +154,7 @@ std::vector<Fact> factsOf(const KernelReport& kernel, const OutputOptions& optio
   if (kernel.status == KernelStatus::Skipped) return facts;
   if (kernel.coverage.accesses != 0) facts.push_back({"coverage", describeCoverage(kernel.coverage)});
   addGaps(kernel, options, facts);
+  if (kernel.proofs) addProofs(*kernel.proofs, options, facts);
   return facts;
 }
 

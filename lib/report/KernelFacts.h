@@ -36,6 +36,9 @@ struct RooflinePlace {
 /// Nothing without floating-point work or DRAM traffic.
 std::optional<RooflinePlace> rooflinePlaceOf(const KernelReport& kernel);
 
+/// "proved", or why not and where.
+std::string describeProof(const Proof& proof, const OutputOptions& options);
+
 std::vector<const KernelReport*> slowestFirst(llvm::ArrayRef<KernelReport> kernels);
 
 } // namespace cudalint::report

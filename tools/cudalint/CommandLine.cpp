@@ -137,6 +137,10 @@ constexpr Option kOptions[] = {
      [](CommandLine& line, StringRef gpu) {
        return setParsed(line.request.plan.architecture, Architecture::named(gpu), kExpectedArchitecture);
      }},
+    {"--prove", "", "Also try to prove each kernel free of races and overruns, for all sizes.",
+     [](CommandLine& line, StringRef) { return set(line.request.proves, true); }},
+    {"--changed-in", "PATCH", "Report only what this unified diff touches; - reads it from standard input.",
+     [](CommandLine& line, StringRef path) { return set(line.patch, path); }},
     {"--gpu", "NAME", "The card for estimates, such as h100, a100, rtx4090 or t4. Implies its --arch.",
      [](CommandLine& line, StringRef name) { return readCard(line.request.card, name); }},
     {"--program-args", "ARGS", "The program's command line, so that launches get their real sizes.",
@@ -283,6 +287,8 @@ llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char*> words) 
   if (line.stdinFilename && !line.readsStandardInput && !line.request.paths.empty())
     return llvm::createStringError("--stdin-filename names standard input, but no PATH is '-'");
   line.readsStandardInput |= line.stdinFilename.has_value();
+  if (line.patch == "-" && line.readsStandardInput)
+    return llvm::createStringError("standard input cannot hold both the diff and a source");
   if ((line.savesFixes || line.printsDiff) && line.readsStandardInput && !line.request.paths.empty())
     return llvm::createStringError("--fix and --diff take either standard input or files, not both");
   if (line.request.ignoresConfigs && !line.request.config.empty())

@@ -18,6 +18,8 @@ struct CommandLine {
   LintRequest request;
   bool readsStandardInput = false;
   std::optional<std::string> stdinFilename;
+  /// The diff of --changed-in.
+  std::optional<std::string> patch;
   Format format = Format::Text;
   ColorChoice color = ColorChoice::Auto;
   bool costReport = false;

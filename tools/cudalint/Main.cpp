@@ -52,6 +52,18 @@ llvm::Error addStandardInput(CommandLine& line) {
   return llvm::Error::success();
 }
 
+llvm::Error readPatch(CommandLine& line) {
+  const auto bytes = llvm::MemoryBuffer::getFileOrSTDIN(*line.patch);
+  if (!bytes)
+    return llvm::createStringError("cannot read '" + *line.patch + "': " + bytes.getError().message());
+  llvm::Expected<ChangedLines> changes = ChangedLines::of((*bytes)->getBuffer());
+  if (!changes)
+    return llvm::createStringError("cannot use the diff '" + *line.patch +
+                                   "': " + llvm::toString(changes.takeError()));
+  line.request.changes = std::move(*changes);
+  return llvm::Error::success();
+}
+
 void printResult(const LintResult& result, const CommandLine& line, const OutputOptions& output) {
   // A diff, the fixed text of standard input, and the formats for programs each have standard output to
   // themselves.
@@ -143,6 +155,8 @@ ExitStatus runLint(CommandLine& line) {
   if (llvm::Error error = selectChecks(line.request.checks).takeError()) return fail(std::move(error));
   if (line.readsStandardInput)
     if (llvm::Error error = addStandardInput(line)) return fail(std::move(error));
+  if (line.patch)
+    if (llvm::Error error = readPatch(line)) return fail(std::move(error));
 
   size_t files = 0;
   const auto progress = [&](size_t done, size_t total) {

@@ -1,5 +1,6 @@
 #include "Summary.h"
 
+#include "report/KernelFacts.h"
 #include "report/Printable.h"
 #include "report/Wording.h"
 
@@ -48,6 +49,30 @@ void printPartialKernels(llvm::ArrayRef<KernelReport> kernels, const OutputOptio
         << '\n';
   }
   if (count > kMostShown) out << "... and " << count - kMostShown << " more; --format json lists them all.\n";
+}
+
+void printProofs(llvm::ArrayRef<KernelReport> kernels, const OutputOptions& options, llvm::raw_ostream& out) {
+  constexpr size_t kMostShown = 10;
+  std::array<size_t, 2> proved{};
+  size_t tried = 0;
+  size_t unknown = 0;
+  for (const KernelReport& kernel : kernels) {
+    if (!kernel.proofs) continue;
+    ++tried;
+    for (const auto [index, proof] :
+         llvm::enumerate(std::array{&kernel.proofs->races, &kernel.proofs->bounds})) {
+      proved[index] += proof->status == ProofStatus::Proved ? 1 : 0;
+      if (proof->status == ProofStatus::Unknown && ++unknown <= kMostShown)
+        out << printable(displayPosition(kernel.position, options) + ": " +
+                         (index == 0 ? "races" : "bounds") + " of '" + kernel.name + "' are " +
+                         report::describeProof(*proof, options))
+            << '\n';
+    }
+  }
+  if (unknown > kMostShown) out << "... and " << unknown - kMostShown << " more; --report lists them all.\n";
+  if (tried != 0)
+    out << counted(tried, "kernel") << ": " << proved[0] << " proved race-free, " << proved[1]
+        << " in bounds.\n";
 }
 
 /// By the time that they save, one for each kernel. A lone finding has told its gain already.
@@ -109,6 +134,7 @@ void printSummary(const LintResult& result, size_t files, const OutputOptions& o
                   llvm::raw_ostream& out) {
   printPartialKernels(result.kernels, options, out);
   printBestChanges(result.findings, options, out);
+  printProofs(result.kernels, options, out);
   out << counted(files, "file") << ", " << kernelTally(result.kernels) << ": "
       << findingTally(result.findings);
   if (result.baselined != 0) out << "; " << result.baselined << " in the baseline";

@@ -1,4 +1,5 @@
 #include "analysis/facts/KernelFacts.h"
+#include "analysis/facts/Slices.h"
 #include "analysis/facts/Variables.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -7,6 +8,7 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/KnownBits.h>
 
 namespace cudalint {
 namespace {
@@ -123,6 +125,12 @@ void describeLoopsAround(const Instruction& instruction, const KernelFacts& fact
     const LoopFacts& known = facts.loops.find(loop)->second;
     ++access.loopDepth;
     access.rolledLoopDepth += known.unrolls() ? 0 : 1;
+    if (access.space == MemorySpace::Local && !known.unrolls() && !access.hasRuntimeIndex) {
+      const Slice slice = operandSliceOf(address, facts.structure);
+      access.hasRuntimeIndex =
+          llvm::any_of(known.counters, [&](const llvm::PHINode* counter) { return slice.contains(counter); });
+      access.isImplicit &= !access.hasRuntimeIndex;
+    }
     if (access.walks || loop->isLoopInvariant(address)) continue;
     access.walks = true;
     access.walksFar = !known.hasConstantLength || known.tripCount > kShortLoopTurns;
@@ -140,7 +148,18 @@ void describeUpdate(const llvm::StoreInst& store, const Origins& roots, const Ke
     return slot.value().isRestrict && roots.hasSlot(slot.index());
   });
   const LoopFacts& known = facts.loops.find(loop)->second;
-  access.accumulatesInLoop = !isRestricted && !known.synchronizes && !known.spins;
+  // And so it does if nothing else in the loop could be that place, and each turn stores to it.
+  const bool isAlone =
+      loop->getLoopLatch() &&
+      facts.structure.dominators().dominates(store.getParent(), loop->getLoopLatch()) &&
+      llvm::all_of(loop->blocks(), [&](const llvm::BasicBlock* block) {
+        return llvm::all_of(*block, [&](const Instruction& other) {
+          const Value* address = addressOf(other);
+          return !address || address == store.getPointerOperand() ||
+                 spaceOf(*llvm::getUnderlyingObjectAggressive(address)) != MemorySpace::Global;
+        });
+      });
+  access.accumulatesInLoop = !isRestricted && !isAlone && !known.synchronizes && !known.spins;
 }
 
 void noteArguments(const AccessFacts& known, AccessOp op, KernelFacts& facts, Kernel& kernel) {
@@ -206,6 +225,12 @@ void describeAccess(const Instruction& instruction, KernelFacts& facts, Kernel& 
                 .isMatrixRow = instruction.hasMetadata(kMatrixRowTag)};
   access.through = storedPointerIn(*object, facts);
   access.requestBytes = access.bytes;
+  if (const auto* element = dyn_cast<llvm::GEPOperator>(address);
+      element && access.space == MemorySpace::Local)
+    access.hasSmallIndex = llvm::all_of(element->indices(), [&](const Value* index) {
+      constexpr uint64_t kSmallIndices = 8;
+      return llvm::computeKnownBits(index, instruction.getDataLayout()).getMaxValue().ult(kSmallIndices);
+    });
   access.isImplicit = isCompilerMade(*object) || instruction.hasMetadata(kOperandTag) ||
                       (access.space == MemorySpace::Local && known.address.isCompileTimeConstant());
   access.copiesStruct = instruction.getName().contains("copyload");

@@ -13,6 +13,8 @@ using llvm::Instruction;
 using llvm::Value;
 
 constexpr uint64_t kLongestUnrolledLoop = 128;
+/// nvcc 13 unrolls a nest with 256 divisions, and none with 512.
+constexpr uint64_t kMostUnrolledExpansions = 400;
 constexpr unsigned kDeepestExpression = 12;
 
 class LoopReader {
@@ -37,6 +39,8 @@ public:
     facts_.spins &= !facts_.synchronizes && !(isCounted_ && walks_);
     facts_.polls &= facts_.spins;
     if (effects_ > 1) facts_.retriedWait = nullptr;
+    if (llvm::findOptionMDForLoop(&loop_, "llvm.loop.unroll.enable")) facts_.unrollPragma = true;
+    if (llvm::findOptionMDForLoop(&loop_, "llvm.loop.unroll.disable")) facts_.unrollPragma = false;
     facts_.isPipeline &= facts_.retriedWait == nullptr;
     return facts_;
   }
@@ -182,7 +186,11 @@ private:
 
 } // namespace
 
-bool LoopFacts::unrolls() const { return hasConstantLength && tripCount.value_or(0) <= kLongestUnrolledLoop; }
+bool LoopFacts::unrolls() const {
+  const uint64_t turns = tripCount.value_or(0);
+  return hasConstantLength && unrollPragma.value_or(turns <= kLongestUnrolledLoop &&
+                                                    turns * expansions <= kMostUnrolledExpansions);
+}
 
 LoopTable describeLoops(const Structure& structure, const Dependences& dependences) {
   LoopTable table;
@@ -192,6 +200,16 @@ LoopTable describeLoops(const Structure& structure, const Dependences& dependenc
     for (const llvm::Loop* outer = loop->getParentLoop(); outer; outer = outer->getParentLoop()) {
       table[outer].synchronizes = table[outer].synchronizesThroughMemory = true;
       table[outer].pollsSharedMemory |= !table[loop].awaitsGrid;
+    }
+  }
+  for (auto& [loop, known] : llvm::reverse(table)) {
+    for (const llvm::BasicBlock* block : loop->blocks())
+      if (structure.loops().getLoopFor(block) == loop)
+        known.expansions += llvm::count_if(
+            *block, [](const Instruction& each) { return each.getOpcode() == Instruction::FDiv; });
+    for (const llvm::Loop* inner : loop->getSubLoops()) {
+      const LoopFacts& nested = table.find(inner)->second;
+      known.expansions += nested.expansions * (nested.unrolls() ? nested.tripCount.value_or(1) : 1);
     }
   }
   return table;

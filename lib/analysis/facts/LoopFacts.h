@@ -19,6 +19,10 @@ struct LoopFacts {
   /// It has an exit that constants alone decide; and, if that is a plain count, after how many turns.
   bool hasConstantLength = false;
   std::optional<uint64_t> tripCount;
+  /// The source asks for it to be unrolled, or not to be.
+  std::optional<bool> unrollPragma;
+  /// Divisions, each of which the compiler expands, in one turn, with inner loops unrolled.
+  uint64_t expansions = 0;
   /// It waits for another thread to change memory; and does so by reading alone.
   bool spins = false;
   bool polls = false;

@@ -10,6 +10,7 @@ struct LaunchHint {
   std::optional<Dim3> block;
   std::optional<Dim3> grid;
   std::vector<StatedSize> sizes;
+  bool asksForProofs = false;
 };
 
 /// A launch with all that the analysis may know of its program, and nothing else: no positions, and symbols

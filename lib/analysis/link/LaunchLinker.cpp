@@ -156,16 +156,21 @@ llvm::ArrayRef<unsigned> LaunchLinker::launchesOf(unsigned kernel) const {
 }
 
 LaunchLinker::Linked LaunchLinker::isolate(unsigned index, llvm::ArrayRef<Slot> slots) const {
+  Linked linked = isolate(host_.launches[index], slots);
+  for (unsigned axis = 0; axis < kAxes; ++axis)
+    if (const std::optional<CoverTerms> cover = coverOf(host_.launches[index].grid[axis], host_.symbols))
+      linked.isolated.hostTakesTail[axis] = takesTail(*cover, index);
+  return linked;
+}
+
+LaunchLinker::Linked LaunchLinker::isolate(const Launch& given, llvm::ArrayRef<Slot> slots) const {
   Linked linked;
   IsolatedLaunch& isolated = linked.isolated;
-  Launch& launch = isolated.launch.emplace(host_.launches[index]);
+  Launch& launch = isolated.launch.emplace(given);
   launch.kernel = 0;
   launch.range = {};
   launch.callers.clear();
   launch.functions.clear();
-  for (unsigned axis = 0; axis < kAxes; ++axis)
-    if (const std::optional<CoverTerms> cover = coverOf(launch.grid[axis], host_.symbols))
-      isolated.hostTakesTail[axis] = takesTail(*cover, index);
 
   llvm::DenseSet<std::pair<unsigned, unsigned>> wanted;
   for (const Slot& slot : slots)

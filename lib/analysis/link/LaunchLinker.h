@@ -24,6 +24,8 @@ public:
   llvm::ArrayRef<unsigned> launchesOf(unsigned kernel) const;
   /// Keeps only the arguments that those slots stand for.
   Linked isolate(unsigned launch, llvm::ArrayRef<Slot> slots) const;
+  /// The same for a launch that is not among the host's.
+  Linked isolate(const Launch& launch, llvm::ArrayRef<Slot> slots) const;
   IsolatedLaunch guess(unsigned kernel, LaunchHint hint) const;
 
 private:

@@ -166,7 +166,8 @@ void LaunchCase::gatherFacts(const KernelFacts& kernelFacts) {
   named.push_back(launch.sharedBytes);
   for (const auto [slot, term] : llvm::zip(kernelFacts.lowered.slots, slotTerms))
     if (term) named.push_back(term.named(slot.name));
-  llvm::append_range(conditions, factsFrom(isolated.hint.sizes, named, symbols));
+  statedFacts = factsFrom(isolated.hint.sizes, named, symbols);
+  llvm::append_range(conditions, statedFacts);
   // A grid that its clusters do not divide is refused, and so says nothing of the kernel.
   for (const auto [size, cluster] : llvm::zip(launch.grid, launch.cluster))
     if (kernelFacts.usesCluster && !size.value() && cluster.value() > 1U)

@@ -47,6 +47,8 @@ struct LaunchCase {
   /// Strides that another index is added to, and that must be at least its range.
   SymbolSet leadingDimensions;
   FactSet facts;
+  /// Those among them that the config states.
+  std::vector<Term> statedFacts;
   /// Filled in as sizes are chosen.
   SymbolValues statedBounds;
 

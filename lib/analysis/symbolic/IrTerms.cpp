@@ -1,6 +1,7 @@
 #include "analysis/symbolic/IrTerms.h"
 
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalint {
@@ -11,7 +12,18 @@ using llvm::Instruction;
 
 constexpr unsigned kDeepestTerm = 96;
 
-std::optional<TermOp> operationOf(unsigned opcode) {
+Term compare(llvm::CmpInst::Predicate predicate, const Term& left, const Term& right) {
+  if (predicate == llvm::CmpInst::ICMP_EQ) return Term::binary(TermOp::Equal, left, right);
+  if (llvm::ICmpInst::isLT(predicate))
+    return Term::binary(llvm::ICmpInst::isSigned(predicate) ? TermOp::SLess : TermOp::ULess, left, right);
+  if (llvm::ICmpInst::isGT(predicate))
+    return compare(llvm::CmpInst::getSwappedPredicate(predicate), right, left);
+  return ~compare(llvm::CmpInst::getInversePredicate(predicate), left, right);
+}
+
+} // namespace
+
+std::optional<TermOp> termOperationOf(unsigned opcode) {
   switch (opcode) {
   case Instruction::Add: return TermOp::Add;
   case Instruction::Sub: return TermOp::Sub;
@@ -30,16 +42,20 @@ std::optional<TermOp> operationOf(unsigned opcode) {
   }
 }
 
-Term compare(llvm::CmpInst::Predicate predicate, const Term& left, const Term& right) {
-  if (predicate == llvm::CmpInst::ICMP_EQ) return Term::binary(TermOp::Equal, left, right);
-  if (llvm::ICmpInst::isLT(predicate))
-    return Term::binary(llvm::ICmpInst::isSigned(predicate) ? TermOp::SLess : TermOp::ULess, left, right);
-  if (llvm::ICmpInst::isGT(predicate))
-    return compare(llvm::CmpInst::getSwappedPredicate(predicate), right, left);
-  return ~compare(llvm::CmpInst::getInversePredicate(predicate), left, right);
+std::optional<Shift> shiftOf(const llvm::PHINode& phi, const llvm::Loop& loop) {
+  using namespace llvm::PatternMatch;
+  const llvm::Value* next = loop.getLoopLatch() ? phi.getIncomingValueForBlock(loop.getLoopLatch()) : nullptr;
+  const llvm::APInt* amount = nullptr;
+  if (!next) return std::nullopt;
+  const auto by = [&](TermOp op) { return Shift{op, static_cast<unsigned>(amount->getLimitedValue(63))}; };
+  if (match(next, m_Shl(m_Specific(&phi), m_APInt(amount)))) return by(TermOp::Shl);
+  if (match(next, m_LShr(m_Specific(&phi), m_APInt(amount)))) return by(TermOp::LShr);
+  if (match(next, m_AShr(m_Specific(&phi), m_APInt(amount)))) return by(TermOp::AShr);
+  if (match(next, m_c_Mul(m_Specific(&phi), m_Power2(amount)))) return Shift{TermOp::Shl, amount->logBase2()};
+  if (match(next, m_UDiv(m_Specific(&phi), m_Power2(amount)))) return Shift{TermOp::LShr, amount->logBase2()};
+  if (match(next, m_SDiv(m_Specific(&phi), m_Power2(amount)))) return Shift{TermOp::SDiv, amount->logBase2()};
+  return std::nullopt;
 }
-
-} // namespace
 
 Term IrTerms::of(const llvm::Value* value) {
   const llvm::Type* type = value->getType();
@@ -90,7 +106,7 @@ Term IrTerms::translate(const Instruction& instruction) {
     return operands[0].resized(
         instruction.getType()->isPointerTy() ? 64 : instruction.getType()->getIntegerBitWidth(),
         llvm::isa<llvm::SExtInst>(instruction));
-  const std::optional<TermOp> op = operationOf(instruction.getOpcode());
+  const std::optional<TermOp> op = termOperationOf(instruction.getOpcode());
   return op ? Term::binary(*op, operands[0], operands[1]) : Term();
 }
 

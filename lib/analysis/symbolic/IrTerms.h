@@ -4,6 +4,16 @@
 
 namespace cudalint {
 
+std::optional<TermOp> termOperationOf(unsigned opcode);
+
+/// `phi >> bits` or `phi << bits` in each turn.
+struct Shift {
+  TermOp op = TermOp::Shl;
+  unsigned bits = 0;
+};
+
+std::optional<Shift> shiftOf(const llvm::PHINode& phi, const llvm::Loop& loop);
+
 /// Terms for the values of a kernel that its arguments and its launch alone decide.
 class IrTerms {
 public:

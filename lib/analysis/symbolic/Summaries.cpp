@@ -4,7 +4,6 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Operator.h>
-#include <llvm/IR/PatternMatch.h>
 
 namespace cudalint {
 namespace {
@@ -18,27 +17,6 @@ constexpr unsigned kObjectShift = 44;
 /// Counters are taken to stay below this, where a 32-bit one cannot have wrapped.
 constexpr int64_t kFarthestCount = int64_t{1} << 30;
 constexpr int64_t kLargestSkew = 15;
-
-/// `phi >> bits` or `phi << bits` in each turn.
-struct Shift {
-  TermOp op = TermOp::Shl;
-  unsigned bits = 0;
-};
-
-std::optional<Shift> shiftOf(const llvm::PHINode& phi, const llvm::Loop& loop) {
-  using namespace llvm::PatternMatch;
-  const Value* next = loop.getLoopLatch() ? phi.getIncomingValueForBlock(loop.getLoopLatch()) : nullptr;
-  const llvm::APInt* amount = nullptr;
-  if (!next) return std::nullopt;
-  const auto by = [&](TermOp op) { return Shift{op, static_cast<unsigned>(amount->getLimitedValue(63))}; };
-  if (match(next, m_Shl(m_Specific(&phi), m_APInt(amount)))) return by(TermOp::Shl);
-  if (match(next, m_LShr(m_Specific(&phi), m_APInt(amount)))) return by(TermOp::LShr);
-  if (match(next, m_AShr(m_Specific(&phi), m_APInt(amount)))) return by(TermOp::AShr);
-  if (match(next, m_c_Mul(m_Specific(&phi), m_Power2(amount)))) return Shift{TermOp::Shl, amount->logBase2()};
-  if (match(next, m_UDiv(m_Specific(&phi), m_Power2(amount)))) return Shift{TermOp::LShr, amount->logBase2()};
-  if (match(next, m_SDiv(m_Specific(&phi), m_Power2(amount)))) return Shift{TermOp::SDiv, amount->logBase2()};
-  return std::nullopt;
-}
 
 } // namespace
 

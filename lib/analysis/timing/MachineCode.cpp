@@ -11,6 +11,8 @@ using llvm::Instruction;
 
 /// How often the compiler unrolls a plain inner loop whose length it does not know.
 constexpr double kPartialUnrolling = 4;
+/// In instructions.
+constexpr double kLongestPlainLoop = 40;
 /// Registers bound the turns of an unrolled loop that are in flight together.
 constexpr double kMostOverlap = 16;
 constexpr double kCyclesPerSharedLoad = 28;
@@ -19,6 +21,14 @@ constexpr double kCyclesPerIssue = 2;
 
 /// How a value changes from one turn of the innermost loop to the next.
 enum class Motion : uint8_t { Invariant, Affine, Free };
+
+double lengthOf(const llvm::Loop& loop) {
+  double length = 0;
+  for (const llvm::BasicBlock* block : loop.blocks())
+    for (const Instruction& instruction : *block)
+      length += costOf(instruction).all;
+  return length;
+}
 
 class Guesser {
 public:
@@ -63,7 +73,8 @@ private:
     habits.isUnrolledWhole = described.unrolls();
     if (habits.isUnrolledWhole)
       habits.unrolling = habits.turns.value_or(kPartialUnrolling);
-    else if (loop.isInnermost() && !described.synchronizes && !described.hasIrregularExit)
+    else if (loop.isInnermost() && !described.synchronizes && !described.hasIrregularExit &&
+             lengthOf(loop) <= kLongestPlainLoop)
       habits.unrolling = kPartialUnrolling;
     habits.pinsGlobalLoads = habits.pinsSharedLoads = described.synchronizes;
     for (const llvm::BasicBlock* block : loop.blocks())

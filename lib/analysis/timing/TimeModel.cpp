@@ -76,7 +76,8 @@ public:
     const double dram = traffic.dramBytes / card_.dramBytesPerCycle();
     const double warps =
         load_.blocks * std::ceil(load_.threadsPerBlock / static_cast<double>(gpu::kWarpSize));
-    const double perWarp = (mix.serialCycles + traffic.waitCycles) / warps * load_.imbalance;
+    const double perWarp =
+        (mix.serialCycles + traffic.waitCycles) / warps * load_.imbalance + kCyclesPerBlockStart;
     const double waiting = std::max({waves_ * perWarp, load_.blocks / busySms_ * kCyclesPerBlockStart,
                                      traffic.queued * kCyclesPerQueuedAtomic});
 

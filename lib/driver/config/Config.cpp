@@ -20,9 +20,9 @@ namespace {
 using llvm::StringRef;
 using Strings = std::vector<std::string>;
 
-constexpr std::array<StringRef, 12> kKeys{"extend",           "select",           "extend-select", "ignore",
-                                          "exclude",          "per-file-ignores", "arch",          "flags",
-                                          "compile-commands", "baseline",         "launches",      "sizes"};
+constexpr std::array<StringRef, 13> kKeys{
+    "extend",           "select",   "extend-select", "ignore", "exclude", "per-file-ignores", "arch", "flags",
+    "compile-commands", "baseline", "launches",      "sizes",  "prove"};
 
 /// Our own mistakes are thrown as yaml-cpp's are, so that both get their line in one place.
 [[noreturn]] void reject(const YAML::Node& node, const llvm::Twine& message) {
@@ -135,6 +135,27 @@ StatedSize statedSizeOf(StringRef scope, StringRef name, const YAML::Node& node)
   return size;
 }
 
+/// Kernels, or kernels with what is to hold of each.
+std::vector<RequiredProof> proofsOf(const YAML::Node& node) {
+  std::vector<RequiredProof> proofs;
+  if (node.IsMap()) {
+    forEachEntry(node, "", {}, [&](StringRef kernel, const YAML::Node& list) {
+      const Strings checks = patternsOf(list);
+      proofs.push_back({kernel.str(), llvm::is_contained(checks, "data-race"),
+                        llvm::is_contained(checks, "out-of-bounds")});
+      for (const std::string& check : checks)
+        if (check != "data-race" && check != "out-of-bounds")
+          reject(list, "expected data-race or out-of-bounds, not '" + check + "'");
+    });
+  } else {
+    for (std::string& kernel : patternsOf(node))
+      proofs.push_back({std::move(kernel)});
+  }
+  for (const RequiredProof& proof : proofs)
+    requireGlob(proof.kernel, node);
+  return proofs;
+}
+
 NamedLaunch launchOf(StringRef kernel, const YAML::Node& node) {
   requireGlob(kernel, node);
   NamedLaunch launch{kernel.str()};
@@ -227,6 +248,7 @@ private:
       forEachEntry(value, "kernels with their launches", {}, [&](StringRef kernel, const YAML::Node& launch) {
         config.launches.push_back(launchOf(kernel, launch));
       });
+    if (key == "prove") config.proofs = proofsOf(value);
     if (key == "sizes")
       forEachEntry(
           value, "kernels or functions with their sizes", {}, [&](StringRef scope, const YAML::Node& sizes) {

@@ -17,6 +17,13 @@ struct NamedLaunch {
   std::optional<Dim3> grid;
 };
 
+/// What must stay proved of the kernels whose name matches.
+struct RequiredProof {
+  std::string kernel;
+  bool isRaceFree = true;
+  bool isInBounds = true;
+};
+
 struct PerFileIgnore {
   std::string pattern;
   std::vector<std::string> checks;
@@ -34,6 +41,7 @@ struct Config {
   std::string baseline;
   std::vector<NamedLaunch> launches;
   std::vector<StatedSize> sizes;
+  std::vector<RequiredProof> proofs;
 };
 
 /// The configs that `file` extends, the furthest first, and then its own. An error names the file and line.

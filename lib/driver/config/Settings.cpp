@@ -38,6 +38,7 @@ void apply(const Config& config, llvm::StringRef root, Settings& settings) {
   if (!config.database.empty()) settings.plan.database = config.database;
   if (!config.baseline.empty()) settings.baseline = config.baseline;
   llvm::append_range(settings.launches, config.launches);
+  llvm::append_range(settings.proofs, config.proofs);
   for (const StatedSize& size : config.sizes) {
     llvm::erase_if(settings.sizes, [&](const StatedSize& earlier) {
       return earlier.scope == size.scope && earlier.name == size.name;

@@ -19,6 +19,7 @@ struct Settings {
   /// Of those that match a kernel, the last wins.
   std::vector<NamedLaunch> launches;
   std::vector<StatedSize> sizes;
+  std::vector<RequiredProof> proofs;
   std::string baseline;
   GitIgnore exclude;
   std::vector<std::pair<GitIgnore, std::vector<std::string>>> perFileIgnores;

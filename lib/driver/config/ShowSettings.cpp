@@ -46,6 +46,10 @@ YAML::Node nodeOf(const Settings& settings) {
     if (launch.block) node["launches"][launch.kernel]["block"] = nodeOf(*launch.block);
     if (launch.grid) node["launches"][launch.kernel]["grid"] = nodeOf(*launch.grid);
   }
+  for (const RequiredProof& proof : settings.proofs) {
+    if (proof.isRaceFree) node["prove"][proof.kernel].push_back("data-race");
+    if (proof.isInBounds) node["prove"][proof.kernel].push_back("out-of-bounds");
+  }
   for (const StatedSize& size : settings.sizes)
     for (const auto& [key, value] :
          {std::pair{"min", size.least}, {"max", size.most}, {"multiple-of", size.multipleOf}})

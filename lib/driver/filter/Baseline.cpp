@@ -8,9 +8,11 @@
 #include "support/Json.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include <filesystem>
+#include <set>
 
 namespace cudalint {
 namespace {
@@ -108,7 +110,34 @@ std::vector<std::string> kernelsAlike(const Baseline& baseline, const BaselineEn
   return kernels;
 }
 
+void followMovedFiles(Baseline& baseline, llvm::ArrayRef<BaselineEntry> found) {
+  std::set<std::string> listed;
+  for (const BaselineEntry& entry : llvm::make_first_range(baseline))
+    listed.insert(entry.file);
+  std::map<BaselineEntry, std::set<std::string>> goneFiles;
+  for (const BaselineEntry& entry : llvm::make_first_range(baseline))
+    if (!llvm::sys::fs::exists(entry.file))
+      goneFiles[{"", entry.check, entry.code, entry.kernel}].insert(entry.file);
+  std::map<std::pair<std::string, std::string>, size_t> shared;
+  for (const BaselineEntry& entry : found)
+    if (const auto gone = goneFiles.find({"", entry.check, entry.code, entry.kernel});
+        gone != goneFiles.end() && !listed.contains(entry.file))
+      for (const std::string& file : gone->second)
+        ++shared[{file, entry.file}];
+  std::vector<std::pair<std::pair<std::string, std::string>, size_t>> moves(shared.begin(), shared.end());
+  std::ranges::stable_sort(moves, std::greater(), [](const auto& move) { return move.second; });
+  std::map<std::string, std::string> newPaths;
+  for (const auto& [from, to] : llvm::make_first_range(moves))
+    if (!newPaths.contains(from) && listed.insert(to).second) newPaths[from] = to;
+  for (const auto& [entry, count] : std::exchange(baseline, {})) {
+    const auto moved = newPaths.find(entry.file);
+    baseline[{moved == newPaths.end() ? entry.file : moved->second, entry.check, entry.code, entry.kernel}] +=
+        count;
+  }
+}
+
 std::vector<bool> takeMatches(Baseline& baseline, llvm::ArrayRef<BaselineEntry> found) {
+  followMovedFiles(baseline, found);
   std::vector<bool> isMatched(found.size());
   // A kernel may have been renamed, and a helper's finding goes by whichever kernel called it first.
   for (const bool needsKernel : {true, false})

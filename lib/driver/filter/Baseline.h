@@ -31,6 +31,9 @@ llvm::Error saveBaseline(const Baseline& baseline, const std::string& file);
 /// The kernels of the entries that have that file, check and code.
 std::vector<std::string> kernelsAlike(const Baseline& baseline, const BaselineEntry& entry);
 
+/// Gives the entries of each file that is gone to the unlisted file that has the most of them among `found`.
+void followMovedFiles(Baseline& baseline, llvm::ArrayRef<BaselineEntry> found);
+
 /// Takes out of `baseline` one occurrence for each of `found` that it holds, and tells which those are.
 std::vector<bool> takeMatches(Baseline& baseline, llvm::ArrayRef<BaselineEntry> found);
 

@@ -6,6 +6,7 @@
 #include "report/Wording.h"
 
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -28,6 +29,26 @@ void remarkOnStale(const std::string& baseline, llvm::ArrayRef<BaselineEntry> st
                            "; --write-baseline brings it up to date");
 }
 
+/// A baseline does not say which release wrote it, but one that has no entry for a later check may predate
+/// it.
+void remarkOnLaterChecks(const std::string& file, const Baseline& baseline,
+                         llvm::ArrayRef<BaselineEntry> found, LintResult& result) {
+  std::set<std::string> checks;
+  for (const BaselineEntry& entry : found)
+    if (const Check* check = findCheck(entry.check); check && !check->since.empty())
+      checks.insert(entry.check);
+  for (const BaselineEntry& entry : llvm::make_first_range(baseline))
+    checks.erase(entry.check);
+  if (checks.empty() || baseline.empty()) return;
+  const size_t count =
+      llvm::count_if(found, [&](const BaselineEntry& entry) { return checks.contains(entry.check); });
+  const std::string list = llvm::join(checks, ",");
+  result.remarks.push_back(
+      shortPath(file) + " may predate " + list + ", which came with " +
+      std::string(findCheck(*checks.begin())->since) + " and made " + report::counted(count, "finding") +
+      "; to take those in, run again with --select " + list + " --write-baseline " + shortPath(file));
+}
+
 } // namespace
 
 llvm::Expected<BaselineFilter> BaselineFilter::open(const LintRequest& request, SettingsFinder& settings,
@@ -46,6 +67,7 @@ bool BaselineFilter::isKnown(const Finding& finding) {
   if (file.empty() || !request_.writtenBaseline.empty()) return false;
   const BaselineEntry entry = entryOf(finding);
   const llvm::ArrayRef<std::string> lines = sources_.fileAt(entry.file).decodedLines();
+  followMovedFiles(baselineAt(file), entry);
   // An entry of a kernel that is still in the file stands for that kernel's own finding.
   return llvm::any_of(kernelsAlike(baselineAt(file), entry), [&](llvm::StringRef kernel) {
     return kernel == entry.kernel ||
@@ -112,6 +134,7 @@ void BaselineFilter::dropKnown(LintResult& result, const CoverageByFile& inputs)
     for (const size_t index : indices)
       found.push_back(entryOf(result.findings[index]));
     Baseline& baseline = baselineAt(file);
+    remarkOnLaterChecks(file, baseline, found, result);
     const std::vector<bool> isMatched = takeMatches(baseline, found);
     for (size_t at = 0; at < indices.size(); ++at)
       isKnown[indices[at]] = isMatched[at];

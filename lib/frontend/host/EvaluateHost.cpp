@@ -74,6 +74,8 @@ HostEvaluation evaluateHost(const LinkedUnits& units, llvm::ArrayRef<EmittedKern
       run(*function, EntryMode::ByTypes);
 
   allowRaisedSharedBytes(program);
+  program.model.hasCutLoop =
+      llvm::any_of(coverage.cutShort, [&](const clang::Stmt* loop) { return program.graph.usesGpu(*loop); });
   std::vector<LostLaunch> lost = findLostLaunches(program, coverage);
   return {std::move(program.model), std::move(lost)};
 }

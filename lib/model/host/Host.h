@@ -258,6 +258,11 @@ struct HostModel {
   std::vector<Symbol> symbols;
   std::vector<Buffer> buffers;
   std::vector<Launch> launches;
+  /// Launches in the turn that stands for all the later ones of a loop, where its values are not known well
+  /// enough to claim a fault. A proof must hold for them all the same.
+  std::vector<Launch> looseLaunches;
+  /// The later turns of a loop that uses the GPU were left out altogether.
+  bool hasCutLoop = false;
   std::vector<HostTrace> traces;
   std::vector<HostProduct> narrowProducts;
 };

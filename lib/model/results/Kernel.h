@@ -3,6 +3,7 @@
 
 #include "model/results/Ledger.h"
 #include "model/results/LintResult.h"
+#include "model/results/Proof.h"
 #include "model/results/Run.h"
 
 namespace cudalint {
@@ -50,6 +51,8 @@ struct Access {
   bool accumulatesInLoop = false;
   bool hasRuntimeIndex = false;
   bool hasLoadedIndex = false;
+  /// Of a local array: the compiler can see that its index is below 8.
+  bool hasSmallIndex = false;
   bool isResultUsed = false;
   bool isFloatingPointSum = false;
   /// An atomic that replaces the value, whatever it was.
@@ -90,6 +93,7 @@ struct Operation {
 struct Kernel {
   std::string name;
   Range range;
+  unsigned lastLine = 0;
   /// The front end says whether it is skipped, and the ledger whether it is partial.
   KernelStatus status = KernelStatus::Analyzed;
   std::string reason;
@@ -120,6 +124,10 @@ struct Kernel {
   /// For each launch, the run that has its costs. Equal launches share one.
   std::map<unsigned, size_t> measuredRuns;
   Ledger ledger;
+  std::optional<Proofs> proofs;
+  /// What the config says must stay proved.
+  bool mustBeRaceFree = false;
+  bool mustBeInBounds = false;
 
   const Site& siteOf(SiteId id) const {
     return id.isAccess ? accesses[id.index].site : operations[id.index].site;

@@ -95,12 +95,14 @@ Expression expressionOf(const Access& access, const SourceIndex& source) {
 KernelReport reportOf(const Kernel& kernel, const Unit& unit) {
   KernelReport report{.name = kernel.name,
                       .position = kernel.range.begin,
+                      .lastLine = kernel.lastLine,
                       .status = kernel.status,
                       .reason = kernel.reason,
                       .architecture = unit.architecture,
                       .staticSharedBytes = kernel.staticSharedBytes,
                       .resources = kernel.resources,
-                      .coverage = coverageOf(kernel)};
+                      .coverage = coverageOf(kernel),
+                      .proofs = kernel.proofs};
   const auto measured = llvm::find_if(kernel.runs, [](const Run& run) { return run.costs.has_value(); });
   if (measured == kernel.runs.end()) return report;
   report.launch = {measured->launch ? unit.host.launches[*measured->launch].range.begin : Position(),

@@ -4,6 +4,7 @@
 #include "model/device/Dim3.h"
 #include "model/device/Memory.h"
 #include "model/results/Finding.h"
+#include "model/results/Proof.h"
 
 #include <optional>
 
@@ -81,6 +82,7 @@ struct KernelReport {
   /// With its template arguments: `reduce<float, 256>`.
   std::string name;
   Position position;
+  unsigned lastLine = 0;
   KernelStatus status = KernelStatus::Analyzed;
   /// Why it is partial or skipped.
   std::string reason;
@@ -93,6 +95,7 @@ struct KernelReport {
   std::optional<KernelResources> resources;
   std::vector<AccessReport> accesses;
   CoverageReport coverage;
+  std::optional<Proofs> proofs;
 
   bool operator==(const KernelReport&) const = default;
 };

@@ -39,8 +39,8 @@ void LaunchRecorder::addArgument(Launch& launch, unsigned parameter, unsigned of
     launch.arguments.push_back({parameter, offset, value.term, value.kind == Value::Kind::Real});
 }
 
-bool LaunchRecorder::record(const KernelCall& call, const clang::FunctionDecl& kernel, unsigned index,
-                            llvm::ArrayRef<Term> facts, llvm::ArrayRef<Value> arguments) {
+Launch LaunchRecorder::describe(const KernelCall& call, const clang::FunctionDecl& kernel, unsigned index,
+                                llvm::ArrayRef<Term> facts, llvm::ArrayRef<Value> arguments) {
   const auto termOf = [&](const Value& value, const std::string& name) {
     return value.isInteger() ? value.term : machine_.store.newSymbol(name, 32, SymbolOrigin::Opaque);
   };
@@ -65,11 +65,14 @@ bool LaunchRecorder::record(const KernelCall& call, const clang::FunctionDecl& k
     launch.sharedBytesAllowed = allowed->second;
   for (const auto [parameter, argument] : llvm::enumerate(arguments))
     addArgument(launch, parameter, 0, argument);
+  return launch;
+}
 
+bool LaunchRecorder::record(const KernelCall& call, Launch& launch) {
   std::vector<Term> allFacts = launch.facts;
   if (trimFacts(launch, program_.model.buffers)) {
     // Without its conditions, a loop's later turn says no more than its first.
-    const bool isRepeated = !trimmed_.emplace(index, launch.range.begin, launch.callers).second;
+    const bool isRepeated = !trimmed_.emplace(launch.kernel, launch.range.begin, launch.callers).second;
     if (isRepeated && !machine_.stack.turns.empty()) return false;
   }
 
@@ -119,8 +122,13 @@ void LaunchRecorder::launch(const KernelCall& call, ArgumentSource argumentFor) 
     for (const clang::ParmVarDecl* parameter : kernel->parameters())
       arguments.push_back(argumentFor(*parameter));
     const std::optional<unsigned> index = program_.indexOf(*kernel);
-    if (index && isWanted(call.site, *index))
-      isRecorded |= record(call, *kernel, *index, chosen.facts, arguments);
+    if (!index) continue;
+    Launch launch = describe(call, *kernel, *index, chosen.facts, arguments);
+    const bool wants = isWanted(call.site, *index);
+    if (wants && record(call, launch))
+      isRecorded = true;
+    else if (mode_ == EntryMode::Root || wants)
+      program_.model.looseLaunches.push_back(std::move(launch));
   }
   for (const auto& [kernel, arguments] : candidates)
     applyWrites(*kernel, arguments);

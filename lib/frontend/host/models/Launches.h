@@ -22,8 +22,9 @@ public:
 private:
   bool isWanted(const clang::CallExpr& site, unsigned kernel);
   /// False if the launch is left out.
-  bool record(const KernelCall& call, const clang::FunctionDecl& kernel, unsigned index,
-              llvm::ArrayRef<Term> facts, llvm::ArrayRef<Value> arguments);
+  bool record(const KernelCall& call, Launch& launch);
+  Launch describe(const KernelCall& call, const clang::FunctionDecl& kernel, unsigned index,
+                  llvm::ArrayRef<Term> facts, llvm::ArrayRef<Value> arguments);
   void addArgument(Launch& launch, unsigned parameter, unsigned offset, const Value& value);
   void applyWrites(const clang::FunctionDecl& kernel, llvm::ArrayRef<Value> arguments);
 

@@ -1,0 +1,180 @@
+#include "analysis/prove/Words.h"
+
+#include <llvm/ADT/StableHashing.h>
+
+#include <bit>
+
+namespace cudalint {
+namespace {
+
+/// A larger factor is a hash's, whose product is meant to wrap.
+constexpr double kLargestPlainFactor = 1 << 24;
+/// Operands up to this wide are taken apart bit by bit.
+constexpr unsigned kMostBits = 11;
+constexpr unsigned kWidestShift = 62;
+
+Number number(int64_t value) { return Integers::constant(value); }
+
+} // namespace
+
+Bounds Words::boundsOf(unsigned bits) {
+  if (bits == 1) return {0, 1};
+  return bits >= 53 ? Bounds()
+                    : Bounds{-std::ldexp(1, static_cast<int>(bits) - 1),
+                             std::ldexp(1, static_cast<int>(bits) - 1) - 1};
+}
+
+Number Words::asUnsigned(const Number& value, unsigned bits) {
+  if (bits == 1) return value;
+  const Number half = number(int64_t{1} << (bits / 2));
+  const Number wrapped =
+      integers_.add(value, integers_.multiply(half, number(int64_t{1} << (bits - bits / 2))));
+  Number result = integers_.choose(integers_.less(value, number(0)), wrapped, value);
+  result.span.lowest = std::max(0.0, result.span.lowest);
+  return result;
+}
+
+/// Of a value that fits as unsigned.
+Number Words::asSigned(const Number& value, unsigned bits) {
+  const Number half =
+      integers_.multiply(number(int64_t{1} << (bits / 2)), number(int64_t{1} << (bits - bits / 2 - 1)));
+  return integers_.choose(integers_.less(value, half), value,
+                          integers_.subtract(value, integers_.add(half, half)));
+}
+
+Number Words::fitted(const Number& exact, unsigned bits) {
+  const Bounds range = boundsOf(bits);
+  if (bits >= 32 || exact.span.isWithin(range.lowest, range.highest)) return exact;
+  const Number low = integers_.remainder(exact, number(int64_t{1} << bits));
+  return bits == 1 ? low : asSigned(low, bits);
+}
+
+Number Words::anyResultOf(TermOp op, const Number& left, const Number& right, unsigned bits) {
+  return integers_.unknown(llvm::stable_hash_combine(static_cast<uint64_t>(op), bits), {left, right},
+                           boundsOf(bits));
+}
+
+Number Words::resized(const Number& value, unsigned from, unsigned to, bool isSigned) {
+  if (to <= from) return fitted(value, to);
+  if (from == 1) return isSigned ? integers_.multiply(value, number(-1)) : value;
+  return isSigned ? value : asUnsigned(value, from);
+}
+
+Number Words::logical(TermOp op, const Number& left, const Number& right) {
+  const Claim first = truthOf(left);
+  const Claim second = truthOf(right);
+  if (op == TermOp::And || op == TermOp::Mul) return bitOf(integers_.both(first, second));
+  if (op == TermOp::Or) return bitOf(integers_.either(first, second));
+  return bitOf(
+      integers_.both(integers_.either(first, second), integers_.negation(integers_.both(first, second))));
+}
+
+/// A shift by the width or more leaves nothing, on the GPU.
+Number Words::powerOfTwo(const Number& exponent, unsigned bits) {
+  llvm::SmallVector<int64_t> powers;
+  for (unsigned shift = 0; shift <= std::min(bits, kWidestShift); ++shift)
+    powers.push_back(int64_t{1} << shift);
+  return integers_.lookUp(exponent, powers);
+}
+
+/// Each run of ones in the mask is the difference of two remainders.
+Number Words::masked(const Number& value, int64_t mask) {
+  if (mask < 0) return integers_.subtract(value, masked(value, ~mask));
+  Number result = number(0);
+  for (auto rest = static_cast<uint64_t>(mask); rest != 0;) {
+    const int first = std::countr_zero(rest);
+    const int end = first + std::countr_one(rest >> first);
+    result =
+        integers_.add(result, integers_.subtract(integers_.remainder(value, number(int64_t{1} << end)),
+                                                 integers_.remainder(value, number(int64_t{1} << first))));
+    rest = rest >> end << end;
+  }
+  if (!result.constant()) result.span = {0, static_cast<double>(mask)};
+  return result;
+}
+
+std::optional<Number> Words::commonBits(const Number& left, const Number& right) {
+  constexpr int64_t kLargestMask = int64_t{1} << 48;
+  for (const auto& [value, other] : {std::pair{&left, &right}, {&right, &left}})
+    if (const std::optional<int64_t> mask = other->constant();
+        mask && *mask < kLargestMask && *mask > -kLargestMask)
+      return masked(*value, *mask);
+  const auto widthOf = [](const Number& value) {
+    return value.span.isWithin(0, 1 << kMostBits) ? std::bit_width(static_cast<unsigned>(value.span.highest))
+                                                  : 64;
+  };
+  const int width = std::min(widthOf(left), widthOf(right));
+  if (width == 64) return std::nullopt;
+  Number common = number(0);
+  for (int bit = 0; bit < width; ++bit) {
+    const auto isSetIn = [&](const Number& value) { return truthOf(masked(value, int64_t{1} << bit)); };
+    common = integers_.add(common, integers_.choose(integers_.both(isSetIn(left), isSetIn(right)),
+                                                    number(int64_t{1} << bit), number(0)));
+  }
+  return common;
+}
+
+Number Words::divided(TermOp op, const Number& left, const Number& right, unsigned bits) {
+  const bool isRest = op == TermOp::SRem || op == TermOp::URem;
+  const auto divide = [&](const Number& dividend, const Number& divisor) {
+    return isRest ? integers_.remainder(dividend, divisor) : integers_.quotient(dividend, divisor);
+  };
+  if (op == TermOp::UDiv || op == TermOp::URem) {
+    const Number result = divide(asUnsigned(left, bits), asUnsigned(right, bits));
+    return left.span.lowest >= 0 ? result : asSigned(result, bits);
+  }
+  if (left.span.lowest >= 0) return divide(left, right);
+  const auto negated = [&](const Number& value) { return integers_.multiply(value, number(-1)); };
+  return integers_.choose(integers_.less(left, number(0)), negated(divide(negated(left), right)),
+                          divide(left, right));
+}
+
+Number Words::binary(TermOp op, const Number& left, const Number& right, unsigned bits) {
+  if (op == TermOp::Equal) return bitOf(integers_.equal(left, right));
+  if (op == TermOp::ULess) return bitOf(integers_.less(asUnsigned(left, bits), asUnsigned(right, bits)));
+  if (op == TermOp::SLess)
+    return bitOf(bits == 1 ? integers_.less(right, left) : integers_.less(left, right));
+  if (bits == 1)
+    return op <= TermOp::Mul || op >= TermOp::And ? logical(op, left, right)
+                                                  : anyResultOf(op, left, right, bits);
+  if (left.constant() && right.constant() && right.constant() != 0) {
+    const uint64_t mask = llvm::maskTrailingOnes<uint64_t>(bits);
+    return number(
+        llvm::SignExtend64(applyTermOp(op, bits, *left.constant() & mask, *right.constant() & mask), bits));
+  }
+  const auto isHashFactor = [](const Number& factor) {
+    return factor.constant() && !factor.span.isWithin(-kLargestPlainFactor, kLargestPlainFactor);
+  };
+  const bool isShift = op == TermOp::Shl || op == TermOp::LShr || op == TermOp::AShr;
+  if (isShift && bits == 64 && right.span.lowest > kWidestShift) return anyResultOf(op, left, right, bits);
+  switch (op) {
+  case TermOp::Add: return fitted(integers_.add(left, right), bits);
+  case TermOp::Sub: return fitted(integers_.subtract(left, right), bits);
+  case TermOp::Shl: {
+    const Number factor = powerOfTwo(right, bits);
+    return isHashFactor(factor) ? anyResultOf(op, left, right, bits)
+                                : fitted(integers_.multiply(left, factor), bits);
+  }
+  case TermOp::Mul:
+    return isHashFactor(left) || isHashFactor(right) ? anyResultOf(op, left, right, bits)
+                                                     : fitted(integers_.multiply(left, right), bits);
+  case TermOp::AShr: return integers_.quotient(left, powerOfTwo(right, bits));
+  case TermOp::LShr: return divided(TermOp::UDiv, left, powerOfTwo(right, bits), bits);
+  case TermOp::SDiv:
+  case TermOp::UDiv:
+  case TermOp::SRem:
+  case TermOp::URem: return divided(op, left, right, bits);
+  default: break;
+  }
+  const std::optional<Number> common = commonBits(left, right);
+  if (!common) return anyResultOf(op, left, right, bits);
+  if (op == TermOp::And) return *common;
+  Number result = integers_.subtract(integers_.add(left, right),
+                                     integers_.multiply(*common, number(op == TermOp::Or ? 1 : 2)));
+  if (const double most = std::max(left.span.highest, right.span.highest);
+      left.span.lowest >= 0 && right.span.lowest >= 0 && most < 0x1p50 && !result.constant())
+    result.span = {0, static_cast<double>(std::bit_ceil(static_cast<uint64_t>(most) + 1) - 1)};
+  return result;
+}
+
+} // namespace cudalint

@@ -1,0 +1,36 @@
+// Machine integers as the numbers that their bits stand for when taken as signed; one bit is 0 or 1. Sums and
+// products of 32 and 64 bits are assumed not to wrap. All else is exact, or else unknown.
+#pragma once
+
+#include "model/terms/Term.h"
+#include "solver/Integers.h"
+
+namespace cudalint {
+
+class Words {
+public:
+  explicit Words(Integers& integers) : integers_(integers) {}
+
+  static Bounds boundsOf(unsigned bits);
+
+  /// Any of TermOp's integer operations on two operands of that width.
+  Number binary(TermOp op, const Number& left, const Number& right, unsigned bits);
+  Number resized(const Number& value, unsigned from, unsigned to, bool isSigned);
+  Claim truthOf(const Number& bit) { return integers_.less(Integers::constant(0), bit); }
+  Number bitOf(Claim claim) { return integers_.choose(claim, Integers::constant(1), Integers::constant(0)); }
+
+private:
+  Number asUnsigned(const Number& value, unsigned bits);
+  Number asSigned(const Number& value, unsigned bits);
+  Number fitted(const Number& exact, unsigned bits);
+  Number anyResultOf(TermOp op, const Number& left, const Number& right, unsigned bits);
+  Number logical(TermOp op, const Number& left, const Number& right);
+  Number powerOfTwo(const Number& exponent, unsigned bits);
+  Number masked(const Number& value, int64_t mask);
+  std::optional<Number> commonBits(const Number& left, const Number& right);
+  Number divided(TermOp op, const Number& left, const Number& right, unsigned bits);
+
+  Integers& integers_;
+};
+
+} // namespace cudalint

@@ -1,0 +1,225 @@
+#include "solver/IntegerTheory.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace cudalint {
+namespace {
+
+/// A larger polynomial is kept whole, as one factor.
+constexpr size_t kMostTerms = 48;
+constexpr size_t kMostFactors = 5;
+/// Up to here doubles are exact.
+constexpr double kLargestExact = 0x1p52;
+
+Bounds outwards(double lowest, double highest) {
+  return {lowest < -kLargestExact ? -INFINITY : std::min(lowest, kLargestExact),
+          highest > kLargestExact ? INFINITY : std::max(highest, -kLargestExact)};
+}
+
+Bounds operator*(Bounds left, Bounds right) {
+  const auto times = [](double a, double b) { return a == 0 || b == 0 ? 0 : a * b; };
+  const auto [lowest, highest] =
+      std::minmax({times(left.lowest, right.lowest), times(left.lowest, right.highest),
+                   times(left.highest, right.lowest), times(left.highest, right.highest)});
+  return outwards(lowest, highest);
+}
+
+Number settled(Number number) {
+  std::erase_if(number.terms, [](const auto& term) { return term.second == 0; });
+  if (const std::optional<int64_t> value = number.constant()) return Integers::constant(*value);
+  return number;
+}
+
+bool isLarge(const Number& number, int64_t largestCoefficient) {
+  return number.terms.size() > kMostTerms || llvm::any_of(number.terms, [&](const auto& term) {
+           return term.first.size() > kMostFactors || term.second > largestCoefficient ||
+                  term.second < -largestCoefficient;
+         });
+}
+
+} // namespace
+
+std::optional<int64_t> Number::constant() const {
+  if (terms.empty()) return 0;
+  return terms.size() == 1 && terms.begin()->first.empty() ? std::optional(terms.begin()->second)
+                                                           : std::nullopt;
+}
+
+Integers::Integers() : theory_(std::make_unique<Theory>()) {}
+Integers::~Integers() = default;
+
+Number Integers::constant(int64_t value) {
+  Number number{.span = outwards(static_cast<double>(value), static_cast<double>(value))};
+  if (value != 0) number.terms[{}] = value;
+  return number;
+}
+
+Number Integers::unknown(uint64_t function, llvm::ArrayRef<Number> arguments, Bounds span, bool isSize) {
+  if (span.lowest == span.highest) return constant(static_cast<int64_t>(span.lowest));
+  z3::context& context = theory_->context();
+  z3::sort_vector sorts(context);
+  z3::expr_vector values(context);
+  for (const Number& argument : arguments) {
+    sorts.push_back(context.int_sort());
+    values.push_back(theory_->expressionOf(argument));
+  }
+  const z3::expr value =
+      context.function(("f" + std::to_string(function)).c_str(), sorts, context.int_sort())(values);
+  span = outwards(span.lowest, span.highest);
+  z3::expr isWithin = context.bool_val(true);
+  if (std::isfinite(span.lowest)) isWithin = value >= context.int_val(static_cast<int64_t>(span.lowest));
+  if (std::isfinite(span.highest))
+    isWithin = isWithin && value <= context.int_val(static_cast<int64_t>(span.highest));
+  theory_->define(value, isWithin);
+  return theory_->numberOf({value, span, isSize});
+}
+
+Number Integers::add(const Number& left, const Number& right) {
+  const auto tamed = [&](const Number& number) {
+    return isLarge(number, INT64_MAX / 2) ? theory_->numberOf({theory_->expressionOf(number), number.span})
+                                          : number;
+  };
+  Number sum = tamed(left);
+  for (const auto& [factors, coefficient] : tamed(right).terms)
+    sum.terms[factors] += coefficient;
+  sum.span = outwards(left.span.lowest + right.span.lowest, left.span.highest + right.span.highest);
+  return settled(std::move(sum));
+}
+
+Number Integers::multiply(const Number& left, const Number& right) {
+  const Bounds span = left.span * right.span;
+  Number product{.span = span};
+  bool fits = left.terms.size() * right.terms.size() <= kMostTerms || left.constant() || right.constant();
+  for (const auto& [ofLeft, a] : fits ? left.terms : Number().terms) {
+    for (const auto& [ofRight, b] : right.terms) {
+      llvm::SmallVector<unsigned, 3> factors;
+      std::ranges::merge(ofLeft, ofRight, std::back_inserter(factors));
+      int64_t coefficient = 0;
+      int64_t& total = product.terms[factors];
+      fits &= llvm::MulOverflow(a, b, coefficient) == 0 && llvm::AddOverflow(total, coefficient, total) == 0;
+    }
+  }
+  if (fits) return settled(std::move(product));
+  return theory_->numberOf({theory_->expressionOf(left) * theory_->expressionOf(right), span});
+}
+
+Number Integers::quotient(const Number& dividend, const Number& divisor) {
+  const std::optional<int64_t> step = divisor.constant();
+  const z3::expr whole = theory_->expressionOf(dividend);
+  if (step > 0) {
+    const auto size = static_cast<double>(*step);
+    const auto down = [&](double end) {
+      return std::isfinite(end)
+                 ? static_cast<double>(llvm::divideFloorSigned(static_cast<int64_t>(end), *step))
+                 : end;
+    };
+    // An end that was cut to what doubles hold is still a bound.
+    const Bounds span{down(dividend.span.lowest), down(dividend.span.highest)};
+    if (span.lowest == span.highest) return constant(static_cast<int64_t>(span.lowest));
+    Number exact;
+    Number rest{.span = {0, 0}};
+    for (const auto& [factors, coefficient] : dividend.terms) {
+      if (coefficient % *step == 0) {
+        exact.terms[factors] = coefficient / *step;
+        continue;
+      }
+      rest.terms[factors] = coefficient;
+      Bounds part = constant(coefficient).span;
+      for (const unsigned factor : factors)
+        part = part * theory_->atom(factor).span;
+      rest.span = outwards(rest.span.lowest + part.lowest, rest.span.highest + part.highest);
+    }
+    if (!rest.span.isWithin(0, size - 1)) {
+      const Number divided =
+          theory_->numberOf({theory_->expressionOf(rest) / theory_->context().int_val(*step),
+                             {down(rest.span.lowest), down(rest.span.highest)}});
+      ++exact.terms[divided.terms.begin()->first];
+    }
+    exact.span = span;
+    return settled(std::move(exact));
+  }
+  const bool isPlain = dividend.span.lowest >= 0 && divisor.span.lowest >= 1;
+  const Bounds span = isPlain ? Bounds{0, dividend.span.highest} : Bounds();
+  z3::context& context = theory_->context();
+  const z3::expr by = theory_->expressionOf(divisor);
+  const z3::expr value =
+      context.function("over", context.int_sort(), context.int_sort(), context.int_sort())(whole, by);
+  // The span is the same for all who ask only if it is left out of the atom.
+  Number result = theory_->numberOf({value, Bounds()});
+  const z3::expr rest = theory_->expressionOf(subtract(dividend, multiply(result, divisor)));
+  theory_->define(value, z3::implies(by > 0, rest >= 0 && rest < by && (whole >= 0) == (value >= 0)));
+  result.span = span;
+  return result;
+}
+
+Number Integers::remainder(const Number& dividend, const Number& divisor) {
+  Number rest = subtract(dividend, multiply(quotient(dividend, divisor), divisor));
+  if (divisor.span.lowest >= 1 && !rest.constant())
+    rest.span = {
+        0, std::min(divisor.span.highest - 1, dividend.span.lowest >= 0 ? dividend.span.highest : INFINITY)};
+  return rest;
+}
+
+Number Integers::choose(Claim condition, const Number& ifTrue, const Number& ifFalse) {
+  if (condition.isTrue() || condition.isFalse()) return condition.isTrue() ? ifTrue : ifFalse;
+  const Bounds span{std::min(ifTrue.span.lowest, ifFalse.span.lowest),
+                    std::max(ifTrue.span.highest, ifFalse.span.highest)};
+  if (ifTrue.terms == ifFalse.terms) return {ifTrue.terms, span};
+  const z3::expr& holds = theory_->conditionOf(condition);
+  Theory::Atom atom{z3::ite(holds, theory_->expressionOf(ifTrue), theory_->expressionOf(ifFalse)), span};
+  if (ifTrue.constant() && ifFalse.constant())
+    atom.cases = {{holds, *ifTrue.constant()}, {!holds, *ifFalse.constant()}};
+  return theory_->numberOf(std::move(atom));
+}
+
+Number Integers::lookUp(const Number& index, llvm::ArrayRef<int64_t> values) {
+  const auto last = static_cast<int64_t>(values.size()) - 1;
+  if (const std::optional<int64_t> at = index.constant())
+    return constant(values[*at >= 0 && *at < last ? *at : last]);
+  z3::context& context = theory_->context();
+  const z3::expr position = theory_->expressionOf(index);
+  Theory::Atom atom{context.int_val(values.back())};
+  const auto [lowest, highest] = std::ranges::minmax(values);
+  atom.span = outwards(static_cast<double>(lowest), static_cast<double>(highest));
+  for (int64_t at = 0; at < last; ++at) {
+    if (values[at] == values.back() || !Bounds{static_cast<double>(at), static_cast<double>(at)}.isWithin(
+                                           index.span.lowest, index.span.highest))
+      continue;
+    atom.cases.emplace_back(position == context.int_val(at), values[at]);
+    atom.value = z3::ite(atom.cases.back().first, context.int_val(values[at]), atom.value);
+  }
+  if (atom.cases.empty()) return constant(values.back());
+  atom.cases.emplace_back(context.bool_val(true), values.back());
+  return theory_->numberOf(std::move(atom));
+}
+
+Claim Integers::less(const Number& left, const Number& right) {
+  const Bounds gap = subtract(right, left).span;
+  if (gap.lowest > 0 || gap.highest <= 0) return {gap.lowest > 0 ? Claim::kTrue : Claim::kFalse};
+  return theory_->claimOf(theory_->expressionOf(left) < theory_->expressionOf(right));
+}
+
+Claim Integers::equal(const Number& left, const Number& right) {
+  const Bounds gap = subtract(right, left).span;
+  if (gap.isWithin(0, 0) || gap.lowest > 0 || gap.highest < 0)
+    return {gap.isWithin(0, 0) ? Claim::kTrue : Claim::kFalse};
+  return theory_->claimOf(theory_->expressionOf(left) == theory_->expressionOf(right));
+}
+
+Claim Integers::negation(Claim claim) {
+  if (claim.isTrue() || claim.isFalse()) return {claim.isTrue() ? Claim::kFalse : Claim::kTrue};
+  const z3::expr condition = theory_->conditionOf(claim);
+  return theory_->claimOf(condition.is_not() ? condition.arg(0) : !condition);
+}
+
+Claim Integers::both(Claim first, Claim second) {
+  if (first.isTrue() || second.isFalse() || first.id == second.id) return second;
+  if (second.isTrue() || first.isFalse()) return first;
+  return theory_->claimOf(theory_->conditionOf(first) && theory_->conditionOf(second));
+}
+
+bool Integers::isImpossible(Claim claim) { return theory_->isImpossible(claim); }
+uint64_t Integers::work() const { return theory_->work(); }
+
+} // namespace cudalint

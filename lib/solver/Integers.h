@@ -1,0 +1,81 @@
+// Questions about unbounded integers. A number is kept as a polynomial, and factored before Z3 sees it. Z3
+// gets each product of unknowns as a variable of its own, with the laws that order two products with a common
+// factor. That is weaker than multiplication, so "impossible" still holds, and it decides `row * n + column`
+// at once.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include <cmath>
+#include <map>
+#include <memory>
+#include <optional>
+
+namespace cudalint {
+
+/// Both ends included. They are rounded outwards where a double cannot hold them.
+struct Bounds {
+  double lowest = -INFINITY;
+  double highest = INFINITY;
+
+  bool isWithin(double least, double most) const { return lowest >= least && highest <= most; }
+};
+
+struct Number {
+  /// The coefficient of each sorted list of factors. The empty list has the constant.
+  std::map<llvm::SmallVector<unsigned, 3>, int64_t> terms;
+  Bounds span{0, 0};
+
+  std::optional<int64_t> constant() const;
+};
+
+/// A statement about numbers.
+struct Claim {
+  static constexpr unsigned kFalse = 0;
+  static constexpr unsigned kTrue = 1;
+  unsigned id = kTrue;
+
+  bool isTrue() const { return id == kTrue; }
+  bool isFalse() const { return id == kFalse; }
+};
+
+class Integers {
+public:
+  Integers();
+  ~Integers();
+
+  static Number constant(int64_t value);
+  /// A function of which only the span of its values is known; without arguments, a variable. Products are
+  /// factored by one that `isSize`.
+  Number unknown(uint64_t function, llvm::ArrayRef<Number> arguments, Bounds span, bool isSize = false);
+
+  Number add(const Number& left, const Number& right);
+  Number subtract(const Number& left, const Number& right) {
+    return add(left, multiply(right, constant(-1)));
+  }
+  Number multiply(const Number& left, const Number& right);
+  /// Rounded down. Both are unknown unless the divisor is positive.
+  Number quotient(const Number& dividend, const Number& divisor);
+  Number remainder(const Number& dividend, const Number& divisor);
+  Number choose(Claim condition, const Number& ifTrue, const Number& ifFalse);
+  /// `values[index]`; for any other index, the last. Multiplying by it stays linear.
+  Number lookUp(const Number& index, llvm::ArrayRef<int64_t> values);
+
+  Claim less(const Number& left, const Number& right);
+  Claim atMost(const Number& left, const Number& right) { return negation(less(right, left)); }
+  Claim equal(const Number& left, const Number& right);
+  Claim negation(Claim claim);
+  Claim both(Claim first, Claim second);
+  Claim either(Claim first, Claim second) { return negation(both(negation(first), negation(second))); }
+
+  /// False also if Z3 does not know. Its work is counted.
+  bool isImpossible(Claim claim);
+  uint64_t work() const;
+
+private:
+  class Theory;
+  std::unique_ptr<Theory> theory_;
+};
+
+} // namespace cudalint

@@ -1,0 +1,152 @@
+"""`--prove`. PROOF_KERNELS sets how many random kernels are compared with running them."""
+
+import os
+
+from cli.proof_oracle import Kernel
+from harness import ProjectTest
+
+PER_FILE = 50
+
+REDUCTION = """\
+__global__ void k(const float* in, float* out, int n) {
+  __shared__ float part[256];
+  float sum = 0;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) sum += in[i];
+  part[threadIdx.x] = sum;
+  __syncthreads();
+  for (int s = blockDim.x / 2; s > 0; s >>= 1) {
+    if (threadIdx.x < s) part[threadIdx.x] += part[threadIdx.x + s];
+    __syncthreads();
+  }
+  if (threadIdx.x == 0) atomicAdd(out, part[0]);
+}
+void run(const float* in, float* out, int n, int blocks) { k<<<blocks, 256>>>(in, out, n); }
+"""
+
+PRODUCT = """\
+__global__ void k(const float* a, const float* b, float* c, int n) {
+  __shared__ float left[16][16], right[16][16];
+  const int x = threadIdx.x, y = threadIdx.y, row = blockIdx.y * 16 + y, column = blockIdx.x * 16 + x;
+  float sum = 0;
+  for (int first = 0; first < n; first += 16) {
+    left[y][x ^ y] = row < n && first + x < n ? a[row * n + first + x] : 0;
+    right[y][x] = column < n && first + y < n ? b[(first + y) * n + column] : 0;
+    __syncthreads();
+    for (int i = 0; i < 16; ++i) sum += left[y][i ^ y] * right[i][x];
+    __syncthreads(); // last
+  }
+  if (row < n && column < n) c[row * n + column] = sum;
+}
+void run(const float* a, const float* b, float* c, int n) {
+  k<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16)>>>(a, b, c, n);
+}
+"""
+
+PITCHED = """\
+__global__ void k(float* m, int rows, int cols, int ld) {
+  const int row = blockIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row < rows && col < cols) m[size_t(row) * ld + col] *= 2;
+}
+"""
+
+STAGED = """\
+__global__ void k(float* v) {
+  __shared__ float tile[64];
+  tile[threadIdx.x] = v[blockIdx.x * blockDim.x + threadIdx.x];
+  __syncthreads();
+  v[blockIdx.x * blockDim.x + threadIdx.x] = tile[blockDim.x - 1 - threadIdx.x];
+}
+"""
+
+
+class ProofsTest(ProjectTest):
+    def proofs(self, source, *args):
+        self.write("k.cu", source)
+        (kernel,) = self.lint_json("--prove", "k.cu", *args).kernels
+        return kernel["proofs"]
+
+    def verdicts(self, source, *args):
+        proofs = self.proofs(source, *args)
+        return proofs["data-race"], proofs["out-of-bounds"]
+
+    def test_a_reduction_and_a_tiled_product_are_proved_for_all_sizes(self):
+        self.assertEqual(self.verdicts(REDUCTION), ("proved", "proved"))
+        self.assertEqual(self.verdicts(PRODUCT), ("proved", "proved"))
+        self.assertIn("'c' has at least n * n elements", self.proofs(PRODUCT)["assumptions"])
+
+    def test_a_finding_refutes(self):
+        self.assertEqual(self.verdicts(PRODUCT.replace("__syncthreads(); // last", "")), ("refuted", "proved"))
+        self.assertEqual(self.verdicts(REDUCTION.replace("[256]", "[255]"))[1], "refuted")
+
+    def test_what_triage_excuses_is_not_proved(self):
+        excused = {
+            "equal stores": "__global__ void k(int* flag) { *flag = 1; }",
+            "loaded indices": "__global__ void k(const int* to, int* v) { v[to[threadIdx.x]] = threadIdx.x; }",
+            "strides": PITCHED,
+        }
+        for name, source in excused.items():
+            self.assertEqual(self.verdicts(source)[0], "unknown", name)
+
+    def test_the_missing_assertion_is_named_and_completes_the_proof(self):
+        reason = self.proofs(PITCHED)["reasons"]["data-race"]
+        self.assertEqual((reason["assert"], [place["line"] for place in reason["places"]]), ("ld >= cols", [3, 3]))
+        asserted = "#include <cassert>\n" + PITCHED.replace("  if (row", "  assert(ld >= cols);\n  if (row")
+        self.assertEqual(self.verdicts(asserted)[0], "proved")
+
+    def test_a_guessed_block_proves_nothing_and_a_stated_one_is_listed(self):
+        self.assertEqual(self.proofs(STAGED)["proved_array_accesses"], 0)
+        stated = self.proofs(STAGED, "--block=64")
+        self.assertEqual((stated["data-race"], stated["proved_array_accesses"]), ("proved", 2))
+        self.assertIn("the block is (64,1,1)", stated["assumptions"])
+
+    def test_one_buffer_passed_twice_is_one_buffer(self):
+        source = (
+            "__global__ void k(float* to, float* from) { to[threadIdx.x] = from[threadIdx.x + 1]; }\n"
+            "void run(float* a, float* b) { k<<<1, 64>>>(a, SECOND); }\n"
+        )
+        self.assertEqual(self.verdicts(source.replace("SECOND", "b"))[0], "proved")
+        self.assertNotEqual(self.verdicts(source.replace("SECOND", "a"))[0], "proved")
+
+    def test_the_later_turns_of_a_host_loop_count(self):
+        source = (
+            "__global__ void k(int at) { __shared__ volatile int seen[4096]; seen[at] = 1; }\n"
+            "int next(int);\n"
+            "void run(int turns) { int at = 0; for (int i = 0; i < turns; ++i) { k<<<1, 1>>>(at); at = at * 3 + 1; } }\n"
+        )
+        self.assertNotEqual(self.verdicts(source)[1], "proved")
+
+    def test_a_kernel_that_was_examined_in_part_is_not_proved(self):
+        source = "__device__ void elsewhere(float*);\n__global__ void k(float* v) { elsewhere(v); }\n"
+        self.assertEqual(self.verdicts(source), ("unknown", "unknown"))
+
+    def test_the_summary_and_the_report_show_it(self):
+        self.write("k.cu", REDUCTION)
+        outcome = self.lint("--prove", "--report", "k.cu")
+        self.assertIn("1 kernel: 1 proved race-free, 1 in bounds.", outcome.err)
+        self.assertRegex(outcome.out, r"races +proved\n +bounds +proved\n +given that +no sum")
+        self.assertNotIn("proofs", self.lint_json("k.cu").kernels[0])
+
+    def test_the_config_keeps_a_kernel_proved(self):
+        self.write(".cudalint.yaml", "prove: {k: data-race}\n")
+        self.write("k.cu", STAGED)
+        self.assertEqual(self.checks("k.cu", "--select=data-race"), [])
+        self.write("k.cu", PITCHED)
+        self.assertEqual(self.checks("k.cu", "--select=data-race"), [("k.cu", "not-proved")])
+        self.write(".cudalint.yaml", "prove: [k]\n")
+        self.write("k.cu", STAGED)
+        self.assertEqual(self.checks("k.cu", "--select=data-race"), [("k.cu", "not-proved")])
+        self.write(".cudalint.yaml", "prove: {k: races}\n")
+        self.assertIn("expected data-race or out-of-bounds, not 'races'", self.lint("k.cu").err)
+
+    def test_each_proof_agrees_with_running_every_thread(self):
+        kernels = [Kernel(seed) for seed in range(int(os.environ.get("PROOF_KERNELS", "300")))]
+        for first in range(0, len(kernels), PER_FILE):
+            self.write(f"{first}/k.cu", "".join(kernel.source() for kernel in kernels[first : first + PER_FILE]))
+        outcome = self.lint_json("--prove", "--no-cache", "--select=data-race", ".")
+        proofs = {kernel["name"]: kernel["proofs"] for kernel in outcome.kernels}
+        for check in ("data-race", "out-of-bounds"):
+            right = {kernel.name for kernel in kernels if check not in kernel.faults()}
+            proved = {name for name, each in proofs.items() if each[check] == "proved"}
+            self.assertEqual(proved - right, set(), check)
+            self.assertGreater(len(proved), 0.7 * len(right), check)
+            self.assertGreater(len(kernels) - len(right), 0.05 * len(kernels), check)
