@@ -39,7 +39,7 @@ STAGES = {
 LAYERS = {Path(folder).name for folder in MAY_USE}
 BUILT_IN_HEADERS = REPOSITORY / "lib/frontend/headers/include"
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
-CLASS = re.compile(r"^(?:struct|class) (\w+)[^;\n]*\{", re.MULTILINE)
+CLASS = re.compile(r"^(?:struct|class) (\w+(?:::\w+)*)[^;\n]*\{", re.MULTILINE)
 
 
 def provider_of(header: str) -> str | None:

@@ -29,7 +29,7 @@ const RegisteredCheck kCheck({
     .explanation = R"(
 The config's `prove` lists kernels that must stay proved free of races and overruns. This fires on one that is not, with
 the reason, the accesses, and an assertion that would complete the proof if there is a simple one. The examples assume
-`prove: [scale]`.
+`prove: {scale: data-race}`.
 
 It is on whatever `--select` says; `--ignore not-proved` turns it off.
 )",

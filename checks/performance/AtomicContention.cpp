@@ -43,7 +43,8 @@ const RegisteredCheck kCheck({
 Atomics on one address run one after another. Fires when most lanes of each warp aim at the same address and the
 result is not used.
 
-Quiet on one atomic per warp or block, on tickets whose result is used, and on addresses that data picks.
+Quiet on one atomic per warp or block, on tickets whose result is used, on addresses that data picks, and where the
+time model sees no gain.
 
 Reduce within the warp or the block first, and let one thread perform the atomic.
 )",

@@ -46,7 +46,7 @@ const RegisteredCheck kCheck({
 Constant memory serves one address at a time, so a warp that reads 32 takes 32 turns. Fires when the index into a
 `__constant__` array differs between lanes, by thread index or by data.
 
-Quiet when all lanes read in step.
+Quiet when all lanes read in step, and where the time model sees no gain.
 
 Keep such a table in global memory, or copy it to shared memory.
 )",

@@ -34,7 +34,8 @@ const RegisteredCheck kCheck({
 The compiler cannot keep `sums[col]` in a register while other pointers may alias it, so each turn loads and stores
 it. Fires on a global element that a loop updates in place without moving on.
 
-Quiet when the pointer is `__restrict__` or `volatile`, and in loops with a barrier.
+Quiet when the pointer is `__restrict__` or `volatile`, in loops with a barrier, where nothing else in the loop can
+alias the element, and where the time model sees no gain.
 
 Accumulate in a local variable and store once.
 

@@ -6,7 +6,15 @@ namespace {
 /// nvcc 13 turns an index into a smaller array into selections; and into one of this size, if it sees its
 /// range.
 constexpr int64_t kLeastBytes = 32;
+/// It also selects from one of up to this size, if a thread only reads it, and once.
+constexpr int64_t kMostBytesReadOnce = 128;
 constexpr double kLeastShareOfRequests = 0.1;
+
+bool isSelectedFrom(llvm::ArrayRef<MeasuredAccess> accesses) {
+  const MeasuredAccess& first = accesses.front();
+  return accesses.size() == 1 && first.access.op == AccessOp::Load &&
+         first.cost.requests <= first.run.costs->warps && first.array.bytes <= kMostBytesReadOnce;
+}
 
 void reportArray(CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses) {
   const MeasuredAccess& first = accesses.front();
@@ -19,7 +27,8 @@ void reportArray(CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses)
                : 0;
   }
   // The compiler's own word overrules the guess.
-  const bool isInRegisters = first.kernel.resources && first.kernel.resources->stackBytes == 0;
+  const bool isInRegisters =
+      first.kernel.resources ? first.kernel.resources->stackBytes == 0 : isSelectedFrom(accesses);
   if (own < kLeastShareOfRequests * all || isInRegisters) return;
   FindingBuilder finding =
       context.reportCost(first, llvm::formatv("'{0}' is indexed at run time, which puts it in local memory; "
@@ -63,7 +72,8 @@ const RegisteredCheck kCheck({
 Registers cannot be indexed, so an array whose index is known only at run time goes to local memory, which is as
 slow as global memory. With `--resources` it also fires on registers that the compiler spills.
 
-Quiet on arrays whose loops unroll, and on accesses that are a negligible part of the kernel.
+Quiet on arrays whose loops unroll, and where the time model sees no gain. Also quiet where nvcc picks from registers
+with comparisons: in arrays of a few words, and in those of up to 128 bytes that a thread reads once.
 
 Give the loops constant bounds, pick elements with comparisons, or move the array to shared memory.
 )",

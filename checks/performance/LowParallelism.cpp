@@ -56,7 +56,7 @@ const RegisteredCheck kCheck({
 A block runs on one SM, and a GPU has dozens. Fires when one thread, or far fewer blocks than the target has SMs,
 work through a large array. A size that the source leaves open counts as large.
 
-Quiet on small set-up kernels and on the last step of a reduction.
+Quiet on small set-up kernels, on the last step of a reduction, and where the time model sees no gain.
 
 Size the grid by the data.
 

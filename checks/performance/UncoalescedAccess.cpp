@@ -64,8 +64,8 @@ const RegisteredCheck kCheck({
     .summary = "Neighbouring lanes touch global memory far apart",
     .explanation = R"(
 Global memory moves in 32-byte sectors. Fires when the lanes of a warp spread over sectors whose other bytes they do
-not use: strides, columns, a chunk per thread, `threadIdx.x` on the rows, blocks narrower than a sector. Stores count for more than loads, as no
-cache merges them.
+not use: strides, columns, a chunk per thread, `threadIdx.x` on the rows, blocks narrower than a sector. Stores count
+for more than loads, as no cache merges them.
 
 Quiet on neighbouring loads that together use their sectors, broadcasts, gathers, misalignment, a stride that may
 well be 1, cuRAND's states, and accesses that are a negligible part of the kernel's traffic.

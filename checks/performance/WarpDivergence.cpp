@@ -56,7 +56,8 @@ A warp runs both sides of a branch one after the other, each with some of its la
 branch on the thread index splits most warps and both sides do real work, when it leaves interleaved lanes idle
 around real work, and on reductions that pick their threads with `tid % (2 * s) == 0`.
 
-Quiet on tiny arms, guards at the edge of the data, single leaders, and branches on data.
+Quiet on tiny arms, guards at the edge of the data, single leaders, branches on data, and where the time model sees no
+gain.
 
 Branch on the warp's index, or pack the working threads together, as in `if (tid < s)`.
 )",

@@ -6,7 +6,7 @@
 namespace cudalint::gpu {
 namespace {
 
-/// The share of a data sheet's bandwidth that the calibrated cards reach.
+/// The share of a data sheet's bandwidth that an H200 reaches in tools/calibrate.
 constexpr double kReached = 0.89;
 
 constexpr std::array kCards{
@@ -16,7 +16,7 @@ constexpr std::array kCards{
     Card{"rtx3090", "an RTX 3090", 86, 82, 1695, 936 * kReached, 6, 4, 1.0 / 16},
     Card{"rtx4090", "an RTX 4090", 89, 128, 2520, 1008 * kReached, 72, 4, 1.0 / 16},
     Card{"l4", "an L4", 89, 58, 2040, 300 * kReached, 48, 4, 1.0 / 16},
-    Card{"h100", "an H100", 90, 132, 1980, 3000, 50, 4, 2},
+    Card{"h100", "an H100", 90, 132, 1980, 3350 * kReached, 50, 4, 2},
     Card{"h200", "an H200", 90, 132, 1980, 4250, 60, 4, 2},
     Card{"b200", "a B200", 100, 148, 1965, 8000 * kReached, 126, 4, 2},
     Card{"rtx5090", "an RTX 5090", 120, 170, 2410, 1792 * kReached, 96, 4, 1.0 / 16},

@@ -84,6 +84,19 @@ json::Value fixAllByEdit(json::Value edit) {
   return withFields(fixAllAction(), json::Object{{"edit", std::move(edit)}});
 }
 
+json::Array asCommands(json::Array actions) {
+  for (json::Value& action : actions) {
+    json::Object fields = std::move(*action.getAsObject());
+    if (json::Value* command = fields.get("command"))
+      action = std::move(*command);
+    else
+      action = json::Object{{"title", std::move(fields["title"])},
+                            {"command", kEditCommand},
+                            {"arguments", json::Array{std::move(fields["edit"])}}};
+  }
+  return actions;
+}
+
 json::Value editTowards(llvm::StringRef text, const Document& document, const EditRules& rules) {
   // Whole lines from the first that differs to the last, so that the cursor and marks elsewhere stay put.
   const llvm::StringRef old = document.text;

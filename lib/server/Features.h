@@ -7,6 +7,7 @@ namespace cudalint::lsp {
 
 inline constexpr llvm::StringLiteral kFixAllKind = "source.fixAll.cudalint";
 inline constexpr llvm::StringLiteral kFixAllCommand = "cudalint.fixAll";
+inline constexpr llvm::StringLiteral kEditCommand = "cudalint.applyEdit";
 
 llvm::json::Value diagnosticOf(const Finding& finding, Places& places);
 
@@ -31,6 +32,9 @@ llvm::json::Array quickFixesIn(const protocol::Range& range, const LintResult& r
 /// The action that applies all safe fixes: through the command, or with their edit at hand.
 llvm::json::Value fixAllByCommand(const Document& document);
 llvm::json::Value fixAllByEdit(llvm::json::Value edit);
+
+/// For a client that knows no other form of action.
+llvm::json::Array asCommands(llvm::json::Array actions);
 
 /// The edit that turns the document's text into `text`.
 llvm::json::Value editTowards(llvm::StringRef text, const Document& document, const EditRules& rules);

@@ -51,6 +51,9 @@ std::string unicodeOf(llvm::StringRef text) { return json::isUTF8(text) ? text.s
 bool fromJSON(const json::Value& value, InitializeParams& params, json::Path) {
   params.hasVersionedEdits =
       member(value, {"capabilities", "workspace", "workspaceEdit", "documentChanges"}) == true;
+  params.takesActionLiterals =
+      member(value, {"capabilities", "textDocument", "codeAction", "codeActionLiteralSupport"}) != nullptr;
+  params.appliesEdits = member(value, {"capabilities", "workspace", "applyEdit"}) == true;
   return true;
 }
 
@@ -78,8 +81,10 @@ bool fromJSON(const json::Value& value, ActionParams& params, json::Path path) {
 }
 
 bool fromJSON(const json::Value& value, CommandParams& params, json::Path path) {
+  if (const json::Array* arguments = member(value, {"arguments"}).getAsArray())
+    params.arguments.assign(arguments->begin(), arguments->end());
   json::ObjectMapper fields(value, path);
-  return fields && fields.map("command", params.command) && fields.mapOptional("arguments", params.arguments);
+  return fields && fields.map("command", params.command);
 }
 
 } // namespace cudalint::lsp

@@ -27,6 +27,10 @@ std::string unicodeOf(llvm::StringRef text);
 struct InitializeParams {
   /// The client can refuse an edit that was made for an older version.
   bool hasVersionedEdits = false;
+  /// Otherwise it takes only commands for code actions.
+  bool takesActionLiterals = false;
+  /// The server may ask it to apply an edit.
+  bool appliesEdits = false;
 };
 
 struct DocumentParams {
@@ -56,7 +60,7 @@ struct ActionParams {
 
 struct CommandParams {
   std::string command;
-  std::vector<std::string> arguments;
+  std::vector<llvm::json::Value> arguments;
 };
 
 bool fromJSON(const llvm::json::Value& value, InitializeParams& params, llvm::json::Path path);

@@ -110,14 +110,17 @@ private:
   void initialize(const InitializeParams& params, Reply reply) {
     isInitialized_ = true;
     rules_.isVersioned = params.hasVersionedEdits;
+    abilities_ = params;
     constexpr int kWholeText = static_cast<int>(protocol::TextDocumentSyncKind::Full);
     json::Object capabilities{
         {"positionEncoding", "utf-16"},
         {"textDocumentSync", json::Object{{"openClose", true}, {"change", kWholeText}, {"save", true}}},
         {"hoverProvider", true},
-        {"codeActionProvider",
-         json::Object{{"codeActionKinds", json::Array{protocol::CodeAction::kQuickFix, kFixAllKind}}}},
-        {"executeCommandProvider", json::Object{{"commands", json::Array{kFixAllCommand}}}}};
+        {"codeActionProvider", params.appliesEdits},
+        {"executeCommandProvider", json::Object{{"commands", json::Array{kFixAllCommand, kEditCommand}}}}};
+    if (params.takesActionLiterals)
+      capabilities["codeActionProvider"] =
+          json::Object{{"codeActionKinds", json::Array{protocol::CodeAction::kQuickFix, kFixAllKind}}};
     reply(json::Object{{"capabilities", std::move(capabilities)},
                        {"serverInfo", json::Object{{"name", "cudalint"}, {"version", version_}}}});
   }
@@ -153,7 +156,8 @@ private:
   }
 
   void offerActions(const ActionParams& params, Reply reply) {
-    if (!workbench_.has(params.document.uri) || !params.range) return reply(json::Array());
+    const bool canEdit = abilities_.takesActionLiterals || abilities_.appliesEdits;
+    if (!workbench_.has(params.document.uri) || !params.range || !canEdit) return reply(json::Array());
     auto answer = [this, params, reply = std::move(reply)](const Document* document,
                                                            const LintResult& result) mutable {
       if (!document) return reply(staleness());
@@ -167,11 +171,16 @@ private:
     json::Array actions;
     if (params.only.empty() || admits(params.only, protocol::CodeAction::kQuickFix))
       actions = quickFixesIn(*params.range, result, document, rules_);
-    if (hasSafeFix(result) && admits(params.only, kFixAllKind))
+    if (hasSafeFix(result) &&
+        (params.only.empty() ? !abilities_.appliesEdits : admits(params.only, kFixAllKind)))
       return offerFixAll(document.uri, std::move(actions), std::move(reply));
     // Editors ask at every move of the cursor, so the fixes are tried only once this is chosen.
     if (hasSafeFix(result) && params.only.empty()) actions.push_back(fixAllByCommand(document));
-    reply(std::move(actions));
+    reply(inClientsForm(std::move(actions)));
+  }
+
+  json::Array inClientsForm(json::Array actions) const {
+    return abilities_.takesActionLiterals ? std::move(actions) : asCommands(std::move(actions));
   }
 
   void offerFixAll(const std::string& uri, json::Array others, Reply reply) {
@@ -179,25 +188,35 @@ private:
                    reply = std::move(reply)](const Document* document, const std::string& text) mutable {
       if (!document) return reply(staleness());
       if (text != document->text) actions.push_back(fixAllByEdit(editTowards(text, *document, rules_)));
-      reply(std::move(actions));
+      reply(inClientsForm(std::move(actions)));
     };
     workbench_.whenFixed(uri, std::move(answer));
   }
 
   void executeCommand(const CommandParams& params, Reply reply) {
-    if (params.command != kFixAllCommand || params.arguments.empty() ||
-        !workbench_.has(params.arguments.front()))
-      return reply(refusal(ErrorCode::InvalidParams,
-                           "the one command is " + kFixAllCommand + ", with an open document's URI"));
+    if (!abilities_.appliesEdits)
+      return reply(refusal(ErrorCode::InvalidRequest, "commands need the capability workspace.applyEdit"));
+    const json::Value argument = params.arguments.empty() ? nullptr : params.arguments.front();
+    if (params.command == kEditCommand && argument.getAsObject()) {
+      askToApply(argument);
+      return reply(nullptr);
+    }
+    const std::string uri = argument.getAsString().value_or("").str();
+    if (params.command != kFixAllCommand || !workbench_.has(uri))
+      return reply(refusal(ErrorCode::InvalidParams, "the commands are " + kFixAllCommand +
+                                                         ", with an open document's URI, and " +
+                                                         kEditCommand + ", with an edit"));
     auto answer = [this, reply = std::move(reply)](const Document* document,
                                                    const std::string& text) mutable {
       if (!document) return reply(staleness());
-      if (text != document->text)
-        client_.call("workspace/applyEdit", json::Object{{"edit", editTowards(text, *document, rules_)}},
-                     ++requests_);
+      if (text != document->text) askToApply(editTowards(text, *document, rules_));
       reply(nullptr);
     };
-    workbench_.whenFixed(params.arguments.front(), std::move(answer));
+    workbench_.whenFixed(uri, std::move(answer));
+  }
+
+  void askToApply(json::Value edit) {
+    client_.call("workspace/applyEdit", json::Object{{"edit", std::move(edit)}}, ++requests_);
   }
 
   StringRef version_;
@@ -205,6 +224,7 @@ private:
   protocol::JSONTransport client_{stdin, llvm::outs()};
   protocol::MessageHandler handler_{client_};
   Workbench workbench_;
+  InitializeParams abilities_;
   EditRules rules_;
   int64_t requests_ = 0;
   bool isInitialized_ = false;

@@ -112,6 +112,15 @@ class LedgerTest(ProjectTest):
         [kernel] = self.lint_json("--select=data-race").kernels
         return kernel
 
+    def test_the_summary_gives_the_config_line_for_a_guessed_launch(self):
+        self.write("k.cu", "template <int N>\n__global__ void sum(int* total) { *total += threadIdx.x * N; }\n"
+                   "template __global__ void sum<2>(int*);\n")
+        [line] = [line.strip() for line in self.lint().err.splitlines() if "launches:" in line]
+        self.write(".cudalint.yaml", line)
+        outcome = self.lint()
+        self.assertIn("[data-race]", outcome.out)
+        self.assertNotIn("guessed", outcome.err)
+
     def test_accesses_are_counted(self):
         kernel = self.kernel_of(STAGE)
         self.assertEqual((kernel["status"], kernel["reason"]), ("analyzed", None))

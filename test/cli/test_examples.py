@@ -16,6 +16,7 @@ class ExamplesTest(ProjectTest):
             self.assertEqual(list(examples), ["Bad", "Good"], check)
             for kind, code in examples.items():
                 self.write(f"{check}/{kind}.cu", code)
+        self.write("not-proved/.cudalint.yaml", "prove: {scale: data-race}\n")
 
         outcome = self.lint_json("--select=all", f"--cuda-path={toolkit}")
         self.assertEqual(outcome.status, 1, outcome.err)

@@ -12,6 +12,10 @@ from cli.programs import BROKEN, CLEAN, CONFLICT_LINE, CONFLICTED, ENDLESS, RACY
 from harness import CUDALINT, REPOSITORY, ProjectTest, children_of, wait_until
 
 WHOLE = {"start": {"line": 0, "character": 0}, "end": {"line": 99, "character": 0}}
+VERSIONED = {"workspaceEdit": {"documentChanges": True}}
+KINDS = {"codeActionKind": {"valueSet": ["quickfix", "source"]}}
+LITERALS = {"textDocument": {"codeAction": {"codeActionLiteralSupport": KINDS}}}
+PADDED = CONFLICTED.replace("[32][32]", "[32][32 + 1]")
 
 
 def edited(text, edits):
@@ -31,10 +35,12 @@ class ServerTest(ProjectTest):
         super().setUp()
         self.write(".cudalint.yaml", "select: data-race, bank-conflict")
         self.file = self.write("a ü.cu", CLEAN)
+        self.connect({"workspace": {"applyEdit": True, **VERSIONED}, **LITERALS})
+
+    def connect(self, capabilities):
         self.client = Client(self.root)
         self.addCleanup(self.client.close)
-        capabilities = {"workspace": {"workspaceEdit": {"documentChanges": True}}}
-        self.client.request("initialize", {"capabilities": capabilities})
+        return self.client.request("initialize", {"capabilities": capabilities})["result"]["capabilities"]
 
     def ask(self, method, **params):
         return self.client.request(
@@ -161,7 +167,32 @@ class ServerTest(ProjectTest):
         self.client.notify("workspace/executeCommand", fix_all["command"], id="fix")
         request = self.client.wait_for(lambda message: message.get("method") == "workspace/applyEdit")
         [change] = request["params"]["edit"]["documentChanges"]
-        self.assertEqual(edited(CONFLICTED, change["edits"]), CONFLICTED.replace("[32][32]", "[32][32 + 1]"))
+        self.assertEqual(edited(CONFLICTED, change["edits"]), PADDED)
+
+    def test_a_client_that_knows_only_commands_gets_each_fix_as_one(self):
+        self.assertIs(self.connect({"workspace": {"applyEdit": True}})["codeActionProvider"], True)
+        self.client.open(self.file, CONFLICTED)
+        fix, _, fix_all = self.ask("codeAction", range=WHOLE, context={})["result"]
+        for command in (fix, fix_all):
+            self.assertEqual(command.keys(), {"title", "command", "arguments"})
+            self.client.notify("workspace/executeCommand", command, id=command["command"])
+            request = self.client.wait_for(lambda message: message.get("method") == "workspace/applyEdit")
+            [edits] = request["params"]["edit"]["changes"].values()
+            self.assertEqual(edited(CONFLICTED, edits), PADDED)
+
+    def test_a_client_that_cannot_be_asked_to_edit_gets_the_edits_at_once(self):
+        self.connect(LITERALS)
+        self.client.open(self.file, CONFLICTED)
+        *_, fix_all = self.ask("codeAction", range=WHOLE, context={})["result"]
+        [edits] = fix_all["edit"]["changes"].values()
+        self.assertEqual(edited(CONFLICTED, edits), PADDED)
+        command = {"command": "cudalint.fixAll", "arguments": [self.file.as_uri()]}
+        self.assertIn("applyEdit", self.client.request("workspace/executeCommand", command)["error"]["message"])
+
+    def test_a_client_that_can_do_neither_gets_no_actions(self):
+        self.assertIs(self.connect({})["codeActionProvider"], False)
+        self.client.open(self.file, CONFLICTED)
+        self.assertEqual(self.ask("codeAction", range=WHOLE, context={})["result"], [])
 
     def test_a_hang_or_a_crash_holds_up_no_other_file(self):
         self.client.open(self.file, ENDLESS)

@@ -48,7 +48,8 @@ __global__ void readPastL1(const float* in, size_t mask, int stride, float* out)
   float sum = 0;
 #pragma unroll
   for (int turn = 0; turn < 16; ++turn)
-    sum += __ldcg(in + ((threadNumber() + size_t{gridDim.x} * blockDim.x * turn + 4096 * turn) * stride & mask));
+    sum +=
+        __ldcg(in + ((threadNumber() + size_t{gridDim.x} * blockDim.x * turn + 4096 * turn) * stride & mask));
   if (sum == 1) *out = sum;
 }
 
@@ -57,7 +58,9 @@ __global__ void write(float* out, size_t mask, int stride) {
     out[(threadNumber() + size_t{gridDim.x} * blockDim.x * turn + 4096 * turn) * stride & mask] = 0;
 }
 
-__global__ void add(float* out, size_t mask, int stride) { atomicAdd(out + (threadNumber() * stride & mask), 1.0f); }
+__global__ void add(float* out, size_t mask, int stride) {
+  atomicAdd(out + (threadNumber() * stride & mask), 1.0f);
+}
 
 __global__ void addFromOneLane(float* out) {
   if (threadIdx.x % 32 == 0) atomicAdd(out, 1.0f);
@@ -84,7 +87,8 @@ __global__ void chase(const unsigned* chain, int hops, float* cyclesPerHop) {
 }
 
 __global__ void spin(long long cycles) {
-  for (const long long start = clock64(); clock64() - start < cycles;) {}
+  for (const long long start = clock64(); clock64() - start < cycles;) {
+  }
 }
 
 float latencyOver(size_t bytes, int hops, float* memory, float* result) {
@@ -112,31 +116,34 @@ int main() {
   constexpr long long kSpin = 100'000'000;
   const double cyclesPerMicrosecond = kSpin / microsecondsOf([] { spin<<<1, 1>>>(kSpin); });
   const auto cyclesOf = [&](auto launch) { return microsecondsOf(launch) * cyclesPerMicrosecond; };
-  std::printf("%s: %d SMs, %.0f MHz, %d MiB of L2\n", card.name, card.multiProcessorCount, cyclesPerMicrosecond,
-              card.l2CacheSize >> 20);
+  std::printf("%s: %d SMs, %.0f MHz, %d MiB of L2\n", card.name, card.multiProcessorCount,
+              cyclesPerMicrosecond, card.l2CacheSize >> 20);
 
   auto* vectors = reinterpret_cast<float4*>(memory);
   constexpr size_t kHalf = kBytes / 2 / sizeof(float4);
-  std::printf("DRAM, copying: %.0f GB/s\n",
-              kBytes / microsecondsOf([&] { copy<<<kHalf / kBlock, kBlock>>>(vectors, vectors + kHalf); }) / 1000);
+  std::printf("DRAM, copying: %.0f GB/s\n", kBytes / microsecondsOf([&] {
+                                              copy<<<kHalf / kBlock, kBlock>>>(vectors, vectors + kHalf);
+                                            }) / 1000);
 
   constexpr int kBlocks = 1 << 16;
   constexpr double kThreads = double{kBlocks} * kBlock;
   constexpr size_t kInL2 = 8 * kMiB / sizeof(float) - 1;
   for (const int stride : {1, 8, 32}) {
     const double sectors = kThreads / (stride == 1 ? 8 : 1);
-    std::printf("L2 sectors per cycle, lanes %d words apart: %.1f read, %.1f written, %.1f added to\n", stride,
-                16 * sectors / cyclesOf([&] { readPastL1<<<kBlocks, kBlock>>>(memory, kInL2, stride, result); }),
-                16 * sectors / cyclesOf([&] { write<<<kBlocks, kBlock>>>(memory, kInL2, stride); }),
-                sectors / cyclesOf([&] { add<<<kBlocks, kBlock>>>(memory, kInL2, stride); }));
+    std::printf(
+        "L2 sectors per cycle, lanes %d words apart: %.1f read, %.1f written, %.1f added to\n", stride,
+        16 * sectors / cyclesOf([&] { readPastL1<<<kBlocks, kBlock>>>(memory, kInL2, stride, result); }),
+        16 * sectors / cyclesOf([&] { write<<<kBlocks, kBlock>>>(memory, kInL2, stride); }),
+        sectors / cyclesOf([&] { add<<<kBlocks, kBlock>>>(memory, kInL2, stride); }));
   }
   std::printf("cycles per atomic on one address: %.2f from all lanes, %.2f from one lane of each warp\n",
               cyclesOf([&] { add<<<kBlocks, kBlock>>>(memory, 0, 0); }) / kThreads,
               cyclesOf([&] { addFromOneLane<<<kBlocks, kBlock>>>(memory); }) / (kThreads / 32));
   for (const int stride : {1, 8, 32, 33})
     std::printf("L1 cycles per request, lanes %d words apart: %.1f\n", stride,
-                cyclesOf([&] { readFromL1<<<card.multiProcessorCount * 8, kBlock>>>(memory, stride, result); }) /
-                    (8 * kBlock / 32 * 1024));
+                cyclesOf([&] {
+                  readFromL1<<<card.multiProcessorCount * 8, kBlock>>>(memory, stride, result);
+                }) / (8 * kBlock / 32 * 1024));
   for (const int threads : {32, 256, 1024})
     std::printf("cycles per empty block of %d: %.2f\n", threads,
                 cyclesOf([&] { nothing<<<1 << 20, threads>>>(); }) / (1 << 20));

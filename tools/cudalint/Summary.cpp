@@ -9,6 +9,7 @@
 #include <llvm/Support/FormatVariadic.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace cudalint {
@@ -98,6 +99,28 @@ void printBestChanges(llvm::ArrayRef<Finding> findings, const OutputOptions& opt
           << '\n';
 }
 
+/// Names the kernel whose guessed launch the most findings rest on.
+void printLaunchHint(const LintResult& result, llvm::raw_ostream& out) {
+  std::map<std::string_view, size_t> findingsOf;
+  for (const Finding& finding : result.findings)
+    ++findingsOf[finding.kernel];
+  const KernelReport* chosen = nullptr;
+  size_t most = 0;
+  for (const KernelReport& kernel : result.kernels)
+    if (kernel.launch && kernel.coverage.isLaunchGuessed && findingsOf[kernel.name] > most) {
+      chosen = &kernel;
+      most = findingsOf[kernel.name];
+    }
+  if (!chosen || !chosen->launch) return;
+  const auto listOf = [](const Dim3& size) {
+    return llvm::formatv("[{0}, {1}, {2}]", size.x, size.y, size.z).str();
+  };
+  const std::string name = printable(llvm::StringRef(chosen->name).split('<').first.str());
+  out << "The launch of '" << name << "' was guessed. Put its real sizes in .cudalint.yaml:\n  launches: {\""
+      << name << "\": {block: " << listOf(chosen->launch->block) << ", grid: " << listOf(chosen->launch->grid)
+      << "}}\n";
+}
+
 /// Findings that one fix cures count once.
 size_t countFixes(llvm::ArrayRef<Finding> findings, llvm::function_ref<bool(const Fix&)> isCounted) {
   std::set<std::pair<Range, std::string>> firstEdits;
@@ -135,6 +158,7 @@ void printSummary(const LintResult& result, size_t files, const OutputOptions& o
   printPartialKernels(result.kernels, options, out);
   printBestChanges(result.findings, options, out);
   printProofs(result.kernels, options, out);
+  printLaunchHint(result, out);
   out << counted(files, "file") << ", " << kernelTally(result.kernels) << ": "
       << findingTally(result.findings);
   if (result.baselined != 0) out << "; " << result.baselined << " in the baseline";

@@ -33,6 +33,8 @@ struct NarrowIndex {
   /// The 64-bit factors that it is multiplied with on its way, and the constant ones.
   std::vector<const llvm::Value*> factors;
   double scale = 1;
+  /// No division or cast follows the first of the operations.
+  bool isUndivided = false;
 };
 
 void collectOperations(const llvm::Value* value, const KernelFacts& facts,
@@ -60,7 +62,9 @@ void collectIndices(const llvm::Value* value, NarrowIndex path, const KernelFact
   if (value->getType()->isIntegerTy(32)) {
     llvm::SmallPtrSet<const llvm::Value*, 16> parts;
     collectOperations(value, facts, parts, path);
-    if (!path.operations.empty()) indices.push_back(std::move(path));
+    if (path.operations.empty()) return;
+    path.isUndivided = path.operations.front() == value;
+    indices.push_back(std::move(path));
     return;
   }
   if (const auto* address = llvm::dyn_cast<llvm::GEPOperator>(value)) {
@@ -284,9 +288,19 @@ private:
     if (fullness <= 1 && static_cast<double>(evaluate.signedValue(offset_)) > kMoreThanAnyCard)
       return std::nullopt;
     // Sizes that take it past the end of its array do not belong together.
-    if (fullness <= 1 && arrayBytes_ && evaluate.signedValue(offset_) > 2 * evaluate.signedValue(arrayBytes_))
+    if (arrayBytes_ &&
+        offsetAt(far, fullness > 1) > 2 * static_cast<double>(evaluate.signedValue(arrayBytes_)))
       return std::nullopt;
     return fullness;
+  }
+
+  /// Once the index wraps, only what it was meant to be tells where the access goes. Zero if that is unknown.
+  double offsetAt(const SymbolValues& values, bool wraps) {
+    TermEvaluator evaluate(values);
+    if (!wraps) return static_cast<double>(evaluate.signedValue(offset_));
+    if (!index_->isUndivided) return 0;
+    const auto& [term, isSigned] = operations_.front();
+    return exactValueOf(term, isSigned, evaluate) * bytesPerUnitOf(*index_, questions_.summaries(), values);
   }
 
   const PreparedKernel& kernel_;

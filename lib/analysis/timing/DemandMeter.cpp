@@ -49,7 +49,8 @@ void DemandMeter::onSegment(SegmentId id, LaneMask) {
 void DemandMeter::onAccess(const AccessEvent& event) {
   const Access& access = kernel_.described.accesses[event.id];
   const double weight = state_.warp->weight * code_.keptShares[event.id];
-  if (weight == 0) return;
+  // A wild pointer leads into no array.
+  if (weight == 0 || event.array >= ofFirstBlock_.size()) return;
   const gpu::WarpRequest request{event.addresses.values, event.lanes,
                                  std::min(access.requestBytes, kWidestRequest)};
   const bool isScattered = (event.addresses.tainted & event.lanes) != 0 && !isContiguous(request);

@@ -15,6 +15,8 @@ constexpr double kLeastGain = 1.05;
 constexpr unsigned kGoodBlock = 128;
 constexpr double kBlocksPerSmToFill = 8;
 constexpr double kShufflesPerWarpSum = 5;
+/// Enough for a launch's own cost not to count.
+constexpr double kThreadsOfLargeLaunch = 1 << 24;
 
 void scale(AccessDemand& demand, double factor) {
   for (double* count : {&demand.requests, &demand.wavefronts, &demand.idealWavefronts})
@@ -105,10 +107,40 @@ const Run* measuredRunOf(const Kernel& kernel, const Run& run) {
   return found == kernel.measuredRuns.end() ? nullptr : &kernel.runs[found->second];
 }
 
-std::string describe(const Estimate& now, double gain, bool hasChosenSizes) {
-  const std::string time =
-      (hasChosenSizes ? "at the sizes assumed, the kernel takes about " : "the kernel takes about ") +
-      durationOf(now.microseconds);
+bool hasFreeGrid(const Kernel& kernel, const Run& run) {
+  return llvm::any_of(kernel.runs, [&](const Run& other) {
+    return other.launch == run.launch && other.block == run.block && other.grid != run.grid;
+  });
+}
+
+void enlargeGrid(Workload& workload, double factor) {
+  workload.blocks *= factor;
+  workload.instructions.add(InstructionMix(workload.instructions), factor - 1);
+  const auto growsWithGrid = [](const ArraySpan& span) { return span.ofGrid > span.ofBlock; };
+  for (Workload::Item& item : workload.accesses) {
+    scale(item.demand, factor);
+    item.demand.sectors *= factor;
+    item.demand.idealSectors *= factor;
+    if (!growsWithGrid(workload.arrays[item.array])) item.demand.queued *= factor;
+  }
+  for (ArraySpan& span : workload.arrays)
+    if (growsWithGrid(span)) span.ofGrid *= factor;
+}
+
+/// A grid that is small only by our choice of sizes would hide every cost behind the launch's own.
+/// Returns the words for the sizes at which the gain then holds.
+std::string chooseSizes(Workload& workload, const Kernel& kernel, const Run& run, const Cure& cure,
+                        const gpu::Card& card) {
+  if (run.values.empty() && run.launch) return "";
+  const bool isGridFree = !run.launch || hasFreeGrid(kernel, run);
+  if (cure.kind == Cure::Kind::FillGpu || workload.blocks >= card.sms * kBlocksPerSmToFill || !isGridFree)
+    return "at the sizes assumed, ";
+  enlargeGrid(workload, kThreadsOfLargeLaunch / (workload.blocks * workload.threadsPerBlock));
+  return "with 16 million threads, ";
+}
+
+std::string describe(const Estimate& now, double gain, const std::string& sizes) {
+  const std::string time = sizes + "the kernel takes about " + durationOf(now.microseconds);
   if (gain >= kLeastGain) return llvm::formatv("gain: about {0:F1}x on {1}; {2}", gain, now.card, time);
   return llvm::formatv("gain: little on {0}; {1}, and is bound by {2}", now.card, time,
                        phraseOf(now.bottleneck));
@@ -120,11 +152,12 @@ bool addGain(Finding& finding, const Cure& cure, const Unit& unit, const gpu::Ca
   const Run* run = measuredRunOf(kernel, kernel.runs[cure.run]);
   if (!run) return true;
   Workload workload(kernel, *run);
+  const std::string sizes = chooseSizes(workload, kernel, *run, cure, card);
   const Estimate now = estimateOf(workload, card);
   apply(cure, workload, kernel, *run, card);
   const double cured = std::min(now.microseconds, estimateOf(workload, card).microseconds);
   finding.gain = {now.microseconds / cured, now.microseconds - cured};
-  finding.details.push_back(describe(now, finding.gain->factor, !run->values.empty() || !run->launch));
+  finding.details.push_back(describe(now, finding.gain->factor, sizes));
   // The sizes may be a test's, so what every launch costs is left out of this.
   return !cure.isOnlyForGain ||
          now.microseconds - kLaunchMicroseconds >= kLeastGain * (cured - kLaunchMicroseconds);

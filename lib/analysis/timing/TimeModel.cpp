@@ -8,8 +8,7 @@
 namespace cudalint {
 namespace {
 
-// Measured by tools/calibrate on the H100 and the H200. Rates are per SM and cycle, and taken to hold for
-// others.
+// Measured by tools/calibrate on an H200. Rates are per SM and cycle, and taken to hold for other cards.
 constexpr double kL2ReadsPerCycle = 0.85;
 constexpr double kL2WritesPerCycle = 0.47;
 constexpr double kL2AtomicsPerCycle = 0.3;

@@ -17,6 +17,8 @@ namespace {
 clang::CodeGenOptions makeOptions(ParsedUnit& unit) {
   clang::CodeGenOptions options = unit.compiler().getCodeGenOpts();
   options.OptimizationLevel = 1;
+  // Otherwise every loop is marked as `#pragma unroll 1` would mark it.
+  options.UnrollLoops = true;
   options.setInlining(clang::CodeGenOptions::NormalInlining);
   options.RelaxedAliasing = true;
   options.DisableLifetimeMarkers = true;

@@ -75,6 +75,8 @@ CoverageReport coverageOf(const Kernel& kernel) {
   for (const LedgerEntry& gap : kernel.ledger.gaps)
     if (const Position place = positionOf(gap, kernel); told.emplace(place, gap.reason).second)
       report.gaps.push_back({place, gap.reason, gap.makesPartial()});
+  report.isLaunchGuessed = llvm::is_contained(
+      llvm::map_range(kernel.ledger.gaps, std::mem_fn(&LedgerEntry::kind)), GapKind::GuessedLaunch);
   return report;
 }
 

@@ -73,6 +73,7 @@ struct CoverageReport {
   unsigned sized = 0;
   /// The gravest first.
   std::vector<GapReport> gaps;
+  bool isLaunchGuessed = false;
 
   bool operator==(const CoverageReport&) const = default;
 };

@@ -29,7 +29,9 @@ template <typename T>
 __constant__ T series[32];
 template <typename T>
 __global__ void byTerm(T* v) {
-  v[INDEX] = series<T>[threadIdx.x & 7]; // expect: warning constant-serialization "8 addresses"
+  T sum = 0;
+  for (int k = 0; k < 32; k += 8) sum += series<T>[k + (threadIdx.x & 7)]; // expect: warning constant-serialization "8 addresses"
+  v[INDEX] = sum;
 }
 
 // A helper is handed the table.

@@ -23,8 +23,8 @@ __global__ void reversed(float* m, int rows) {
 
 // Through an accessor.
 __global__ void pick(const float* m, const int* which, float* out) {
-  Array<float, 8> values;
-  for (int r = 0; r < 8; ++r) values[r] = ROW(m, r);
+  Array<float, 64> values;
+  for (int r = 0; r < 64; ++r) values[r] = ROW(m, r);
   out[INDEX] = values[which[INDEX]]; // expect: warning local-memory
 }
 
@@ -60,9 +60,16 @@ __global__ void median(const float* m, float* out) {
 
 // The thread's index picks the element.
 __global__ void byLane(const float* m, float* out) {
-  float values[8];
-  for (int r = 0; r < 8; ++r) values[r] = ROW(m, r);
-  out[INDEX] = values[threadIdx.x % 8]; // expect: warning local-memory
+  float values[64];
+  for (int r = 0; r < 64; ++r) values[r] = ROW(m, r);
+  out[INDEX] = values[threadIdx.x % 64]; // expect: warning local-memory
+}
+
+// For one read, nvcc picks from 32 registers with comparisons: its stack frame is 0 bytes.
+__global__ void readOnce(const float* m, float* out) {
+  float values[32];
+  for (int r = 0; r < 32; ++r) values[r] = ROW(m, r);
+  out[INDEX] = values[threadIdx.x % 32]; // quiet: local-memory
 }
 
 // A ring buffer in a long loop.
@@ -146,6 +153,7 @@ void launch(float* m, float* out, int* i, int* j, int n) {
   pick<<<1024, 256>>>(m, i, out);
   median<<<1024, 256>>>(m, out);
   byLane<<<1024, 256>>>(m, out);
+  readOnce<<<1024, 256>>>(m, out);
   delay<<<1024, 256>>>(m, n);
   tile<4, 8><<<1024, 256>>>(m, out, n);
   viaHelper<<<1024, 256>>>(m, out);

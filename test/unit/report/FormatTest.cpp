@@ -131,26 +131,26 @@ TEST(Json, HoldsEveryFieldOfAFinding) {
   expectJson({{fullFinding()}}, R"({"version": 1, "kernels": [], "findings": [
     {"check": "bank-conflict", "severity": "warning", "file": "t.cu", "line": 2, "column": 7, "end_line": 2,
      "end_column": 14, "kernel": "k", "message": "slow", "details": ["all in bank 0"],
-     "help": "pad it:\n\n  float t[33];\n", "fix": null,
+     "help": "pad it:\n\n  float t[33];\n", "gain": null, "fix": null,
      "notes": [{"file": "/elsewhere/main.cu", "line": 21, "column": 3, "message": "launched here"}]}]})");
 }
 
 TEST(Json, HoldsEveryFieldOfAKernel) {
   KernelReport kernel = kernelWith({stridedLoad(MemorySpace::Shared, 4, 128, "t[i]")});
   kernel.resources = {40, 8, 4, 12};
-  const KernelReport skipped{"s", {kFile, 9, 1}, KernelStatus::Skipped, "broken"};
+  const KernelReport skipped{"s", {kFile, 9, 1}, 9, KernelStatus::Skipped, "broken"};
   expectJson({.kernels = {kernel, skipped}}, R"({"version": 1, "findings": [], "kernels": [
     {"name": "k", "file": "t.cu", "line": 1, "column": 17, "status": "analyzed", "reason": null, "arch": "sm_80",
      "coverage": {"accesses": 0, "reached": 0, "dead": 0, "sized": 0, "gaps": []},
      "launch": {"position": {"file": "t.cu", "line": 3, "column": 1}, "grid": [4, 1, 1], "block": [256, 1, 1],
                 "dynamic_shared_bytes": 0, "assumption": null},
-     "static_shared_bytes": 0,
+     "static_shared_bytes": 0, "estimate": null,
      "resources": {"registers": 40, "stack_bytes": 8, "spill_store_bytes": 4, "spill_load_bytes": 12},
      "accesses": [{"file": "t.cu", "line": 2, "column": 1, "text": "t[i]", "space": "shared", "op": "load",
                    "bytes": 4, "per_request": 32.0, "ideal": 1.0, "requests_per_warp": 1.0}]},
     {"name": "s", "file": "t.cu", "line": 9, "column": 1, "status": "skipped", "reason": "broken", "arch": null,
      "coverage": {"accesses": 0, "reached": 0, "dead": 0, "sized": 0, "gaps": []},
-     "launch": null, "static_shared_bytes": 0, "resources": null, "accesses": []}]})");
+     "launch": null, "static_shared_bytes": 0, "estimate": null, "resources": null, "accesses": []}]})");
 }
 
 TEST(Json, IsValidWhateverTheBytesAndFigures) {

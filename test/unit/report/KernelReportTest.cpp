@@ -85,7 +85,7 @@ TEST(KernelTable, SaysWhatCannotRunAndWhatWasSkipped) {
   KernelReport kernel = kernelWith({});
   kernel.launch->block = {1ULL << 32, 2};
   EXPECT_THAT(tableOf(kernel), HasSubstr("none: sm_80 cannot run this block"));
-  EXPECT_EQ(tableOf({"s", {kFile, 9, 1}, KernelStatus::Skipped, "it does not compile"}),
+  EXPECT_EQ(tableOf({"s", {kFile, 9, 1}, 9, KernelStatus::Skipped, "it does not compile"}),
             "t.cu:9:1: kernel s\n  skipped     it does not compile\n");
 }
 
