@@ -110,7 +110,9 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
     unit.hostOverflows = findHostOverflows(unit.host, options.sizes);
     times.host = stopwatch.lap();
 
-    const gpu::Card& card = options.card ? *options.card : gpu::cardFor(unit.gpus);
+    const bool isTargetOpen = setup.targets.gpus.empty() && unit.architecture == gpu::kDefaultArchitecture;
+    const gpu::Card& card =
+        options.card ? *options.card : gpu::cardFor(isTargetOpen ? std::vector<unsigned>() : unit.gpus);
     for (const auto [kernel, lowered] : llvm::zip(unit.kernels, loaded.lowered)) {
       if (lowered.function) kernel.resources = findResources(options.resources, lowered.function->getName());
       if (isWanted(kernel.name))

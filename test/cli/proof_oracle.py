@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 LARGEST_SIZE = 5
 LENGTHS = {"s": 48, "g": 160}
+# A compiler removes the loads that go into no result.
+KEEP_SUM = "sums[b * 8 + t] = v;"
 
 
 def wrapped(value, is_unsigned):
@@ -107,7 +109,12 @@ class Generator:
         if roll < 0.35 and depth > 0:
             return "if", self.condition(counters), self.block(counters, depth - 1), self.block(counters, 0, 0)
         if roll < 0.4:
-            return "if", self.condition(counters), [(self.random.choice(["break", "continue"]) if counters else "return",)], []
+            return (
+                "if",
+                self.condition(counters),
+                [(self.random.choice(["break", "continue"]) if counters else "return",)],
+                [],
+            )
         if roll < 0.62:
             # A list, so that each barrier is an object of its own.
             return ["barrier"]
@@ -129,11 +136,15 @@ def source_of(statements):
             head = f"int {name} = {start}; {text_of(test)}; {name} = {text_of(step)}"
             lines.append(f"for ({head}) {{\n{source_of(body)}}}")
         elif kind == "if":
-            lines.append(f"if {text_of(parts[0])} {{\n{source_of(parts[1])}}} else {{\n{source_of(parts[2])}}}")
+            lines.append(
+                f"if {text_of(parts[0])} {{\n{source_of(parts[1])}}} else {{\n{source_of(parts[2])}}}"
+            )
         elif parts:
             place = f"{parts[0]}[{text_of(parts[1])}]"
             forms = {"read": f"v += {place};", "write": f"{place} = v;", "add": f"atomicAdd(&{place}, v);"}
             lines.append(forms[kind])
+        elif kind == "return":
+            lines.append(f"{KEEP_SUM} return;")
         else:
             lines.append("__syncthreads();" if kind == "barrier" else f"{kind};")
     return "".join(line + "\n" for line in lines)
@@ -189,7 +200,7 @@ __shared__ int s[{LENGTHS["s"]}];
 const int t = threadIdx.x, b = blockIdx.x;
 const unsigned u = threadIdx.x;
 int v = t + 1;
-{source_of(self.body)}sums[b * {self.threads} + t] = v;
+{source_of(self.body)}{KEEP_SUM}
 }}
 void run_{self.name}(int n) {{
   if (n < 0 || n > {LARGEST_SIZE}) return;

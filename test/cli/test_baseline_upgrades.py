@@ -2,7 +2,10 @@
 
 from harness import ProjectTest
 
-RACE = "__global__ void k(int* total) { *total += threadIdx.x; }\nvoid run(int* total) { k<<<1, 64>>>(total); }\n"
+RACE = """\
+__global__ void k(int* total) { *total += threadIdx.x; }
+void run(int* total) { k<<<1, 64>>>(total); }
+"""
 FREED_TWICE = "void release() {\n  int* p;\n  cudaMalloc(&p, 4);\n  cudaFree(p);\n  cudaFree(p);\n}\n"
 
 
@@ -31,6 +34,8 @@ class BaselineUpgradesTest(ProjectTest):
     def test_the_findings_of_a_later_check_can_be_taken_in_as_told(self):
         self.write("k.cu", RACE + FREED_TWICE)
         remark = self.lint("--baseline=known.json").err
-        self.assertIn("known.json may predate use-after-free, which came with 0.2.0 and made 1 finding", remark)
+        self.assertIn(
+            "known.json may predate use-after-free, which came with 0.2.0 and made 1 finding", remark
+        )
         self.lint(*remark.partition("run again with ")[2].splitlines()[0].split())
         self.assertEqual(self.checks("--baseline=known.json"), [])

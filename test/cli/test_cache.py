@@ -31,7 +31,9 @@ class CacheTest(ProjectTest):
         self.write("a.cu", "#include <vector>\n" + RACY)
         self.cached()
         first = self.entries()
-        self.assertEqual(len(first), 4)  # The preamble, the result, the kernels' runs and the files' outlines.
+        self.assertEqual(
+            len(first), 4
+        )  # The preamble, the result, the kernels' runs and the files' outlines.
         self.assert_same_as_without()
         self.assertEqual(self.entries(), first)
         self.write("a.cu", "// New.\n#include <vector>\n" + CONFLICTED)

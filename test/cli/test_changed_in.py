@@ -45,8 +45,12 @@ class ChangedInTest(ProjectTest):
         return [finding["kernel"] for finding in outcome.findings]
 
     def test_a_change_anywhere_in_a_kernel_or_at_its_launch_counts(self):
-        self.assertEqual(self.kernels_reported(diff_from(SOURCE.replace("mine = threadIdx.x", "mine = 0"))), ["first"])
-        self.assertEqual(self.kernels_reported(diff_from(SOURCE.replace("second<<<1, 64", "second<<<1, 1"))), ["second"])
+        self.assertEqual(
+            self.kernels_reported(diff_from(SOURCE.replace("mine = threadIdx.x", "mine = 0"))), ["first"]
+        )
+        self.assertEqual(
+            self.kernels_reported(diff_from(SOURCE.replace("second<<<1, 64", "second<<<1, 1"))), ["second"]
+        )
 
     def test_a_removed_line_counts(self):
         old = SOURCE.replace("  // two\n", "  // two\n  if (mine != 0) return;\n")
@@ -69,7 +73,10 @@ class ChangedInTest(ProjectTest):
 
     def test_what_is_no_diff_is_refused(self):
         self.write("notes.txt", "hello\n")
-        for name, cause in {"notes.txt": "no unified diff", "absent.diff": "cannot read 'absent.diff'"}.items():
+        for name, cause in {
+            "notes.txt": "no unified diff",
+            "absent.diff": "cannot read 'absent.diff'",
+        }.items():
             outcome = self.lint("--changed-in", name)
             self.assertEqual(outcome.status, 2)
             self.assertIn(cause, outcome.err)

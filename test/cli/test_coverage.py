@@ -113,8 +113,11 @@ class LedgerTest(ProjectTest):
         return kernel
 
     def test_the_summary_gives_the_config_line_for_a_guessed_launch(self):
-        self.write("k.cu", "template <int N>\n__global__ void sum(int* total) { *total += threadIdx.x * N; }\n"
-                   "template __global__ void sum<2>(int*);\n")
+        self.write(
+            "k.cu",
+            "template <int N>\n__global__ void sum(int* total) { *total += threadIdx.x * N; }\n"
+            "template __global__ void sum<2>(int*);\n",
+        )
         [line] = [line.strip() for line in self.lint().err.splitlines() if "launches:" in line]
         self.write(".cudalint.yaml", line)
         outcome = self.lint()

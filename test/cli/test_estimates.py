@@ -13,7 +13,13 @@ int main(int argc, char** argv) {
   k<<<GRID, 256>>>(a, b, n);
 }
 """
-EACH = "__global__ void k(const float* a, float* b, int n) {{\n  const int i = {};\n  if (i >= n) return;\n  {}\n}}\n"
+EACH = """\
+__global__ void k(const float* a, float* b, int n) {{
+  const int i = {};
+  if (i >= n) return;
+  {}
+}}
+"""
 
 
 def program(body, grid="(n + 255) / 256"):
@@ -62,14 +68,14 @@ class EstimatesTest(ProjectTest):
     def test_a_finding_tells_its_gain(self):
         (bound,) = self.examine(CONFLICTS, "--select=bank-conflict").findings
         self.assertGreater(bound["gain"], 3)
-        self.assertRegex(bound["details"][-1], r"gain: about \d+\.\dx on an A100")
+        self.assertRegex(bound["details"][-1], r"gain: about \d+\.\dx on an H100")
 
     def test_a_conflict_that_costs_little_says_so(self):
         source = CONFLICTS.replace("j < 64; ++j)", "j < 2; ++j)").replace(
             "b[i] = sum;", "for (int j = 0; j < 65536; ++j) sum = sum * sum + 0.5f;\nb[i] = sum;"
         )
         (idle,) = self.examine(source, "--select=bank-conflict").findings
-        self.assertIn("gain: little on an A100", idle["details"][-1])
+        self.assertIn("gain: little on an H100", idle["details"][-1])
 
     def test_the_report_puts_the_slowest_kernel_first(self):
         self.write("a.cu", COPY.replace("k(", "quick(").replace("k<<<", "quick<<<"))

@@ -78,7 +78,9 @@ class LinkingTest(ProjectTest):
 
     def test_a_launch_of_another_files_kernel_is_reported_however_the_files_are_named(self):
         self.write("fill.cu", KERNEL)
-        self.write("main.cu", main_with(2048, "__global__ void fill(float*, int);", "fill<<<1, {}>>>(x, 100);"))
+        self.write(
+            "main.cu", main_with(2048, "__global__ void fill(float*, int);", "fill<<<1, {}>>>(x, 100);")
+        )
         expected = [("main.cu", "invalid-launch")]
         for arguments in (["."], ["main.cu"], ["--no-cache", "main.cu"]):
             self.assertEqual(self.faults(*arguments), expected, arguments)
@@ -112,11 +114,15 @@ class LinkingTest(ProjectTest):
         self.assertEqual(self.faults("fill.cu"), OVERRUN)
 
     def test_device_functions_and_constants_of_another_file_are_followed(self):
-        self.write("slot.cu", "extern __device__ const int kSkip = 1;\n__device__ int slot(int i) { return 2 * i; }\n")
+        self.write(
+            "slot.cu",
+            "extern __device__ const int kSkip = 1;\n__device__ int slot(int i) { return 2 * i; }\n",
+        )
         self.write(
             "fill.cu",
             "extern __device__ const int kSkip;\n__device__ int slot(int i);\n"
-            "__global__ void fill() { __shared__ volatile int tile[63]; tile[slot(threadIdx.x) + kSkip] = 0; }\n"
+            "__global__ void fill() { __shared__ volatile int tile[63]; "
+            "tile[slot(threadIdx.x) + kSkip] = 0; }\n"
             "int main() { fill<<<1, 32>>>(); }\n",
         )
         outcome = self.lint_json("--select=correctness", "fill.cu")
@@ -127,13 +133,19 @@ class LinkingTest(ProjectTest):
         self.write("fill.cu", LAUNCHER.replace("if (i < n) ", ""))
         alone = self.faults("fill.cu")
         self.assertEqual(alone, [("fill.cu", "missing-bounds-check")])
-        self.write("main.cpp", '#include "lost.h"\nvoid fillAll(float*, int);\nint main() { fillAll(lost::x, 64); }\n')
+        self.write(
+            "main.cpp",
+            '#include "lost.h"\nvoid fillAll(float*, int);\nint main() { fillAll(lost::x, 64); }\n',
+        )
         self.assertEqual(self.faults("fill.cu"), alone)
 
     def test_some_callers_do_not_pass_for_all(self):
         self.write("fill.cu", LAUNCHER.replace("if (i < n) ", ""))
         for index in range(9):
-            self.write(f"user{index}.cpp", f"void fillAll(float*, int);\nvoid use{index}(float* x) {{ fillAll(x, 64); }}\n")
+            self.write(
+                f"user{index}.cpp",
+                f"void fillAll(float*, int);\nvoid use{index}(float* x) {{ fillAll(x, 64); }}\n",
+            )
         self.assertEqual(self.faults("fill.cu"), [("fill.cu", "missing-bounds-check")])
         (self.root / "user8.cpp").unlink()
         self.assertEqual(self.faults("fill.cu"), [])
@@ -142,5 +154,9 @@ class LinkingTest(ProjectTest):
         self.write("fill.cu", LAUNCHER)
         self.write("main.cpp", main_with(100))
         edited = LAUNCHER.replace("i < n", "i <= n").encode()
-        findings = self.lint_json("--select=correctness", "--stdin-filename=fill.cu", "-", stdin=edited).findings
-        self.assertEqual([(each["check"], each["severity"]) for each in findings], [("out-of-bounds", "error")])
+        findings = self.lint_json(
+            "--select=correctness", "--stdin-filename=fill.cu", "-", stdin=edited
+        ).findings
+        self.assertEqual(
+            [(each["check"], each["severity"]) for each in findings], [("out-of-bounds", "error")]
+        )

@@ -187,7 +187,9 @@ class ServerTest(ProjectTest):
         [edits] = fix_all["edit"]["changes"].values()
         self.assertEqual(edited(CONFLICTED, edits), PADDED)
         command = {"command": "cudalint.fixAll", "arguments": [self.file.as_uri()]}
-        self.assertIn("applyEdit", self.client.request("workspace/executeCommand", command)["error"]["message"])
+        self.assertIn(
+            "applyEdit", self.client.request("workspace/executeCommand", command)["error"]["message"]
+        )
 
     def test_a_client_that_can_do_neither_gets_no_actions(self):
         self.assertIs(self.connect({})["codeActionProvider"], False)

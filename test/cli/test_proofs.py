@@ -75,13 +75,15 @@ class ProofsTest(ProjectTest):
         self.assertIn("'c' has at least n * n elements", self.proofs(PRODUCT)["assumptions"])
 
     def test_a_finding_refutes(self):
-        self.assertEqual(self.verdicts(PRODUCT.replace("__syncthreads(); // last", "")), ("refuted", "proved"))
+        self.assertEqual(
+            self.verdicts(PRODUCT.replace("__syncthreads(); // last", "")), ("refuted", "proved")
+        )
         self.assertEqual(self.verdicts(REDUCTION.replace("[256]", "[255]"))[1], "refuted")
 
     def test_what_triage_excuses_is_not_proved(self):
         excused = {
             "equal stores": "__global__ void k(int* flag) { *flag = 1; }",
-            "loaded indices": "__global__ void k(const int* to, int* v) { v[to[threadIdx.x]] = threadIdx.x; }",
+            "loaded indices": "__global__ void k(int* to, int* v) { v[to[threadIdx.x]] = threadIdx.x; }",
             "strides": PITCHED,
         }
         for name, source in excused.items():
@@ -89,7 +91,9 @@ class ProofsTest(ProjectTest):
 
     def test_the_missing_assertion_is_named_and_completes_the_proof(self):
         reason = self.proofs(PITCHED)["reasons"]["data-race"]
-        self.assertEqual((reason["assert"], [place["line"] for place in reason["places"]]), ("ld >= cols", [3, 3]))
+        self.assertEqual(
+            (reason["assert"], [place["line"] for place in reason["places"]]), ("ld >= cols", [3, 3])
+        )
         asserted = "#include <cassert>\n" + PITCHED.replace("  if (row", "  assert(ld >= cols);\n  if (row")
         self.assertEqual(self.verdicts(asserted)[0], "proved")
 
@@ -111,7 +115,8 @@ class ProofsTest(ProjectTest):
         source = (
             "__global__ void k(int at) { __shared__ volatile int seen[4096]; seen[at] = 1; }\n"
             "int next(int);\n"
-            "void run(int turns) { int at = 0; for (int i = 0; i < turns; ++i) { k<<<1, 1>>>(at); at = at * 3 + 1; } }\n"
+            "void run(int turns) { int at = 0; "
+            "for (int i = 0; i < turns; ++i) { k<<<1, 1>>>(at); at = at * 3 + 1; } }\n"
         )
         self.assertNotEqual(self.verdicts(source)[1], "proved")
 
@@ -141,7 +146,9 @@ class ProofsTest(ProjectTest):
     def test_each_proof_agrees_with_running_every_thread(self):
         kernels = [Kernel(seed) for seed in range(int(os.environ.get("PROOF_KERNELS", "300")))]
         for first in range(0, len(kernels), PER_FILE):
-            self.write(f"{first}/k.cu", "".join(kernel.source() for kernel in kernels[first : first + PER_FILE]))
+            self.write(
+                f"{first}/k.cu", "".join(kernel.source() for kernel in kernels[first : first + PER_FILE])
+            )
         outcome = self.lint_json("--prove", "--no-cache", "--select=data-race", ".")
         proofs = {kernel["name"]: kernel["proofs"] for kernel in outcome.kernels}
         for check in ("data-race", "out-of-bounds"):

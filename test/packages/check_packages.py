@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,7 @@ PACKAGES = Path(os.environ["CUDALINT_PACKAGES"])
 OLD_RUNTIME = Path(os.environ["CUDALINT_OLD_RUNTIME"])
 OLD_GLIBC = OLD_RUNTIME / f"{platform.machine()}-conda-linux-gnu/sysroot/lib64"
 TOOLS = Path(sys.executable).parent
+WHEEL_MARK = "URL-OR-ABSOLUTE-PATH-OF-THE-WHEEL"
 
 # Only n = 280548 passes the test, so the launch is reached through Z3 or not at all.
 NEEDS_THE_SOLVER = """\
@@ -99,6 +101,24 @@ class PackagesTest(unittest.TestCase):
         run(sys.executable, "-m", "venv", "--without-pip", prefix)
         run(TOOLS / "pip", "--python", prefix / "bin/python", "install", "--no-index", package("*.whl"))
         self.check_installation(prefix)
+
+    def test_the_documented_hook_installs_the_wheel(self) -> None:
+        manual = (REPOSITORY / "docs/ci.md").read_text()
+        [config] = [block for block in re.findall(r"(?s)```yaml\n(.*?)```", manual) if WHEEL_MARK in block]
+        (self.root / ".pre-commit-config.yaml").write_text(config.replace(WHEEL_MARK, str(package("*.whl"))))
+        shutil.copy(REPOSITORY / "samples/transpose.cu", self.root)
+        run("git", "init", "--quiet", self.root)
+        run("git", "-C", self.root, "add", ".")
+        homes = {"PRE_COMMIT_HOME": str(self.root / ".hooks"), "XDG_CACHE_HOME": str(self.root / ".cache")}
+        hook = subprocess.run(
+            [TOOLS / "pre-commit", "run"],
+            cwd=self.root,
+            env=os.environ | homes,
+            capture_output=True,
+            text=True,
+        )
+        self.assertEqual(hook.returncode, 1, hook.stderr)
+        self.assertIn("[bank-conflict]", hook.stdout)
 
     def test_the_tarball(self) -> None:
         prefix = self.root / "unpacked"

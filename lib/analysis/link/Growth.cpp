@@ -33,8 +33,10 @@ std::optional<SymbolValues> growPast(double limit, SymbolValues values, const Sy
   std::optional<double> reached = measure(values);
   const auto tryDoubling = [&](const SymbolSet& some) {
     SymbolValues larger = values;
-    for (const SymbolId symbol : some)
-      if ((larger[symbol] = std::max<int64_t>(1, larger[symbol]) * 2) > kLargestSize) return false;
+    for (const SymbolId symbol : some) {
+      larger[symbol] = std::max<int64_t>(1, larger[symbol]) * 2;
+      if (larger[symbol] > kLargestSize) return false;
+    }
     const std::optional<double> now = measure(larger);
     if (!now || *now <= *reached * kLeastRise) return false;
     std::tie(values, reached) = std::pair{std::move(larger), now};

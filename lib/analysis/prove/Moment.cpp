@@ -307,7 +307,7 @@ std::optional<Number> Moment::ofLoopCarried(const llvm::PHINode& phi, const llvm
   using namespace llvm::PatternMatch;
   if (!loop.getLoopPreheader() || !loop.getLoopLatch()) return std::nullopt;
   Integers& integers = launch_.integers;
-  const Number start = valueOf(phi.getIncomingValueForBlock(loop.getLoopPreheader()));
+  Number start = valueOf(phi.getIncomingValueForBlock(loop.getLoopPreheader()));
   const llvm::Value* next = phi.getIncomingValueForBlock(loop.getLoopLatch());
   const Number turn = turnOf(loop);
   if (turn.constant() == 0) return start;

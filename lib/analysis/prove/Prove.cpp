@@ -22,6 +22,8 @@ std::optional<Proof> obstacleIn(const PreparedKernel& kernel) {
   const Structure& structure = kernel.facts.structure;
   for (const llvm::Instruction& instruction : llvm::instructions(structure.function())) {
     const std::optional<Primitive> primitive = primitiveOf(instruction);
+    if (primitive == Primitive::Clobber)
+      return unknown("it hands a pointer to code that is out of sight", siteOf(instruction).position);
     if (primitive == Primitive::GridBarrier || primitive == Primitive::ClusterWait ||
         primitive == Primitive::MBarrierWait || primitive >= Primitive::ClusterArrive)
       return unknown("asynchronous copies, mbarriers, clusters and grid barriers are not proved",

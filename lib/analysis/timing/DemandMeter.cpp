@@ -72,9 +72,11 @@ void DemandMeter::onAccess(const AccessEvent& event) {
   }
   case MemorySpace::Constant: one.wavefronts = gpu::distinctAddressesOf(request); break;
   case MemorySpace::Local:
-    // The lanes' arrays are interleaved, so lanes with different indices fetch different lines.
-    if (access.threadAxes != 0 || access.hasLoadedIndex) one.wavefronts *= kRandomConflict;
     one.sectors = one.idealSectors = words * kSectorsPerLine;
+    // The lanes' arrays are interleaved, so lanes with different indices fetch different lines.
+    if (access.threadAxes == 0 && !access.hasLoadedIndex) break;
+    one.wavefronts *= kRandomConflict;
+    one.sectors = words * lanes;
     break;
   }
   AccessDemand& demand = blocks_[state_.block->index].accesses[event.id];
@@ -125,17 +127,22 @@ void DemandMeter::countGlobal(const AccessEvent& event, const gpu::WarpRequest& 
   if (state_.block->index != 0) return;
   if (!restsOnData) ofFirstBlock_[event.array].cover(extent);
   const uint64_t address = request.addresses[firstLane(request.active)];
-  if (pattern.lastWarp == state_.warp->index && address != pattern.lastAddress)
-    pattern.leastStep =
-        std::min({pattern.leastStep, address - pattern.lastAddress, pattern.lastAddress - address});
+  const uint64_t step = pattern.lastWarp == state_.warp->index && address != pattern.lastAddress
+                            ? std::min(address - pattern.lastAddress, pattern.lastAddress - address)
+                            : UINT64_MAX;
+  pattern.leastStep = std::min(pattern.leastStep, step);
   std::tie(pattern.lastWarp, pattern.lastAddress) = std::pair{state_.warp->index, address};
   pattern.standsForSkippedTurns |= state_.warp->weight > 1;
   if (access.op != AccessOp::Load || sectorsRead_.size() >= kMostSectorsKept) return;
   ++pattern.requests;
   pattern.lines += lines;
   pattern.sectors += static_cast<double>(sectors.size());
-  for (const uint64_t sector : sectors)
-    pattern.newSectors += sectorsRead_.insert(sector).second || isScattered ? 1 : 0;
+  // Made-up indices repeat more than real ones, but a lane that walks on from its own stays in its sector.
+  const double scatteredShare = step < gpu::kSectorBytes ? kLeastMissShareOfRows : 1;
+  for (const uint64_t sector : sectors) {
+    const double share = sectorsRead_.insert(sector).second ? 1 : 0;
+    pattern.newSectors += isScattered ? scatteredShare : share;
+  }
 }
 
 double DemandMeter::missShareOf(AccessId id) const {
@@ -197,13 +204,15 @@ Demands DemandMeter::finish() const {
   if (const double sum = llvm::sum_of(cycles); sum != 0)
     demands.imbalance = *llvm::max_element(cycles) * static_cast<double>(cycles.size()) / sum;
 
+  // An array that data indexes, and whose length is unknown, is taken to be as long as the longest other.
+  double longest = 0;
+  for (const Pattern& pattern : patterns_)
+    longest = std::max(longest, pattern.ofGrid.bytes());
   std::vector<Extent> ofGrid(demands.arrays.size());
   for (const auto [id, demand, pattern] : llvm::enumerate(demands.accesses, patterns_)) {
     const std::optional<int64_t> bytes = state_.plan.arrays[pattern.array].bytes;
     Extent reach = pattern.ofGrid;
-    if (pattern.restsOnData)
-      reach.cover(
-          {0, bytes.value_or(static_cast<int64_t>(std::min(demand.sectors * gpu::kSectorBytes, 1e15)))});
+    if (pattern.restsOnData) reach.cover({0, bytes.value_or(static_cast<int64_t>(longest))});
     ofGrid[pattern.array].cover(reach);
     demand.missShare = missShareOf(id);
     demand.waitShare = code_.waitShares[id];

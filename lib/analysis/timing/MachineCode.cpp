@@ -30,6 +30,10 @@ double lengthOf(const llvm::Loop& loop) {
   return length;
 }
 
+const llvm::Value* arrayOf(const Instruction& access) {
+  return llvm::getUnderlyingObjectAggressive(addressOf(access));
+}
+
 class Guesser {
 public:
   Guesser(const KernelFacts& facts, const Kernel& kernel, MachineCode& code)
@@ -38,6 +42,9 @@ public:
   void run() {
     code_.waitShares.resize(kernel_.accesses.size());
     code_.keptShares.assign(kernel_.accesses.size(), 1);
+    for (const auto [access, known] : llvm::zip(kernel_.accesses, facts_.accesses))
+      if (access.space == MemorySpace::Local && access.hasRuntimeIndex)
+        inLocalMemory_.insert(arrayOf(*known.instruction));
     for (const llvm::BasicBlock& block : facts_.structure.function())
       guess(block);
   }
@@ -180,7 +187,8 @@ private:
                 std::max(time.loads, timed.lookup(operand).loads)};
       if (const Access* access = accessOf(instruction)) {
         const AccessId id = facts_.ids.lookup(&instruction);
-        const bool isInRegisters = access->space == MemorySpace::Local && !access->hasRuntimeIndex;
+        const bool isInRegisters =
+            access->space == MemorySpace::Local && !inLocalMemory_.contains(arrayOf(instruction));
         // The constant cache feeds an instruction directly.
         const bool isOperand = access->space == MemorySpace::Constant && !access->hasRuntimeIndex;
         code_.keptShares[id] = access->requestBytes == 0 || isInRegisters || isOperand ? 0 : kept;
@@ -207,6 +215,8 @@ private:
   const KernelFacts& facts_;
   const Kernel& kernel_;
   MachineCode& code_;
+  /// One index that is not constant puts all of an array there.
+  llvm::SmallPtrSet<const llvm::Value*, 4> inLocalMemory_;
   std::map<const llvm::Loop*, LoopHabits> habits_;
   std::map<std::pair<const llvm::Value*, const llvm::Loop*>, Motion> motions_;
 };

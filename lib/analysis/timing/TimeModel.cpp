@@ -121,12 +121,14 @@ private:
   Traffic trafficOf() const {
     Traffic total;
     std::vector<ArrayTraffic> arrays(load_.arrays.size());
+    bool hasLocalStores = false;
     for (const Workload::Item& item : load_.accesses) {
       const AccessDemand& demand = item.demand;
       total.requests += demand.requests;
       total.wavefronts += demand.wavefronts;
       total.queued = std::max(total.queued, demand.queued);
-      const bool isWrittenThrough = item.op != AccessOp::Load && item.space == MemorySpace::Global;
+      const bool isWrittenThrough = item.op != AccessOp::Load;
+      hasLocalStores |= isWrittenThrough && item.space == MemorySpace::Local && demand.requests != 0;
       const double sectors = demand.sectors * (isWrittenThrough ? 1 : missShareOf(item));
       (item.op == AccessOp::Load    ? total.l2Reads
        : item.op == AccessOp::Store ? total.l2Writes
@@ -139,7 +141,8 @@ private:
       array.read += bytes;
       array.fetched += demand.isSparse ? 2 * bytes : bytes;
     }
-    double written = 0;
+    // The cache does not know that a thread's arrays die with it, and writes them back.
+    double written = hasLocalStores ? load_.localBytes * load_.threadsPerBlock * load_.blocks : 0;
     for (const auto [array, span] : llvm::zip(arrays, load_.arrays)) {
       total.dramBytes += dramReadOf(array, span);
       written += std::min(array.written, span.ofGrid);

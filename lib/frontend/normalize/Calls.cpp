@@ -238,9 +238,13 @@ private:
       result_ = builder_.specialRegister(name);
       if (!result_ && !name.contains("clock") && !name.contains("timer")) approximate(name);
     } else if (name.consume_front("isspacep.")) {
-      const Value* object = llvm::getUnderlyingObjectAggressive(argument(0));
-      const bool isShared = object->getType()->getPointerAddressSpace() == kSharedAddressSpace;
-      const bool isStack = llvm::isa<llvm::AllocaInst>(object);
+      // Double buffering swaps pointers, so there may be several.
+      llvm::SmallVector<const Value*> objects;
+      llvm::getUnderlyingObjects(argument(0), objects, nullptr, /*MaxLookup=*/0);
+      const bool isShared = llvm::all_of(objects, [](const Value* object) {
+        return object->getType()->getPointerAddressSpace() == kSharedAddressSpace;
+      });
+      const bool isStack = llvm::all_of(objects, llvm::IsaPred<llvm::AllocaInst>);
       result_ = builder_.getInt1(name == "global" ? !isShared && !isStack
                                                   : (name.starts_with("shared") && isShared) ||
                                                         (name == "local" && isStack));

@@ -130,7 +130,7 @@ const clang::FunctionDecl* LinkedUnits::definitionOf(const clang::FunctionDecl& 
 const clang::VarDecl& LinkedUnits::identityOf(const clang::VarDecl& variable) const {
   const bool isCommon = variable.isInline() || variable.isStaticLocal();
   if (units_.size() == 1 || (variable.getDefinition() != nullptr && !isCommon) || !hasSymbol(variable))
-    return variable;
+    return variable; // NOLINT(bugprone-return-const-ref-from-parameter): no declaration is a temporary
   if (const clang::ValueDecl* definition = isCommon ? nullptr : linked(variable))
     return *llvm::cast<clang::VarDecl>(definition);
   return *commonVariables_.try_emplace(symbolOf(variable), &variable).first->second;

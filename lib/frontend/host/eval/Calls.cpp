@@ -21,6 +21,12 @@ bool takesCode(const clang::FunctionDecl& function) {
   });
 }
 
+bool reshapes(const clang::CXXMethodDecl& method) {
+  const llvm::StringRef name = method.getIdentifier() ? method.getName() : "";
+  return llvm::any_of(std::array{"erase", "clear", "insert", "emplace", "try_emplace", "push", "pop", "swap"},
+                      [&](const char* verb) { return name.starts_with(verb); });
+}
+
 } // namespace
 
 Value CallEvaluator::evaluateLaunch(const clang::CUDAKernelCallExpr& call) {
@@ -194,18 +200,27 @@ Value CallEvaluator::callOpaque(const HostCall& call) {
   const bool isCall = llvm::isa<clang::CallExpr>(call.site);
   const SymbolOrigin origin = environment.originOfOutputs(function);
   uint64_t key = llvm::stable_hash_combine(reinterpret_cast<uintptr_t>(function), call.self.hash());
+  if (method)
+    key = llvm::stable_hash_combine(key, reshapings_[call.self.hash()] += reshapes(*method) ? 1 : 0);
+  // One that can move a cursor gives something else each time.
+  bool isRepeatable = true;
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
-    key = llvm::stable_hash_combine(key, argument.hash());
     const bool isDeclared = function && index < function->getNumParams();
-    parts.escapes.escape(
-        argument, isDeclared ? function->getParamDecl(index)->getType() : call.operands[index]->getType(),
-        call.site, origin);
+    const clang::QualType type =
+        isDeclared ? function->getParamDecl(index)->getType() : call.operands[index]->getType();
+    const clang::QualType referent = type.getNonReferenceType();
+    const bool refersToScalar = type->isReferenceType() && referent->isScalarType() && argument.isAddress();
+    key = llvm::stable_hash_combine(key,
+                                    (refersToScalar ? memory.load(argument, referent, "") : argument).hash());
+    isRepeatable &= !refersToScalar || referent.isConstQualified() || type->isRValueReferenceType();
+    parts.escapes.escape(argument, type, call.site, origin);
   }
   if (method && method->isInstance()) parts.escapes.escape(call.self, method->getThisType(), call.site);
   if (!function || units.isUserCode(*function->getFirstDecl())) memory.noteUnseenFunction();
 
   if (std::optional<Value> result = environment.onUnfollowedCall(call)) return *result;
   if (!isCall || !function || (call.arguments.empty() && !method)) return {};
+  if (!isRepeatable) return memory.unknown(call.site);
   const auto [known, isNew] = opaqueResults_.try_emplace(key);
   if (isNew) known->second = memory.unknown(call.site);
   return known->second;

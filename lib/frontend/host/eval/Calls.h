@@ -22,6 +22,8 @@ private:
 
   /// Code that is not followed gives the same result for the same arguments.
   std::map<uint64_t, Value> opaqueResults_;
+  /// How often each container that is not modelled has gained or lost elements.
+  std::map<uint64_t, uint64_t> reshapings_;
   llvm::DenseMap<const clang::FunctionDecl*, bool> hasCompileError_;
 };
 

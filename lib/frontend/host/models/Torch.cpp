@@ -45,6 +45,7 @@ SharedShape shapeIn(const ModelContext& context, const Value& list, const Term& 
   const std::optional<uint64_t> rank = list.memberAt(kListLengthOffset).term.value();
   if (!rank || *rank > kLongestShape || (*rank != 0 && !list.memberAt(0).isAddress())) return nullptr;
   std::vector<Term> sizes;
+  sizes.reserve(*rank);
   for (unsigned index = 0; index < *rank; ++index)
     sizes.push_back(
         context.machine.memory
