@@ -81,9 +81,9 @@ Give the loops constant bounds, pick elements with comparisons, or move the arra
 __global__ void count(const unsigned char* in, int* out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
-  int bins[8] = {};
-  for (int k = 0; k < 64; ++k) bins[in[k * n + i] % 8]++;
-  for (int b = 0; b < 8; ++b) out[b * n + i] = bins[b];
+  int bins[16] = {};
+  for (int k = 0; k < 64; ++k) bins[in[k * n + i] % 16]++;
+  for (int b = 0; b < 16; ++b) out[b * n + i] = bins[b];
 }
 
 void launch(const unsigned char* in, int* out, int n) { count<<<(n + 255) / 256, 256>>>(in, out, n); }
@@ -92,10 +92,10 @@ void launch(const unsigned char* in, int* out, int n) { count<<<(n + 255) / 256,
 __global__ void count(const unsigned char* in, int* out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
-  int bins[8] = {};
+  int bins[16] = {};
   for (int k = 0; k < 64; ++k)
-    for (int b = 0; b < 8; ++b) bins[b] += in[k * n + i] % 8 == b;
-  for (int b = 0; b < 8; ++b) out[b * n + i] = bins[b];
+    for (int b = 0; b < 16; ++b) bins[b] += in[k * n + i] % 16 == b;
+  for (int b = 0; b < 16; ++b) out[b * n + i] = bins[b];
 }
 
 void launch(const unsigned char* in, int* out, int n) { count<<<(n + 255) / 256, 256>>>(in, out, n); }
