@@ -8,7 +8,7 @@ if(NOT DEFINED CMAKE_CXX_COMPILER AND (SKBUILD OR NOT DEFINED ENV{CXX}) AND NOT 
     set(CMAKE_CXX_COMPILER ${CUDALINT_CLANG_COMPILER})
   endif()
 endif()
-project(cudalint VERSION 0.1.0 LANGUAGES C CXX)
+project(cudalint VERSION 0.2.0 LANGUAGES C CXX)
 
 option(CUDALINT_BUILD_TESTS "Build the tests" ON)
 option(CUDALINT_SANITIZE "Build with ASan and UBSan, and build the fuzzers; needs Clang" OFF)

@@ -8,6 +8,14 @@
 namespace cudalint::fixes {
 
 FixOffer padRows(const CheckContext& context, const MeasuredAccess& measured, uint64_t padding);
+FixOffer padFlatRows(const CheckContext& context, const MeasuredAccess& measured);
+FixOffer swizzleIndices(const CheckContext& context, const MeasuredAccess& measured);
+/// The site is any in the reduction's loop.
+FixOffer addressSequentially(const CheckContext& context, const Kernel& kernel, const Site& site);
+FixOffer sumInWarp(const CheckContext& context, const MeasuredAccess& measured);
+FixOffer splitStructs(const CheckContext& context, const MeasuredAccess& measured, const Record& record);
+FixOffer stageThroughTile(const CheckContext& context, const MeasuredAccess& measured);
+FixOffer reshapeBlock(const CheckContext& context, const Kernel& kernel, const Run& run);
 FixOffer addBoundsGuard(const CheckContext& context, const Kernel& kernel, const Run& run);
 FixOffer assertSizes(const CheckContext& context, const Kernel& kernel, const std::string& condition);
 FixOffer tightenComparison(const CheckContext& context, const Kernel& kernel, const Run& run,

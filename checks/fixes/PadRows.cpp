@@ -4,6 +4,7 @@
 #include "checks/fixes/support/Effects.h"
 #include "checks/fixes/support/Intervals.h"
 #include "checks/fixes/support/Launches.h"
+#include "checks/fixes/support/SharedArrays.h"
 #include "checks/fixes/support/SharedBudget.h"
 
 #include <cmath>
@@ -13,18 +14,6 @@ namespace cudalint::fixes {
 namespace {
 
 size_t dimensionsOf(const SyntaxNode& array) { return array.children.size() - 1; }
-
-/// Null if the use takes a row, or the array as a whole.
-const SyntaxNode* elementAt(const SyntaxNode& use, size_t dimensions) {
-  const SyntaxNode* element = &use;
-  while (dimensions > 0) {
-    const SyntaxNode& user = *element->parent;
-    if (!(user.is(Syntax::Subscript) || user.is(Syntax::Parentheses)) || &user[0] != element) return nullptr;
-    if (user.is(Syntax::Subscript)) --dimensions;
-    element = &user;
-  }
-  return element;
-}
 
 /// The tokens of the last subscript, if those around an unparsed use show that it is a plain element.
 std::optional<llvm::ArrayRef<llvm::StringRef>> columnOfUnparsed(const SyntaxNode& use, size_t dimensions) {
@@ -187,16 +176,9 @@ uint64_t growthIn(const Kernel& kernel, const Array& padded, uint64_t padding) {
 
 FixOffer padRows(const CheckContext& context, const MeasuredAccess& measured, uint64_t padding) {
   const Array& array = measured.array;
-  const SyntaxNode* access = syntaxOf(measured.access, measured.kernel, context);
-  const SyntaxNode* variable = access ? baseVariableOf(*access) : nullptr;
-  if (!variable || !variable->isShared) {
-    const Variable* declared = context.unit().source.findVariable(array.name, measured.access.site.position);
-    variable = declared ? context.unit().source.syntax().nodeAt(declared->range.begin) : nullptr;
-  }
-  if (variable && variable->is(Syntax::Declaration) && variable->children.size() == 1)
-    variable = &(*variable)[0];
+  const SyntaxNode* variable = sharedVariableOf(measured, context);
   Audit audit(context);
-  if (!audit.require(variable && variable->isShared && dimensionsOf(*variable) == array.extents.size(),
+  if (!audit.require(variable && dimensionsOf(*variable) == array.extents.size(),
                      "the rows of '" + array.name + "' belong to a type that other code may rely on"))
     return audit.refusal();
 

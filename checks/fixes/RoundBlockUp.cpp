@@ -1,7 +1,5 @@
 #include "checks/fixes/Fixes.h"
-#include "checks/fixes/support/Audit.h"
-#include "checks/fixes/support/Effects.h"
-#include "checks/fixes/support/Intervals.h"
+#include "checks/fixes/support/BlockFreedom.h"
 #include "checks/fixes/support/Launches.h"
 
 namespace cudalint::fixes {
@@ -11,61 +9,6 @@ constexpr uint64_t kWarp = 32;
 constexpr uint64_t kLeastThreads = 128;
 /// Any two multiples of this make whole warps.
 constexpr uint64_t kSideStep = 8;
-
-/// Whether the value, directly or through a variable, goes nowhere but to that part of a `for`.
-bool servesOnlyLoops(const SyntaxNode& value, size_t part) {
-  const SyntaxNode& user = *value.parent;
-  if (user.is(Syntax::Parentheses) || user.is(Syntax::Cast)) return servesOnlyLoops(user, part);
-  const SyntaxNode& holder = user.is(Syntax::Variable) ? *user.parent : user;
-  if (holder.parent && holder.parent->is(Syntax::For)) return &(*holder.parent)[part] == &holder;
-  return user.is(Syntax::Variable) &&
-         llvm::all_of(user.uses, [&](const SyntaxNode* use) { return servesOnlyLoops(*use, part); });
-}
-
-/// Whether it is a part of a global index by `blockDim`, or of the step of a grid-stride loop.
-bool servesGlobalIndex(const SyntaxNode& value, unsigned axis, bool strides) {
-  const SyntaxNode& user = *value.parent;
-  if (isGlobalIndex(value, axis) && value.is(Syntax::Binary))
-    return dependsOnBuiltin(value, "blockDim") && (!strides || servesOnlyLoops(value, 0));
-  if (value.is(Syntax::Binary, "*") && dependsOnBuiltin(value, "gridDim") &&
-      dependsOnBuiltin(value, "blockDim"))
-    return servesOnlyLoops(value, 2);
-  if (user.is(Syntax::Variable))
-    return llvm::all_of(user.uses,
-                        [&](const SyntaxNode* use) { return servesGlobalIndex(*use, axis, strides); });
-  const bool isPart = user.is(Syntax::Parentheses) || user.is(Syntax::Cast) || user.is(Syntax::Binary, "*") ||
-                      user.is(Syntax::Binary, "+");
-  return isPart && servesGlobalIndex(user, axis, strides);
-}
-
-/// Audits that the kernel's work is the same for any block size: it sees its place only as a global index,
-/// and does nothing until that has passed a test.
-bool auditFollowsBlockSize(const Kernel& kernel, const SyntaxNode& function, Audit& audit) {
-  const auto tellsPlace = [](const SyntaxNode& node) {
-    if (node.is(Syntax::Name))
-      return !node.declaration &&
-             llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"}, node.name);
-    return node.is(Syntax::Builtin) || (node.declaration && node.declaration->is(Syntax::Function) &&
-                                        dependsOnBuiltin(*node.declaration, ""));
-  };
-  const auto isUnderstood = [&](const SyntaxNode& node) {
-    const unsigned axis = node.is(Syntax::Builtin) ? node.name.back() - 'x' : kAxes;
-    return axis < kAxes && servesGlobalIndex(node, axis, (kernel.gridDimAxes >> axis & 1) != 0);
-  };
-  const Nodes effects = outwardEffectsOf(function);
-  const auto boundsIndex = [](const KnownComparison& fact) {
-    return (fact.comparison.starts_with("<") || fact.comparison == "==") &&
-           dependsOnBuiltin(*fact.left, "blockIdx");
-  };
-  const auto isGuarded = [](const Access& access) { return access.unguardedAxes == 0; };
-  return audit.require(!isCooperative(kernel, function), "the threads of a block work together") &&
-         audit.require(kernel.maxThreads == 0, "__launch_bounds__ fixes the block's size") &&
-         audit.require(llvm::all_of(kernel.accesses, isGuarded), "more threads would run past the data") &&
-         audit.seesWholeKernel(function) && audit.understandsParts(function, tellsPlace, isUnderstood) &&
-         audit.understandsParts(
-             function, [&](const SyntaxNode& node) { return llvm::is_contained(effects, &node); },
-             [&](const SyntaxNode& effect) { return llvm::any_of(factsAt(effect), boundsIndex); });
-}
 
 /// Another launch that shares one of the two sizes must share the other.
 bool changesInStep(const SyntaxNode& other, const SyntaxNode& size, const Patch& patch) {

@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/Coalescing.h"
 #include "checks/support/Wording.h"
 
@@ -38,6 +39,7 @@ void report(CheckContext& context, llvm::ArrayRef<const Waste*> wastes) {
                     measured.array.name, record.bytes, record.name,
                     usesAll ? "storing its fields one by one" : "using only " + fieldsUsedIn(wastes)));
   finding.detail(figureOf(first)).help(structOfArraysOf(record)).launchedAs(measured.run);
+  finding.fix(fixes::splitStructs(context, measured, record));
   std::vector<MeasuredAccess> group;
   for (const Waste* waste : wastes)
     group.push_back(waste->measured);
@@ -66,6 +68,9 @@ half or less of the bytes that it fetches, or stores many fields one by one. It 
 `uncoalesced-access`, and prints the struct-of-arrays form.
 
 Quiet on reading whole structs, and on `float2` to `float4`.
+
+An unsafe fix makes the change in the type, the allocations, the copies, the host's loops and the kernels, where the
+fields are plain numbers and every use of the arrays is in sight.
 )",
     .badExample = R"(
 struct Particle { float x, y, z, vx, vy, vz, mass, charge; };

@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/Wording.h"
 
 namespace cudalint {
@@ -24,7 +25,7 @@ void report(CheckContext& context, llvm::ArrayRef<MeasuredAccess> group) {
   FindingBuilder finding = context.reportCost(
       measured, "threads queue for one address of '" + measured.array.name +
                     "'; reduce within the warp or block, then let one thread do the atomic");
-  finding.detail(crowd + " per address").launchedAs(measured.run);
+  finding.detail(crowd + " per address").launchedAs(measured.run).fix(fixes::sumInWarp(context, measured));
   finding.curedBy(Cure::Kind::SumInWarp, group).onlyForGain();
   context.noteOtherLines(finding, group, "and here");
 }
@@ -46,7 +47,8 @@ result is not used.
 Quiet on one atomic per warp or block, on tickets whose result is used, on addresses that data picks, and where the
 time model sees no gain.
 
-Reduce within the warp or the block first, and let one thread perform the atomic.
+Reduce within the warp or the block first, and let one thread perform the atomic. A fix adds up an `atomicAdd`
+with shuffles, where all launches have whole warps. It is safe for integers.
 )",
     .badExample = R"(
 __global__ void sum(const float* v, float* total, int n) {

@@ -33,11 +33,21 @@ std::string banksOf(const LaneSample& sample) {
                            : "they start in only " + std::to_string(banks.size()) + " banks";
 }
 
+/// The first that applies, the plainest to read first.
+FixOffer rewriteFor(const CheckContext& context, const MeasuredAccess& measured) {
+  FixOffer offer = fixes::addressSequentially(context, measured.kernel, measured.access.site);
+  if (!offer.fix) offer = fixes::padFlatRows(context, measured);
+  return offer.fix ? offer : fixes::swizzleIndices(context, measured);
+}
+
 void report(CheckContext& context, llvm::ArrayRef<MeasuredAccess> group) {
   const MeasuredAccess& measured = group.front();
   const AccessCost& cost = measured.cost;
   const Array& array = measured.array;
-  const std::optional<uint64_t> padding = bestPaddingOf(measured.kernel, measured.run, cost.array);
+  const std::optional<uint64_t> padding =
+      array.extents.size() < 2
+          ? std::nullopt
+          : bestPaddingOf(measured.kernel, measured.run, cost.array, array.extents.back());
   const std::string name =
       array.isDynamicShared ? context.expressionOf(measured.access, measured.kernel).base : array.name;
   const std::string problem =
@@ -46,11 +56,15 @@ void report(CheckContext& context, llvm::ArrayRef<MeasuredAccess> group) {
   const std::string plainMessage =
       problem + "let neighbouring lanes take neighbouring words, or make their stride odd";
   FixOffer offer = padding ? fixes::padRows(context, measured, *padding) : std::nullopt;
+  const bool advisesPadding = padding && !offer.isRuledOut;
+  if (FixOffer rewrite = offer.fix || advisesPadding ? std::nullopt : rewriteFor(context, measured);
+      rewrite.fix)
+    offer = std::move(rewrite);
   if (offer.fix) offer.fix->plainMessage = plainMessage;
-  FindingBuilder finding = context.reportCost(
-      measured, padding && !offer.isRuledOut
-                    ? problem + "pad its rows to " + std::to_string(array.extents.back() + *padding)
-                    : plainMessage);
+  FindingBuilder finding =
+      context.reportCost(measured, advisesPadding ? problem + "pad its rows to " +
+                                                        std::to_string(array.extents.back() + *padding)
+                                                  : plainMessage);
   finding.detail(laneWitnessOf(measured) + ": " + banksOf(cost.samples.front()))
       .detail(llvm::formatv("{0} wavefronts per request; {1} is possible", figure(cost.perRequest()),
                             figure(cost.idealPerRequest())))
@@ -101,6 +115,9 @@ accesses that the compiler merges into a wide one.
 
 Padding is advised, and offered as a fix, only if the array still fits and every use of it, in any build, names a
 single element. The fix is safe if each index is known to stay in its row.
+
+Other fixes pad a flat or dynamic array that is indexed as `row * width + column`, swizzle the indices with an XOR
+where padding has no room or vectors are cast from the elements, and give a reduction a halving stride.
 )",
     .badExample = R"(
 __global__ void transpose(const float* in, float* out, int n) {

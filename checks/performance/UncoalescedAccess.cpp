@@ -15,6 +15,15 @@ std::string remedyFor(const MeasuredAccess& measured) {
   return "lay the data out so that neighbouring threads take neighbouring elements";
 }
 
+FixOffer fixFor(const CheckContext& context, const MeasuredAccess& measured) {
+  const Dim3& block = measured.run.block;
+  if (block.y == 1) return fixes::interleaveChunks(context, measured);
+  if (hasNarrowRows(measured) || (block.x == 1 && std::abs(measured.cost.rowStride) != measured.access.bytes))
+    return fixes::reshapeBlock(context, measured.kernel, measured.run);
+  const FixOffer tile = fixes::stageThroughTile(context, measured);
+  return tile.fix ? tile : fixes::swapAxes(context, measured);
+}
+
 void report(CheckContext& context, const Waste& waste, llvm::ArrayRef<MeasuredAccess> others) {
   const MeasuredAccess& measured = waste.measured;
   const Expression expression = context.expressionOf(measured.access, measured.kernel);
@@ -29,8 +38,7 @@ void report(CheckContext& context, const Waste& waste, llvm::ArrayRef<MeasuredAc
       context.reportCost(measured, llvm::formatv("uncoalesced {0} of {1}: {2}", nameOf(measured.access.op),
                                                  quoted(expression, measured.array), problem));
   finding.detail(laneWitnessOf(measured)).detail(figureOf(waste)).launchedAs(measured.run);
-  const auto cure = measured.run.block.y > 1 ? fixes::swapAxes : fixes::interleaveChunks;
-  if (!hasNarrowRows(measured)) finding.fix(cure(context, measured));
+  finding.fix(fixFor(context, measured));
   finding.curedBy(Cure::Kind::PackLanes, others);
   context.noteOtherLines(finding, others, "this one is uncoalesced too");
 }
@@ -73,7 +81,8 @@ well be 1, cuRAND's states, and accesses that are a negligible part of the kerne
 Let `threadIdx.x` run along the index that is contiguous in memory; where both orders are needed, go through a tile
 in shared memory.
 
-An unsafe fix swaps x and y in the kernel and its launches, or turns a chunk per thread into a grid-stride loop.
+An unsafe fix swaps x and y in the kernel and its launches, stages a transposing copy through a padded tile, makes a
+narrow block 32 wide, or turns a chunk per thread into a grid-stride loop.
 )",
     .badExample = R"(
 __global__ void scale(float* m, int n) {

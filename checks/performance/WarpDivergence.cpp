@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/Wording.h"
 
 namespace cudalint {
@@ -42,7 +43,9 @@ void run(CheckContext& context) {
           .curedBy(Cure::Kind::Converge, kernel, each,
                    {static_cast<unsigned>(&operation - kernel.operations.data())})
           .onlyForGain()
-          .launchedAs(each);
+          .launchedAs(each)
+          .fix(isModuloReduction ? fixes::addressSequentially(context, kernel, operation.site)
+                                 : std::nullopt);
     }
   });
 }
@@ -59,7 +62,8 @@ around real work, and on reductions that pick their threads with `tid % (2 * s) 
 Quiet on tiny arms, guards at the edge of the data, single leaders, branches on data, and where the time model sees no
 gain.
 
-Branch on the warp's index, or pack the working threads together, as in `if (tid < s)`.
+Branch on the warp's index, or pack the working threads together, as in `if (tid < s)`. A fix does that for a
+reduction in shared memory of which only the total is read. It is safe for integers.
 )",
     .badExample = R"(
 __global__ void sum(const float* in, float* out) {

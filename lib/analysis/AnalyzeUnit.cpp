@@ -4,6 +4,7 @@
 
 #include "analysis/Analyze.h"
 #include "analysis/Fingerprint.h"
+#include "analysis/Outcomes.h"
 #include "analysis/link/LaunchLinker.h"
 #include "analysis/prove/Prove.h"
 
@@ -214,6 +215,31 @@ UnitWork analyzeUnit(Unit& unit, llvm::ArrayRef<LoweredKernel> lowered,
   for (const auto [index, each] : llvm::enumerate(lowered))
     if (each.function) analysis.analyzeKernel(index, each, hintFor(unit.kernels[index]));
   return analysis.work();
+}
+
+std::vector<Outcome> outcomesOf(const Unit& unit, llvm::ArrayRef<LoweredKernel> lowered,
+                                llvm::function_ref<LaunchHint(const Kernel&)> hintFor,
+                                const Comparison& comparison) {
+  constexpr size_t kMostLaunches = 4;
+  const LaunchLinker linker(unit.host);
+  std::vector<Outcome> outcomes;
+  for (const auto [index, each] : llvm::enumerate(lowered)) {
+    Kernel kernel{.name = unit.kernels[index].name};
+    const llvm::StringRef name = llvm::StringRef(kernel.name).split('<').first;
+    if (!each.function || !llvm::is_contained(comparison.kernels, name)) continue;
+    const PreparedKernel prepared(each, kernel);
+    const LaunchHint hint = hintFor(kernel);
+    std::map<Position, IsolatedLaunch> launches;
+    for (const unsigned launch : linker.launchesOf(index))
+      if (launches.size() < kMostLaunches && !unit.host.launches[launch].goesByTypes)
+        launches.try_emplace(unit.host.launches[launch].range.begin,
+                             linker.isolate(launch, each.slots).isolated);
+    if (launches.empty()) launches[{}] = linker.guess(index, {hint.block, hint.grid});
+    for (const auto [rank, launch] : llvm::enumerate(llvm::make_second_range(launches)))
+      for (Outcome& outcome : outcomesOf(prepared, launch, comparison))
+        outcomes.emplace_back(std::move(outcome)).inputs += rank;
+  }
+  return outcomes;
 }
 
 } // namespace cudalint

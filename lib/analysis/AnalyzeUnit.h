@@ -4,7 +4,9 @@
 #include "analysis/Options.h"
 #include "analysis/link/IsolatedLaunch.h"
 #include "model/device/LoweredKernel.h"
+#include "model/results/Outcome.h"
 #include "model/results/Unit.h"
+#include "model/source/Fix.h"
 
 namespace cudalint {
 
@@ -23,5 +25,10 @@ struct UnitWork {
 UnitWork analyzeUnit(Unit& unit, llvm::ArrayRef<LoweredKernel> lowered,
                      llvm::function_ref<LaunchHint(const Kernel&)> hintFor, const AnalysisOptions& options,
                      Examinations* cached);
+
+/// Of each kernel that the comparison names, under its first few launches.
+std::vector<Outcome> outcomesOf(const Unit& unit, llvm::ArrayRef<LoweredKernel> lowered,
+                                llvm::function_ref<LaunchHint(const Kernel&)> hintFor,
+                                const Comparison& comparison);
 
 } // namespace cudalint

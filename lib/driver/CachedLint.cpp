@@ -29,7 +29,7 @@ std::string keyOf(const CompileSetup& setup, const UnitOptions& options) {
       key += size ? size->str() : "()";
   }
   return key + toBytes(options.sizes, options.provesAll, options.requiredProofs, setup.programArguments,
-                       std::string(options.card ? options.card->name : ""));
+                       options.comparison, std::string(options.card ? options.card->name : ""));
 }
 
 uint64_t hashOfGivenContents(const CompileSetup& setup) {

@@ -104,6 +104,9 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
       noteRequiredProofs(kernel, options);
     StageTimes times{.frontEnd = stopwatch.lap()};
     const UnitWork work = analyzeThroughCache(loaded, setup, options);
+    result.outcomes = outcomesOf(
+        unit, loaded.lowered, [&](const Kernel& kernel) { return hintFor(kernel, options); },
+        options.comparison);
     times.kernels = stopwatch.lap();
     unit.copyOverruns = findCopyOverruns(unit.host);
     unit.streamHazards = findStreamHazards(unit);

@@ -21,6 +21,8 @@ struct UnitOptions {
   std::map<std::string, KernelResources> resources;
   /// Null: one that suits the architecture.
   const gpu::Card* card = nullptr;
+  /// Its kernels get outcomes.
+  Comparison comparison;
   ParseAids aids;
   Inspection inspection;
 };

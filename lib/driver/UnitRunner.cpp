@@ -76,8 +76,9 @@ size_t UnitRunner::fix(FixAction action, Sources& sources, llvm::function_ref<bo
   const auto isWanted = [&](const Finding& finding) {
     return selected.contains(finding.check) && wanted(finding);
   };
-  const auto relint = [&](llvm::ArrayRef<size_t> indices, const Overlay& overlay) {
-    return lintInWorkers(indices, overlay, [](const PlannedUnit&) {});
+  const auto relint = [&](llvm::ArrayRef<size_t> indices, const Overlay& overlay,
+                          const Comparison& comparison) {
+    return lintInWorkers(indices, overlay, comparison, [](const PlannedUnit&) {});
   };
   OtherUsers otherUsers(request_.plan,
                         action == FixAction::Apply ? kMostFilesSearchedToFix : kMostFilesSearched);
@@ -135,7 +136,7 @@ void UnitRunner::lintAll(llvm::ArrayRef<PlannedUnit> units) {
   llvm::append_range(units_, units);
   for (const PlannedUnit& unit : units)
     settingsOfUnits_.push_back(&settingsOfUnit(unit, settings_));
-  llvm::move(lintInWorkers(llvm::to_vector(llvm::seq(first, units_.size())), {},
+  llvm::move(lintInWorkers(llvm::to_vector(llvm::seq(first, units_.size())), {}, {},
                            [&](const PlannedUnit& unit) {
                              doneFiles_.insert_range(unit.covers);
                              tellProgress();
@@ -144,6 +145,7 @@ void UnitRunner::lintAll(llvm::ArrayRef<PlannedUnit> units) {
 }
 
 std::vector<LintResult> UnitRunner::lintInWorkers(llvm::ArrayRef<size_t> indices, const Overlay& overlay,
+                                                  const Comparison& comparison,
                                                   llvm::function_ref<void(const PlannedUnit&)> done) {
   const auto work = [&](size_t task) {
     PlannedUnit unit = units_[indices[task]];
@@ -154,7 +156,7 @@ std::vector<LintResult> UnitRunner::lintInWorkers(llvm::ArrayRef<size_t> indices
     if (const auto fixed = overlay.find(canonicalPath(unit.setup.file));
         unit.setup.contents && fixed != overlay.end())
       unit.setup.contents = fixed->second;
-    return serialize(lintHere(unit, *settingsOfUnits_[indices[task]]));
+    return serialize(lintHere(unit, *settingsOfUnits_[indices[task]], comparison));
   };
   std::vector<LintResult> results(indices.size());
   const auto collect = [&](size_t task, llvm::Expected<std::string> answer) {
@@ -165,7 +167,8 @@ std::vector<LintResult> UnitRunner::lintInWorkers(llvm::ArrayRef<size_t> indices
   return results;
 }
 
-LintResult UnitRunner::lintHere(const PlannedUnit& unit, const Settings& settings) const {
+LintResult UnitRunner::lintHere(const PlannedUnit& unit, const Settings& settings,
+                                const Comparison& comparison) const {
   using enum ParseAids::Effort;
   UnitOptions options{
       .checks = isFixing_ ? withGuardsOfFixes(settings.checks) : settings.checks,
@@ -174,6 +177,7 @@ LintResult UnitRunner::lintHere(const PlannedUnit& unit, const Settings& setting
       .provesAll = request_.proves,
       .requiredProofs = settings.proofs,
       .card = request_.card,
+      .comparison = comparison,
       .aids = {.cache = cache_ ? &*cache_ : nullptr,
                .effort = units_.size() <= kMostUnitsWithOwnPreambles ? LeadingIncludes : Prelude},
       .inspection = request_.inspection};

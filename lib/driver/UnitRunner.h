@@ -32,8 +32,9 @@ private:
   void lintAll(llvm::ArrayRef<PlannedUnit> units);
   /// Lints `units_[indices[i]]` for each `i`.
   std::vector<LintResult> lintInWorkers(llvm::ArrayRef<size_t> indices, const Overlay& overlay,
+                                        const Comparison& comparison,
                                         llvm::function_ref<void(const PlannedUnit&)> done);
-  LintResult lintHere(const PlannedUnit& unit, const Settings& settings) const;
+  LintResult lintHere(const PlannedUnit& unit, const Settings& settings, const Comparison& comparison) const;
   void tellProgress() const;
 
   const LintRequest& request_;

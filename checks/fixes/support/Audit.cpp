@@ -97,6 +97,15 @@ bool Audit::seesAllLaunches(const SyntaxNode& function) {
   return understandsUses(function, [](const SyntaxNode& use) { return isLaunch(use) || isKernelQuery(use); });
 }
 
+Comparison& Audit::compares(const SyntaxNode& function) {
+  if (!comparison_) comparison_.emplace();
+  for (const Kernel* kernel : kernelsOf(function, context_))
+    if (const llvm::StringRef name = llvm::StringRef(kernel->name).split('<').first;
+        !llvm::is_contained(comparison_->kernels, name))
+      comparison_->kernels.push_back(name.str());
+  return *comparison_;
+}
+
 FixOffer Audit::refusal() const {
   FixOffer offer;
   offer.reason = obstacle_;
@@ -113,7 +122,8 @@ FixOffer Audit::offer(const Patch& patch, const llvm::Twine& title, Safety safet
     offer.fix = {.title = title.str(),
                  .isSafe = safety == Safety::Safe && doubt_.empty(),
                  .edits = std::move(*edits),
-                 .sharedNames = sharedNames_};
+                 .sharedNames = sharedNames_,
+                 .comparison = comparison_};
   return offer;
 }
 

@@ -35,6 +35,9 @@ public:
   /// No file outside the unit may use it.
   void reliesOn(llvm::StringRef name);
 
+  /// The driver is to run that kernel before and after the fix. Returns the request, to add to it.
+  Comparison& compares(const SyntaxNode& function);
+
   FixOffer refusal() const;
   FixOffer offer(const Patch& patch, const llvm::Twine& title, Safety safety = Safety::Unsafe) const;
 
@@ -45,6 +48,7 @@ private:
   std::string obstacle_;
   std::string doubt_;
   std::vector<std::string> sharedNames_;
+  std::optional<Comparison> comparison_;
   llvm::SmallPtrSet<const SyntaxNode*, 8> seen_;
 };
 

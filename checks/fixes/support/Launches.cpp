@@ -2,6 +2,8 @@
 
 #include "checks/fixes/support/Effects.h"
 
+#include <set>
+
 namespace cudalint {
 namespace {
 
@@ -127,6 +129,31 @@ bool isCooperative(const Kernel& kernel, const SyntaxNode& function) {
   };
   return kernel.hasBarrier || reaches(function, isShared) || llvm::any_of(kernel.operations, isMeeting) ||
          llvm::any_of(kernel.accesses, [](const Access& each) { return each.space == MemorySpace::Shared; });
+}
+
+std::optional<Dim3> fixedBlockOf(const SyntaxNode& function, const CheckContext& context, Audit& audit) {
+  if (!audit.seesAllLaunches(function)) return std::nullopt;
+  std::set<Dim3> blocks;
+  Nodes followed;
+  for (const Kernel* kernel : kernelsOf(function, context))
+    for (const Launch* launch : launchesOf(*kernel, context)) {
+      if (!llvm::all_of(launch->block, [](const Term& side) { return side && side.value(); }))
+        return std::nullopt;
+      blocks.insert({*launch->block[0].value(), *launch->block[1].value(), *launch->block[2].value()});
+      followed.push_back(syntaxOf(launch, context));
+    }
+  for (const SyntaxNode* use : function.uses) {
+    if (!isLaunch(*use)) continue;
+    if (!llvm::is_contained(followed, use)) return std::nullopt;
+    if (const Variation variation = variationBehind(partOf(*use, LaunchPart::Block)))
+      audit.doubt(variation.cause + ", and with it the block");
+    const auto isParameter = [](const SyntaxNode& node) {
+      return node.is(Syntax::Variable) && node.parent && node.parent->is(Syntax::Function);
+    };
+    if (dependsOn(partOf(*use, LaunchPart::Block), isParameter))
+      audit.doubt("another caller may choose another block");
+  }
+  return blocks.size() == 1 ? std::optional(*blocks.begin()) : std::nullopt;
 }
 
 bool isOneDimensional(const Run& run) {

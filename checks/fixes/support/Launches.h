@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/CheckContext.h"
-#include "checks/fixes/support/Patch.h"
+#include "checks/fixes/support/Audit.h"
 
 namespace cudalint {
 
@@ -34,6 +34,9 @@ bool isGlobalIndex(const SyntaxNode& expression, unsigned axis);
 /// Whether the threads of a block may work together: barriers, warp functions or shared memory, in any
 /// instantiation.
 bool isCooperative(const Kernel& kernel, const SyntaxNode& function);
+/// The block of all its launches, if each states the same constant one. The audit doubts one that may differ
+/// between builds, and fails if a launch is out of sight.
+std::optional<Dim3> fixedBlockOf(const SyntaxNode& function, const CheckContext& context, Audit& audit);
 bool isOneDimensional(const Run& run);
 
 /// "(n + 255) / 256".

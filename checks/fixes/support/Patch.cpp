@@ -19,16 +19,6 @@ llvm::StringRef textBefore(const SyntaxNode& node) {
 
 bool startsLine(const SyntaxNode& node) { return textBefore(node).ltrim(kBlanks).empty(); }
 
-llvm::StringRef indentationOf(const SyntaxNode& node) {
-  return textBefore(node).take_while([](char each) { return kBlanks.contains(each); });
-}
-
-/// Past its semicolon.
-size_t endOfStatement(const SyntaxNode& statement) {
-  const llvm::StringRef next = statement.file->tokenFrom(statement.end);
-  return next == ";" && !statement.text().ends_with(";") ? statement.file->offsetOf(next) + 1 : statement.end;
-}
-
 bool endsLine(const SyntaxNode& statement) {
   const llvm::StringRef text = statement.file->text;
   const llvm::StringRef rest =
@@ -94,7 +84,8 @@ llvm::StringRef levelIn(const SyntaxNode& function) {
 std::string indented(llvm::StringRef lines, const SyntaxNode& statement) {
   std::string text;
   for (llvm::StringRef line : llvm::split(lines, '\n')) {
-    if (!line.starts_with("#")) text += indentationOf(statement);
+    if (line.ltrim().empty()) line = "";
+    if (!line.starts_with("#") && !line.empty()) text += indentationOf(statement);
     while (line.consume_front("\t"))
       text += levelIn(rootOf(statement));
     text += (line + "\n").str();
@@ -109,6 +100,15 @@ std::pair<unsigned, unsigned> endOf(const Edit& edit) { return {edit.range.endLi
 
 } // namespace
 
+llvm::StringRef indentationOf(const SyntaxNode& node) {
+  return textBefore(node).take_while([](char each) { return kBlanks.contains(each); });
+}
+
+size_t endOfStatement(const SyntaxNode& statement) {
+  const llvm::StringRef next = statement.file->tokenFrom(statement.end);
+  return next == ";" && !statement.text().ends_with(";") ? statement.file->offsetOf(next) + 1 : statement.end;
+}
+
 void Patch::requireWritten(bool isWritten) {
   if (!isWritten) obstacle_ = "it would have to change a macro";
 }
@@ -116,10 +116,13 @@ void Patch::requireWritten(bool isWritten) {
 void Patch::replaceBetween(const SyntaxNode& node, size_t begin, size_t end, const llvm::Twine& text) {
   // A macro that expands an argument twice may use it for two things.
   requireWritten(node.isWritten && (!node.isRepeated || node.parent->isRepeated || node.is(Syntax::Call)));
-  if (!obstacle_.empty()) return;
-  const Position last = node.file->positionAt(end);
-  Edit edit{{node.file->positionAt(begin), last.line, last.column}, text.str(), node.file->hash};
-  if (edit.text != node.file->text.slice(begin, end) && !llvm::is_contained(edits_, edit))
+  if (obstacle_.empty()) replaceIn(*node.file, begin, end, text);
+}
+
+void Patch::replaceIn(const SyntaxFile& file, size_t begin, size_t end, const llvm::Twine& text) {
+  const Position last = file.positionAt(end);
+  Edit edit{{file.positionAt(begin), last.line, last.column}, text.str(), file.hash};
+  if (edit.text != file.text.slice(begin, end) && !llvm::is_contained(edits_, edit))
     edits_.push_back(std::move(edit));
 }
 
@@ -144,7 +147,8 @@ void Patch::addBefore(const SyntaxNode& statement, llvm::StringRef lines) {
     replaceBetween(statement, at, at, text);
   else
     replaceBetween(statement, at, at,
-                   lines.contains('\n') ? "\n" + text + indentationOf(statement) : lines + " ");
+                   lines.contains('\n') || lines.contains("//") ? "\n" + text + indentationOf(statement)
+                                                                : lines + " ");
 }
 
 void Patch::addAfter(const SyntaxNode& statement, llvm::StringRef lines) {
@@ -181,6 +185,17 @@ void Patch::surround(const SyntaxNode& statement, llvm::StringRef before, llvm::
   }
 }
 
+void Patch::replaceStatements(const SyntaxNode& first, const SyntaxNode& last, llvm::StringRef lines) {
+  requireWritten(first.isWritten && last.isWritten && first.parent->is(Syntax::Block) &&
+                 first.parent->isAnchorWritten);
+  if (!obstacle_.empty()) return;
+  const size_t end = endOfStatement(last);
+  if (first.file->text.slice(first.begin, end).contains('\\') ||
+      first.file->branchAt(first.begin) != last.file->branchAt(last.begin))
+    obstacle_ = "an #if or a backslash ties the lines at " + first.file->placeName(first.begin) + " together";
+  replaceBetween(first, first.begin, end, llvm::StringRef(indented(lines, first)).trim());
+}
+
 bool Patch::isReplaced(const SyntaxNode& node) const {
   if (!node.file) return false;
   const Position place = node.file->positionAt(node.begin);
@@ -201,7 +216,7 @@ void Patch::removeOrphans(const SyntaxNode& function) {
       llvm::SplitString(edit.text, words, " \t\n()[]+-*/<>=;,&|");
       return llvm::is_contained(words, variable.name);
     };
-    if (variable.uses.empty() || !llvm::all_of(variable.uses, isGone) || llvm::any_of(edits_, namesIt))
+    if (variable.uses.empty() || isReplaced(*declaration) || !llvm::all_of(variable.uses, isGone) || llvm::any_of(edits_, namesIt))
       continue;
     const llvm::StringRef text = declaration->file->text;
     const size_t lineEnd = lineEndAt(text, declaration->end);

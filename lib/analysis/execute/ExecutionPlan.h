@@ -37,6 +37,14 @@ struct Steering {
   bool operator==(const Steering&) const = default;
 };
 
+/// Names the bytes of an array in a way that outlasts a change of the kernel or of the data's layout.
+struct StableLayout {
+  uint64_t start = 0;
+  /// Elements of this size count as lying `stride` apart.
+  int64_t elementBytes = 1;
+  int64_t stride = 1;
+};
+
 struct ExecutionPlan {
   Dim3 grid;
   Dim3 block;
@@ -58,6 +66,10 @@ struct ExecutionPlan {
   bool isReversed = false;
   /// Warp instructions, after which the run stops.
   uint64_t mostSteps = 6'000'000;
+  /// By array. With these, no turn or block is left out, and data is made up by its stable place.
+  std::vector<StableLayout> layouts;
+
+  bool isExact() const { return !layouts.empty(); }
 };
 
 struct BranchTrace {

@@ -246,7 +246,9 @@ void Executor::runBlock(const PlannedBlock& planned) {
                      planned.place.z < state_.plan.grid.z,
                  "a block lies in its grid");
   if (state_.trace.isStopped || llvm::is_contained(state_.trace.blocks, planned.place)) return;
-  const uint64_t allowance = planned.isRequired ? kStepsForRequiredBlocks : kStepsForOptionalBlocks;
+  const uint64_t allowance = state_.plan.isExact() ? state_.plan.mostSteps
+                             : planned.isRequired  ? kStepsForRequiredBlocks
+                                                   : kStepsForOptionalBlocks;
   if (state_.trace.steps > allowance || state_.blocks.size() >= kMostWaitingBlocks) {
     if (planned.isRequired) state_.giveUp(GapKind::FewerRuns, "its blocks take so long that fewer were run");
     return;

@@ -122,7 +122,9 @@ uint64_t LoopSampler::turnsUntilFlip(uint32_t loop, LaneMask lanes) const {
 uint64_t LoopSampler::turnsToSkip(uint32_t loop, LaneMask lanes) {
   const LoopPlan& plan = state_.program.loops[loop];
   const LoopState& state = state_.warp->loops[loop];
-  if (state.turn < kTurnsToLearn || plan.facts->hasIrregularExit || plan.facts->spins) return 0;
+  if (state_.plan.isExact() || state.turn < kTurnsToLearn || plan.facts->hasIrregularExit ||
+      plan.facts->spins)
+    return 0;
   const auto decide = [&](uint64_t margin) -> uint64_t {
     const bool measures = state_.plan.measuresCosts;
     const uint64_t steps = isHurriedIn(loop) ? 0 : measures ? kFullStepsWhenMeasuring : kFullSteps;
@@ -221,7 +223,7 @@ void LoopSampler::repeat(const Edge& edge, LaneMask lanes) {
       turns[lane] += skipped + 1;
     });
 
-  if (state.turn > 2 * kMostTurns && !isRunInFull(*plan.facts))
+  if (state.turn > 2 * kMostTurns && !isRunInFull(*plan.facts) && !state_.plan.isExact())
     return state_.stop(GapKind::Budget, "one of its loops does not end");
   // What one turn has seen may be tested only at the start of the next, so it takes two idle turns to wait.
   const bool isIdle = std::exchange(state.memoryVersion, state_.memoryVersion) == state_.memoryVersion;
@@ -237,6 +239,7 @@ LaneMask LoopSampler::lanesDueToLeave(uint32_t loop, LaneMask lanes, LaneMask de
   const LoopFacts& known = *state_.program.loops[loop].facts;
   const LoopState& state = state_.warp->loops[loop];
   LaneMask leaving = lanes & state_.warp->mustLeaveLoop;
+  if (state_.plan.isExact()) return leaving;
   // Whoever waits for a value must be given the time to see it.
   if (known.polls && state.turn < kMostTurns) return leaving;
   // The lanes of a warp take a lock one after another, and two that were let go would both hold it.

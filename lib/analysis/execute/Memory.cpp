@@ -71,11 +71,11 @@ bool Memory::accessAtOnce(const Step& step, LaneMask lanes) {
   const Array& array = state_.trace.arrays[index];
   const llvm::ArrayRef<Piece> pieces = state_.program.piecesOf(step);
   const bool isLocal = array.space == MemorySpace::Local;
-  if (index == 0 || (!isLocal && (step.op != Op::Load || arrays_[index].isTracked || arrays_[index].storage ||
-                                  state_.facts.accesses[step.id].strength > Strength::Volatile ||
-                                  llvm::any_of(pieces, [](const Piece& each) {
-                                    return each.kind == ScalarKind::Pointer;
-                                  }))))
+  if (index == 0 ||
+      (!isLocal &&
+       (step.op != Op::Load || arrays_[index].isTracked || arrays_[index].storage || state_.plan.isExact() ||
+        state_.facts.accesses[step.id].strength > Strength::Volatile ||
+        llvm::any_of(pieces, [](const Piece& each) { return each.kind == ScalarKind::Pointer; }))))
     return false;
   const Register& addresses = state_[step.in[0]];
   const auto [lowest, highest] = extremesOf(addresses, lanes);
@@ -160,7 +160,8 @@ void Memory::loadPieces(const LaneAccess& access, bool isValid) {
   for (const Piece& piece : state_.program.piecesOf(access.step)) {
     Register& value = state_[piece.id];
     const Datum datum =
-        isValid ? load(access, piece) : Datum{madeUpValue(access.pointer, piece, state_.plan.seed), true};
+        isValid ? load(access, piece)
+                : Datum{madeUpValue(stablePlaceOf(access.pointer), piece, state_.plan.seed), true};
     value.values[access.lane] = datum.value & llvm::maskTrailingOnes<uint64_t>(piece.bits);
     if (datum.isTainted) value.tainted |= bit;
     if (datum.poison != 0) value.setMarks(bit, value.tainted, bit, datum.poison);
@@ -216,7 +217,7 @@ Memory::Datum Memory::loadUnwritten(const LaneAccess& access, const Piece& piece
   // Counters and locks start at zero.
   if (state_.facts.accesses[access.step.id].isPolled || access.step.op != Op::Load) return {0, true};
   if (piece.kind != ScalarKind::Pointer || arrays_.size() >= kMostArrays)
-    return {madeUpValue(pointer, piece, state_.plan.seed), true};
+    return {madeUpValue(stablePlaceOf(pointer), piece, state_.plan.seed), true};
 
   // A pointer that the whole warp loads leads to an array like any other; one per lane is a gather.
   const auto [pointee, isFirst] = pointees_.try_emplace(pointer, arrays_.size());
@@ -391,6 +392,17 @@ Memory::Place Memory::placeOf(uint64_t pointer) {
   else
     state_.forceOrder("it names a block that its cluster does not have", {});
   return place;
+}
+
+uint64_t Memory::stablePlaceOf(uint64_t pointer) const {
+  const std::vector<StableLayout>& layouts = state_.plan.layouts;
+  if (layouts.empty()) return pointer;
+  const uint64_t array = address::arrayOf(pointer);
+  // Those that loaded pointers lead to have only the order in which they were met.
+  const StableLayout layout =
+      array < layouts.size() ? layouts[array] : StableLayout{address::startOf(array - layouts.size())};
+  const int64_t offset = address::offsetOf(pointer);
+  return layout.start + offset / layout.elementBytes * layout.stride + offset % layout.elementBytes;
 }
 
 uint64_t Memory::digest() const {

@@ -35,6 +35,9 @@ public:
   size_t globalWords() const { return global_.size(); }
   /// Equal for runs that wrote the same values to the same places of global memory.
   uint64_t digest() const;
+  const WordStore& globalStore() const { return global_; }
+  /// The pointer itself, unless the plan is exact.
+  uint64_t stablePlaceOf(uint64_t pointer) const;
 
 private:
   struct ArrayState {

@@ -65,6 +65,19 @@ public:
     return std::move(scenarios_);
   }
 
+  std::vector<Scenario> chooseFixed() {
+    constexpr int64_t kRaggedSize = 75;
+    constexpr int64_t kRoundSize = 128;
+    add(build(Kind::Ragged, wanted(Kind::Dense, kRaggedSize)));
+    // Several sizes differ, so that a rewrite cannot mix them up.
+    SymbolValues values = wanted(Kind::Dense, kRoundSize);
+    int64_t size = 0;
+    for (const auto& [symbol, role] : case_.roles)
+      if (role == SymbolRole::Size && values[symbol] == kRoundSize) values[symbol] = size += kRoundSize;
+    add(build(Kind::Unequal, values));
+    return std::move(scenarios_);
+  }
+
 private:
   std::optional<Scenario> build(Kind kind, const SymbolValues& values) {
     std::optional<SymbolValues> satisfying = case_.facts.satisfyNear(values, solver_);
@@ -353,6 +366,10 @@ void evaluateLaunch(Scenario& scenario, const LaunchCase& launchCase) {
     if (argument) evaluate(argument);
   scenario.canRun &= scenario.block.count() <= limits.threadsPerBlock &&
                      (scenario.kind == Kind::Stated || !evaluate.hasOverflowed());
+}
+
+std::vector<Scenario> chooseFixedScenarios(LaunchCase& launchCase, const KernelFacts& facts, Solver& solver) {
+  return Chooser(launchCase, facts, 0, solver).chooseFixed();
 }
 
 std::vector<Scenario> chooseUnequalScenarios(LaunchCase& launchCase, const KernelFacts& facts,

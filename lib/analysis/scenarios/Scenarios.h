@@ -76,6 +76,9 @@ void evaluateLaunch(Scenario& scenario, const LaunchCase& launchCase);
 std::vector<Scenario> chooseScenarios(LaunchCase& launchCase, const KernelFacts& facts, unsigned shapeChoice,
                                       Solver& solver);
 
+/// The source's own sizes, or a few that owe nothing to the block's shape, so that a rewrite gets the same.
+std::vector<Scenario> chooseFixedScenarios(LaunchCase& launchCase, const KernelFacts& facts, Solver& solver);
+
 /// The sizes in rising and in falling order; empty unless there are several.
 std::vector<Scenario> chooseUnequalScenarios(LaunchCase& launchCase, const KernelFacts& facts,
                                              unsigned shapeChoice, Solver& solver);

@@ -159,8 +159,13 @@ bool addGain(Finding& finding, const Cure& cure, const Unit& unit, const gpu::Ca
   finding.gain = {now.microseconds / cured, now.microseconds - cured};
   finding.details.push_back(describe(now, finding.gain->factor, sizes));
   // The sizes may be a test's, so what every launch costs is left out of this.
-  return !cure.isOnlyForGain ||
-         now.microseconds - kLaunchMicroseconds >= kLeastGain * (cured - kLaunchMicroseconds);
+  const bool gains = now.microseconds - kLaunchMicroseconds >= kLeastGain * (cured - kLaunchMicroseconds);
+  if (!gains && finding.fix && finding.fix->comparison) {
+    finding.fix.reset();
+    llvm::erase_if(finding.details,
+                   [](llvm::StringRef line) { return line.starts_with("the fix is unsafe"); });
+  }
+  return gains || !cure.isOnlyForGain;
 }
 
 } // namespace

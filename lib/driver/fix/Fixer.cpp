@@ -8,6 +8,7 @@
 #include "frontend/setup/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 namespace cudalint {
 namespace {
@@ -49,6 +50,17 @@ std::string versionOf(const Finding& finding) {
 bool touches(const Edit& a, const Edit& b) {
   return a.sourceHash == b.sourceHash && a.saved.offset <= b.saved.offset + b.saved.length &&
          b.saved.offset <= a.saved.offset + a.saved.length;
+}
+
+Comparison comparisonFor(llvm::ArrayRef<Attempt> attempts) {
+  Comparison all;
+  for (const Attempt& attempt : attempts)
+    for (const Finding& finding : attempt.findings)
+      if (const std::optional<Comparison>& own = finding.fix->comparison) {
+        llvm::append_range(all.kernels, own->kernels);
+        llvm::append_range(all.splitFields, own->splitFields);
+      }
+  return all;
 }
 
 class Fixer {
@@ -161,7 +173,12 @@ private:
         overlay[path] = std::move(bytes);
       llvm::append_range(affected, attempt.units);
     }
-    std::vector<LintResult> results = setting_.relint(affected, overlay);
+    const Comparison comparison = comparisonFor(attempts);
+    if (!comparison.kernels.empty())
+      for (const auto [unit, result] :
+           llvm::zip(affected, setting_.relint(affected, sources_.overlay(), comparison)))
+        units_[unit].outcomes = std::move(result.outcomes);
+    std::vector<LintResult> results = setting_.relint(affected, overlay, comparison);
     llvm::MutableArrayRef<LintResult> rest = results;
     for (const Attempt& attempt : attempts) {
       judge(attempt, rest.take_front(attempt.units.size()));
@@ -173,6 +190,10 @@ private:
     std::string objection;
     for (const auto [unit, result] : llvm::zip(attempt.units, results))
       if (objection.empty()) objection = objectionTo(attempt.findings, units_[unit], result);
+    const auto before = llvm::map_to_vector(attempt.units, [&](size_t unit) { return &units_[unit]; });
+    for (const Finding& finding : attempt.findings)
+      if (objection.empty() && finding.fix->comparison)
+        objection = objectionToRewrite(finding, before, results);
     if (objection.empty()) {
       sources_.accept(sources_.withEdits(attempt.edits));
       for (const auto [unit, result] : llvm::zip(attempt.units, results))

@@ -8,8 +8,9 @@
 
 namespace cudalint {
 
-/// Lints those units again, with these bytes in place of the files'.
-using Relint = llvm::function_ref<std::vector<LintResult>(llvm::ArrayRef<size_t> units, const Overlay&)>;
+/// Lints those units again, with these bytes in place of the files', and with outcomes of those kernels.
+using Relint = llvm::function_ref<std::vector<LintResult>(llvm::ArrayRef<size_t> units, const Overlay&,
+                                                          const Comparison&)>;
 
 struct FixSetting {
   Sources& sources;

@@ -54,13 +54,46 @@ bool survives(const Finding& finding, llvm::ArrayRef<Finding> fixed, const LintR
   const auto wasHere = [&](const Finding& each) {
     return isAlike(each, finding) && standsAt(each, each.range.begin, before);
   };
-  if (!wasHere(finding)) return false;
+  if (!wasHere(finding) || finding.fix->mayLeaveSomeCost) return false;
   // One finding may hide the next, as with two missing barriers. A slowdown that only moves is not cured.
   if (!finding.fix->mayShiftCost) return standsAt(finding, movedBy(fixed, finding.range.begin), after);
   return countAlike(finding, after) + llvm::count_if(fixed, wasHere) > countAlike(finding, before);
 }
 
+std::vector<Outcome> outcomesOf(llvm::StringRef kernel, const LintResult& result) {
+  std::vector<Outcome> outcomes;
+  llvm::copy_if(result.outcomes, std::back_inserter(outcomes),
+                [&](const Outcome& each) { return llvm::StringRef(each.kernel).split('<').first == kernel; });
+  return outcomes;
+}
+
+bool isSlower(const KernelReport& old, const LintResult& after) {
+  constexpr double kNoise = 1.03;
+  const auto now = std::ranges::find(after.kernels, old.name, &KernelReport::name);
+  return now != after.kernels.end() && old.estimate && now->estimate && old.launch && now->launch &&
+         old.launch->assumption == now->launch->assumption &&
+         now->estimate->microseconds > kNoise * old.estimate->microseconds;
+}
+
 } // namespace
+
+std::string objectionToRewrite(const Finding& finding, llvm::ArrayRef<const LintResult*> before,
+                               llvm::ArrayRef<LintResult> after) {
+  const Comparison& comparison = *finding.fix->comparison;
+  bool isConfirmed = false;
+  for (const auto [old, now] : llvm::zip(before, after))
+    for (const std::string& kernel : comparison.kernels) {
+      const Agreement agreement =
+          compareOutcomes(outcomesOf(kernel, *old), outcomesOf(kernel, now), comparison.reordersSums);
+      if (agreement == Agreement::Differs) return "it changes what '" + kernel + "' writes";
+      isConfirmed |=
+          agreement == Agreement::Same && llvm::StringRef(finding.kernel).split('<').first == kernel;
+      for (const KernelReport& report : old->kernels)
+        if (llvm::StringRef(report.name).split('<').first == kernel && isSlower(report, now))
+          return "it would slow '" + kernel + "' down";
+    }
+  return isConfirmed ? "" : "no run could show that the results stay the same";
+}
 
 bool guardsFixes(std::string_view name) {
   const Check* check = findCheck(name);

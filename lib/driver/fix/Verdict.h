@@ -14,6 +14,11 @@ bool guardsFixes(std::string_view check);
 /// findings; safe ones also if it loses a correctness finding.
 std::string objectionTo(llvm::ArrayRef<Finding> fixed, const LintResult& before, const LintResult& after);
 
+/// The same for a fix with a comparison, by the results of all units that it touches. It fails unless its
+/// kernel is seen to write the same, and if any kernel writes otherwise or is estimated to be slower.
+std::string objectionToRewrite(const Finding& finding, llvm::ArrayRef<const LintResult*> before,
+                               llvm::ArrayRef<LintResult> after);
+
 /// Takes the fix from its finding, with the advice to make it, and adds a detail that says why.
 void withdrawFix(Finding& finding, const std::string& reason);
 

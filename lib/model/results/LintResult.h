@@ -4,6 +4,7 @@
 #include "model/device/Dim3.h"
 #include "model/device/Memory.h"
 #include "model/results/Finding.h"
+#include "model/results/Outcome.h"
 #include "model/results/Proof.h"
 
 #include <optional>
@@ -117,6 +118,8 @@ struct LintResult {
   /// Of one unit only: the functions that no check can have looked at, sorted, and its compile errors.
   std::vector<Range> unseenFunctions;
   size_t compileErrors = 0;
+  /// Of one unit only, for the kernels of a fix's comparison.
+  std::vector<Outcome> outcomes;
   /// Of a whole run only: the findings that were left out because a baseline has them.
   size_t baselined = 0;
   /// Of a whole run only: no advice was selected for any file.

@@ -31,6 +31,29 @@ struct Edit {
   bool operator==(const Edit&) const = default;
 };
 
+/// An array that has taken over one field of an array of structs.
+struct SplitField {
+  /// As a kernel spells them: `p.x`, and `p`.
+  std::string array;
+  std::string formerArray;
+  unsigned offset = 0;
+  unsigned bytes = 0;
+  unsigned recordBytes = 0;
+
+  bool operator==(const SplitField&) const = default;
+};
+
+/// Asks that kernels be run before and after a rewrite, and that they write the same.
+struct Comparison {
+  /// Without template arguments.
+  std::vector<std::string> kernels;
+  std::vector<SplitField> splitFields;
+  /// Floating-point results may differ by rounding.
+  bool reordersSums = false;
+
+  bool operator==(const Comparison&) const = default;
+};
+
 struct Fix {
   /// An order, such as "pad the rows of 'tile' to 33".
   std::string title;
@@ -42,6 +65,10 @@ struct Fix {
   std::vector<std::string> sharedNames;
   /// It may merely move the cost to another access.
   bool mayShiftCost = false;
+  /// It cuts the cost, but what remains may still be reported.
+  bool mayLeaveSomeCost = false;
+  /// A fix that has one is also dropped unless the time model sees a gain.
+  std::optional<Comparison> comparison;
   /// The finding's message should the fix be withdrawn, if the usual one advises it.
   std::string plainMessage;
   /// Set by the driver once it has applied the fix in memory and found that it holds.

@@ -1,0 +1,16 @@
+constexpr int TILE = 32;
+
+__global__ void transpose(const float* in, float* out, int n) {
+  __shared__ float tile[1024];
+  int x = blockIdx.x * TILE + threadIdx.x, y = blockIdx.y * TILE + threadIdx.y;
+  tile[threadIdx.y << 5 | threadIdx.x] = in[y * n + x];
+  __syncthreads();
+  x = blockIdx.y * TILE + threadIdx.x;
+  y = blockIdx.x * TILE + threadIdx.y;
+  out[y * n + x] = tile[threadIdx.x << 5 | threadIdx.y];
+}
+
+void launch(const float* in, float* out) {
+  dim3 block(TILE, TILE);
+  transpose<<<dim3(128, 128), block>>>(in, out, 4096);
+}

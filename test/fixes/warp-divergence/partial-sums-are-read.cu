@@ -1,0 +1,13 @@
+__global__ void sum(const int* in, int* out) {
+  __shared__ int part[256];
+  unsigned tid = threadIdx.x;
+  part[tid] = in[blockIdx.x * 256 + tid];
+  __syncthreads();
+  for (unsigned s = 1; s < blockDim.x; s *= 2) {
+    if (tid % (2 * s) == 0) part[tid] += part[tid + s];
+    __syncthreads();
+  }
+  out[blockIdx.x * 256 + tid] = part[tid];
+}
+
+void launch(const int* in, int* out) { sum<<<65536, 256>>>(in, out); }
