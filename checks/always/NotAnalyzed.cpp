@@ -19,6 +19,8 @@ const RegisteredCheck kCheck({
 Silence from cudalint means that a kernel was examined, so one that could not be gets this finding instead. It
 names the cause, most often a compile error or a missing header, and what would cure it.
 
+A header's template that the file never instantiates, and that takes no plausible arguments, gets a remark instead.
+
 It is on whatever `--select` says; `--ignore not-analyzed` turns it off.
 )",
     .badExample = R"(

@@ -83,10 +83,7 @@ FixOffer padFlatRows(const CheckContext& context, const MeasuredAccess& measured
   }
   Nodes sizes{&(*variable)[1]};
   if (array.isDynamicShared) {
-    const auto isOtherView = [&](const SyntaxNode& node) {
-      return node.isShared && &node != variable && spells(node, "extern");
-    };
-    if (!fixedBlockOf(*function, context, audit) || containsAny(*function, isOtherView)) return std::nullopt;
+    if (!fixedBlockOf(*function, context, audit) || hasOtherView(*variable)) return std::nullopt;
     sizes.clear();
     for (const SyntaxNode* launch : function->uses)
       if (isLaunch(*launch)) sizes.push_back(&partOf(*launch, LaunchPart::SharedBytes));

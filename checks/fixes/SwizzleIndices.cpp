@@ -36,15 +36,11 @@ FixOffer swizzleIndices(const CheckContext& context, const MeasuredAccess& measu
   audit.seesWholeKernel(*function);
   audit.require(kernelsOf(*function, context).size() == 1, "one swizzle may not suit every instantiation");
   if (array.isDynamicShared) {
-    const auto isOtherView = [&](const SyntaxNode& node) {
-      return node.isShared && &node != variable && spells(node, "extern");
-    };
     const auto isSized = [&](const Launch* launch) {
       return launch->sharedBytes && launch->sharedBytes.value() == array.bytes;
     };
     audit.seesAllLaunches(*function);
-    audit.require(!containsAny(*function, isOtherView) &&
-                      llvm::all_of(launchesOf(measured.kernel, context), isSized),
+    audit.require(!hasOtherView(*variable) && llvm::all_of(launchesOf(measured.kernel, context), isSized),
                   "the dynamic shared memory has another name or size too");
   }
   if (!audit.holds()) return std::nullopt;

@@ -5,29 +5,20 @@
 #include "analysis/host/StreamHazards.h"
 #include "analysis/timing/Gains.h"
 #include "checks/CheckContext.h"
+#include "driver/Discovery.h"
+#include "driver/KernelAnalysis.h"
 #include "driver/Resources.h"
 #include "driver/inspect/Dumps.h"
 #include "driver/inspect/WhyNot.h"
-#include "frontend/LoadUnit.h"
+#include "frontend/setup/Paths.h"
 #include "model/results/KernelReports.h"
-#include "support/Bytes.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Function.h>
 #include <llvm/Support/Timer.h>
 
 namespace cudalint {
 namespace {
-
-LaunchHint hintFor(const Kernel& kernel, const UnitOptions& options) {
-  LaunchHint hint{.sizes = options.sizes,
-                  .asksForProofs = options.provesAll || kernel.mustBeRaceFree || kernel.mustBeInBounds};
-  for (const NamedLaunch& launch : options.launches) {
-    if (!isNamed(kernel.name, launch.kernel)) continue;
-    if (launch.block) hint.block = launch.block;
-    if (launch.grid) hint.grid = launch.grid;
-  }
-  return hint;
-}
 
 void noteRequiredProofs(Kernel& kernel, const UnitOptions& options) {
   for (const RequiredProof& proof : options.requiredProofs) {
@@ -40,22 +31,20 @@ void noteRequiredProofs(Kernel& kernel, const UnitOptions& options) {
   if (hintFor(kernel, options).asksForProofs) kernel.proofs = {skipped, skipped};
 }
 
-/// A file's examinations are one entry, since an entry for each would flood the cache's directory.
-UnitWork analyzeThroughCache(LoadedUnit& loaded, const CompileSetup& setup, const UnitOptions& options) {
-  AnalysisOptions asked = options.inspection.analysisOptions();
-  asked.seeksSizeLimits = llvm::is_contained(options.checks, findCheck("size-limit"));
-  const auto hint = [&](const Kernel& kernel) { return hintFor(kernel, options); };
-  const Cache* cache = options.aids.cache;
-  if (cache == nullptr || loaded.lowered.empty() || asked.keepsLogs || !options.inspection.kernelGlob.empty())
-    return analyzeUnit(loaded.unit, loaded.lowered, hint, asked, nullptr);
-
-  const std::string key = "examinations" + keyOf(setup) + toBytes(setup.file, asked);
-  Examinations examinations;
-  if (const std::optional<Cache::Entry> entry = cache->load(key))
-    examinations = fromBytes<Examinations>(entry->payload).value_or(Examinations());
-  const UnitWork work = analyzeUnit(loaded.unit, loaded.lowered, hint, asked, &examinations);
-  if (work.reused != work.examinations) cache->save(key, "", toBytes(examinations));
-  return work;
+/// A header may offer templates that this file has no use for. They are told of, but fail no run.
+void excuseIdleTemplates(LintResult& result, const Unit& unit, const CompileSetup& setup) {
+  std::vector<std::string> names;
+  for (const Kernel& kernel : unit.kernels)
+    if (kernel.isIdleTemplate && canonicalPath(kernel.range.begin.file) != canonicalPath(setup.file))
+      names.push_back(kernel.name);
+  const size_t before = result.findings.size();
+  llvm::erase_if(result.findings, [&](const Finding& finding) {
+    return finding.check == "not-analyzed" && llvm::is_contained(names, finding.kernel);
+  });
+  if (result.findings.size() != before)
+    result.remarks.push_back(shortPath(setup.file) +
+                             ": not analyzed, as it never instantiates these templates of its headers: " +
+                             llvm::join(names, ", "));
 }
 
 /// A CUDA file among the companions is a unit itself, and reports what concerns it alone. No fix is offered
@@ -103,7 +92,7 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
     for (Kernel& kernel : unit.kernels)
       noteRequiredProofs(kernel, options);
     StageTimes times{.frontEnd = stopwatch.lap()};
-    const UnitWork work = analyzeThroughCache(loaded, setup, options);
+    const UnitWork work = analyzeKernels(loaded, setup, options);
     result.outcomes = outcomesOf(
         unit, loaded.lowered, [&](const Kernel& kernel) { return hintFor(kernel, options); },
         options.comparison);
@@ -135,6 +124,7 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
     for (const Dump what : inspection.dumps)
       llvm::append_range(result.dumps, dump(what, unit, loaded.lowered, work, times));
     result.remarks = std::move(loaded.remarks);
+    excuseIdleTemplates(result, unit, setup);
     result.sourceFiles = std::move(loaded.sourceFiles);
     result.unseenFunctions = std::move(loaded.unseenFunctions);
     result.compileErrors = loaded.compileErrors;

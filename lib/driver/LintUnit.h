@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/Inspection.h"
+#include "driver/Workers.h"
 #include "driver/config/Config.h"
 #include "frontend/parse/Preamble.h"
 #include "gpu/Cards.h"
@@ -23,6 +24,9 @@ struct UnitOptions {
   const gpu::Card* card = nullptr;
   /// Its kernels get outcomes.
   Comparison comparison;
+  /// How many processes may work on the unit's kernels, each within the limits.
+  unsigned cores = 1;
+  WorkerLimits limits;
   ParseAids aids;
   Inspection inspection;
 };

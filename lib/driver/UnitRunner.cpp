@@ -178,6 +178,8 @@ LintResult UnitRunner::lintHere(const PlannedUnit& unit, const Settings& setting
       .requiredProofs = settings.proofs,
       .card = request_.card,
       .comparison = comparison,
+      .cores = static_cast<unsigned>(workerCount(request_.jobs) / units_.size()),
+      .limits = request_.limits,
       .aids = {.cache = cache_ ? &*cache_ : nullptr,
                .effort = units_.size() <= kMostUnitsWithOwnPreambles ? LeadingIncludes : Prelude},
       .inspection = request_.inspection};

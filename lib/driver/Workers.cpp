@@ -7,6 +7,7 @@
 
 #include <chrono>
 #include <poll.h>
+#include <unistd.h>
 #include <vector>
 
 namespace cudalint {
@@ -37,6 +38,13 @@ llvm::Error checkLimits(const Task& task, const WorkerLimits& limits) {
   return llvm::Error::success();
 }
 
+/// In MiB. A quarter is left to everything else; and as few files are large, a small share is overdrawn.
+unsigned shareOfMemory(size_t workers) {
+  constexpr uint64_t kLeastMebibytes = 1900;
+  const uint64_t mebibytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE) >> 20;
+  return std::max(kLeastMebibytes, mebibytes * 3 / 4 / std::max<size_t>(workers, 1));
+}
+
 /// Waits for a tick at most.
 std::vector<Task>::iterator firstReadable(std::vector<Task>& tasks) {
   std::vector<pollfd> pipes;
@@ -56,7 +64,9 @@ unsigned workerCount(unsigned jobs) {
 
 void runInWorkers(size_t count, unsigned jobs, llvm::function_ref<std::string(size_t)> work,
                   llvm::function_ref<void(size_t, llvm::Expected<std::string>)> done,
-                  const WorkerLimits& limits) {
+                  const WorkerLimits& asked) {
+  WorkerLimits limits = asked;
+  if (limits.mebibytes == 0) limits.mebibytes = shareOfMemory(std::min<size_t>(count, jobs));
   std::vector<Task> running;
   size_t next = 0;
   Clock::time_point lastTick = Clock::now();

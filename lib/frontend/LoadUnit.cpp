@@ -69,7 +69,8 @@ void addKernel(const EmittedKernel& emitted, Normalizer& normalizer, LoadedUnit&
                                                            .reason = emitted.obstacle,
                                                            .cure = emitted.cure,
                                                            .obstaclePosition = emitted.obstaclePosition,
-                                                           .assumedArguments = emitted.assumedArguments});
+                                                           .assumedArguments = emitted.assumedArguments,
+                                                           .isIdleTemplate = emitted.isIdleTemplate});
   kernel.lastLine = kernel.range.begin.line;
   if (emitted.declaration) {
     const clang::SourceManager& sources = emitted.declaration->getASTContext().getSourceManager();

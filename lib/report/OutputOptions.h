@@ -31,6 +31,8 @@ struct OutputOptions {
   SourceReader readSource;
   /// For formats that describe the tool.
   std::string version;
+  /// The URI of docs/, without a closing slash; may be empty.
+  std::string manual;
   std::vector<CheckDescription> checks;
 };
 

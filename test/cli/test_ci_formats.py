@@ -1,12 +1,36 @@
 """SARIF, GitHub's annotations and GitLab's report."""
 
 import json
-from urllib.parse import unquote
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+from urllib.parse import unquote, urlparse
 
 from cli.programs import CONFLICT_LINE, CONFLICTED, RACY
-from harness import ProjectTest, check_names, run_cudalint
+from harness import CUDALINT, REPOSITORY, ProjectTest, check_names, run_cudalint
 
 ODD_NAME = "a, b:c%\n::error::é.cu"
+
+SARIF_SCHEMA = Path(CUDALINT).parent.parent / "sarif/schema.json"
+
+
+@unittest.skipUnless(shutil.which("check-jsonschema") and SARIF_SCHEMA.exists(), "needs `CI=true ./dev test`")
+class SchemaTest(ProjectTest):
+    def assert_valid(self, *arguments):
+        done = subprocess.run(["check-jsonschema", *arguments], capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
+    def test_sarif_follows_its_schema(self):
+        self.write(ODD_NAME, CONFLICTED)
+        self.write("racy.cu", RACY)
+        report = self.lint("--format=sarif", "--select=all", ".", "missing.cu").out
+        self.assertGreater(len(json.loads(report)["runs"][0]["results"]), 1)
+        self.assert_valid("--schemafile", SARIF_SCHEMA, self.write("report.json", report))
+
+    def test_the_workflows_follow_githubs_schema(self):
+        workflows = [".github/workflows/release.yml", "docs/examples/github-workflow.yml"]
+        self.assert_valid("--builtin-schema=github-workflows", *(REPOSITORY / each for each in workflows))
 
 
 class FormatsTest(ProjectTest):
@@ -16,6 +40,13 @@ class FormatsTest(ProjectTest):
     def sarif(self, *args):
         [run] = json.loads(self.report("sarif", *args))["runs"]
         return run
+
+    def test_each_rule_links_to_its_page(self):
+        self.write("k.cu", RACY)
+        for rule in self.sarif()["tool"]["driver"]["rules"]:
+            page = urlparse(rule["helpUri"])
+            self.assertTrue(page.path.endswith(f"/checks/{rule['id']}.md"))
+            self.assertTrue(page.scheme != "file" or Path(unquote(page.path)).exists())
 
     def test_sarif_has_rules_related_places_and_columns_in_utf16(self):
         source = CONFLICTED.replace("  out[", "  /*😀é*/ out[")

@@ -13,6 +13,14 @@ from harness import REPOSITORY, TOOLKIT, ProjectTest, needs_toolkit
 CASES = REPOSITORY / "test/fixes"
 SAMPLES = REPOSITORY / "samples"
 FIXABLE = sorted(folder.name for folder in CASES.iterdir())
+# The samples of a check's fixes, where they are not just the one of its name.
+REWRITTEN = {
+    "array-of-structs": ["split-structs"],
+    "atomic-contention": ["warp-sum"],
+    "warp-divergence": ["sequential-addressing"],
+    "bank-conflict": ["bank-conflict", "flat-padding", "swizzle"],
+    "uncoalesced-access": ["uncoalesced-access", "narrow-block", "staged-tile"],
+}
 FIX_ALL = ("--fix", "--unsafe-fixes", "--extend-select=double-promotion")
 
 
@@ -48,7 +56,8 @@ class PairsTest(ProjectTest):
                 )
 
     def test_each_sample_becomes_its_after(self):
-        self.check_samples([check for check in FIXABLE if check != "missing-prefetch"])
+        names = [name for check in FIXABLE for name in REWRITTEN.get(check, [check])]
+        self.check_samples([name for name in names if name != "missing-prefetch"])
 
     @needs_toolkit
     def test_the_prefetch_has_the_signature_of_the_toolkit(self):

@@ -1,11 +1,13 @@
-"""The language server, message by message and through Neovim."""
+"""The language server, message by message and through Neovim and Emacs."""
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
 import unittest
+from pathlib import Path
 
 from cli.lsp_client import Client
 from cli.programs import BROKEN, CLEAN, CONFLICT_LINE, CONFLICTED, ENDLESS, RACY
@@ -233,3 +235,29 @@ class NeovimTest(ProjectTest):
         self.assertIn("32 wavefronts", seen["hover"])
         self.assertEqual([seen["fixed"], seen["fixed_all"]], ["  __shared__ float tile[32][32 + 1];"] * 2)
         self.assertNotIn("32 + 1", file.read_text())
+
+
+@unittest.skipUnless(
+    shutil.which("emacs") and Path("/usr/share/doc/elpa-lsp-mode").exists(),
+    "needs Debian's Emacs and lsp-mode",
+)
+class EmacsTest(ProjectTest):
+    def test_the_documented_setup_shows_a_finding_and_applies_its_fix(self):
+        [setup] = re.findall(r"```elisp\n(.*?)```", (REPOSITORY / "docs/editors.md").read_text(), re.DOTALL)
+        environment = {
+            **os.environ,
+            "HOME": str(self.root),
+            "PATH": f"{Path(CUDALINT).parent}:{os.environ['PATH']}",
+            "SETUP": str(self.write("setup.el", setup)),
+            "SOURCE": str(self.write("a.cu", CONFLICTED)),
+        }
+        done = subprocess.run(
+            ["emacs", "--batch", "-f", "package-initialize", "-l", REPOSITORY / "test/cli/emacs.el"],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(json.loads(done.stdout), {"code": "bank-conflict", "text": PADDED})

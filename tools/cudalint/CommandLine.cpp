@@ -179,7 +179,7 @@ constexpr Option kOptions[] = {
      [](CommandLine& line, StringRef) { return set(line.usesCache, false); }},
     {"--timeout", "SECONDS", "Give a file up after this much processor time. Default: 120.",
      [](CommandLine& line, StringRef seconds) { return readPositive(line.request.limits.seconds, seconds); }},
-    {"--memory-limit", "MIB", "Give a file up when it needs more memory. Default: 1900.",
+    {"--memory-limit", "MIB", "Give a file up when it needs more memory. Default: a share of the RAM.",
      [](CommandLine& line, StringRef size) { return readPositive(line.request.limits.mebibytes, size); }},
     {"-j", "N", "Files to lint at once. Default: one per core.",
      [](CommandLine& line, StringRef count) { return readPositive(line.request.jobs, count); }},

@@ -1,6 +1,7 @@
 #include "Catalog.h"
 #include "Changes.h"
 #include "CommandLine.h"
+#include "Manual.h"
 #include "Progress.h"
 #include "Summary.h"
 #include "driver/RuleCatalog.h"
@@ -171,6 +172,7 @@ ExitStatus runLint(CommandLine& line) {
   OutputOptions output = outputOptionsFor(line.request);
   output.color = usesColor(line.color);
   output.version = CUDALINT_VERSION;
+  output.manual = manualUri();
   printResult(result, line, output);
   writeOtherFiles(result, line, output);
 

@@ -125,10 +125,9 @@ private:
 
   void repeat(const SyntaxNode& statement, FieldText textFor) {
     std::vector<std::string> lines;
-    for (const RecordField& field : llvm::drop_begin(record_.fields))
+    for (const RecordField& field : record_.fields)
       lines.push_back(textFor(field) + ";");
-    patch_.replace(statement, textFor(record_.fields.front()));
-    patch_.surround(statement, "", llvm::join(lines, "\n"));
+    patch_.replaceStatements(statement, statement, llvm::join(lines, "\n"));
   }
 
   void splitOperation(const SyntaxNode& operation) {

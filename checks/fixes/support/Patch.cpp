@@ -93,6 +93,11 @@ std::string indented(llvm::StringRef lines, const SyntaxNode& statement) {
   return text;
 }
 
+std::string entangledAt(const SyntaxNode& statement) {
+  return "an #if, a macro or a pragma ties the statement at " + statement.file->placeName(statement.begin) +
+         " to its neighbours";
+}
+
 std::pair<unsigned, unsigned> startOf(const Edit& edit) {
   return {edit.range.begin.line, edit.range.begin.column};
 }
@@ -107,6 +112,13 @@ llvm::StringRef indentationOf(const SyntaxNode& node) {
 size_t endOfStatement(const SyntaxNode& statement) {
   const llvm::StringRef next = statement.file->tokenFrom(statement.end);
   return next == ";" && !statement.text().ends_with(";") ? statement.file->offsetOf(next) + 1 : statement.end;
+}
+
+std::string nested(llvm::StringRef lines) {
+  std::vector<std::string> deeper;
+  for (const llvm::StringRef line : llvm::split(lines, '\n'))
+    deeper.push_back((line.starts_with("#") ? "" : "\t") + line.str());
+  return llvm::join(deeper, "\n");
 }
 
 void Patch::requireWritten(bool isWritten) {
@@ -165,14 +177,13 @@ void Patch::surround(const SyntaxNode& statement, llvm::StringRef before, llvm::
   requireWritten(statement.isWritten && statement.parent && statement.parent->isAnchorWritten);
   if (!obstacle_.empty()) return;
   const bool needsBraces = !statement.parent->is(Syntax::Block);
-  const std::string entangled = "an #if, a macro or a pragma ties the statement at " +
-                                statement.file->placeName(statement.begin) + " to its neighbours";
-  if (!standsAlone(statement)) obstacle_ = entangled;
+  if (!standsAlone(statement)) obstacle_ = entangledAt(statement);
   const bool closesOnOwnLine = startsLine(statement) && endsLine(statement);
   if (needsBraces) {
     const llvm::StringRef head = statement.file->tokenBefore(statement.begin);
     const size_t brace = statement.file->offsetOf(head) + head.size();
-    if (statement.file->branchAt(brace) != statement.file->branchAt(statement.begin)) obstacle_ = entangled;
+    if (statement.file->branchAt(brace) != statement.file->branchAt(statement.begin))
+      obstacle_ = entangledAt(statement);
     replaceBetween(statement, brace, brace, " {");
   }
   if (!before.empty()) addBefore(statement, before);
@@ -186,14 +197,21 @@ void Patch::surround(const SyntaxNode& statement, llvm::StringRef before, llvm::
 }
 
 void Patch::replaceStatements(const SyntaxNode& first, const SyntaxNode& last, llvm::StringRef lines) {
-  requireWritten(first.isWritten && last.isWritten && first.parent->is(Syntax::Block) &&
-                 first.parent->isAnchorWritten);
+  requireWritten(first.isWritten && last.isWritten && first.parent->isAnchorWritten);
   if (!obstacle_.empty()) return;
+  const SyntaxFile& file = *first.file;
   const size_t end = endOfStatement(last);
-  if (first.file->text.slice(first.begin, end).contains('\\') ||
-      first.file->branchAt(first.begin) != last.file->branchAt(last.begin))
-    obstacle_ = "an #if or a backslash ties the lines at " + first.file->placeName(first.begin) + " together";
-  replaceBetween(first, first.begin, end, llvm::StringRef(indented(lines, first)).trim());
+  const bool needsBraces = !first.parent->is(Syntax::Block);
+  const size_t begin = needsBraces ? file.text.take_front(first.begin).rtrim().size() : first.begin;
+  const llvm::StringRef head = file.tokenBefore(first.begin);
+  if (!standsAlone(first) || !standsAlone(last) || file.branchAt(begin) != file.branchAt(last.begin) ||
+      file.text.slice(begin, end).contains("\\\n") ||
+      (needsBraces && file.offsetOf(head) + head.size() != begin))
+    obstacle_ = entangledAt(first);
+  replaceBetween(first, begin, end,
+                 needsBraces ? " {\n" + indented(nested(lines), *first.parent) +
+                                   indentationOf(*first.parent).str() + "}"
+                             : llvm::StringRef(indented(lines, first)).trim().str());
 }
 
 bool Patch::isReplaced(const SyntaxNode& node) const {
@@ -216,7 +234,8 @@ void Patch::removeOrphans(const SyntaxNode& function) {
       llvm::SplitString(edit.text, words, " \t\n()[]+-*/<>=;,&|");
       return llvm::is_contained(words, variable.name);
     };
-    if (variable.uses.empty() || isReplaced(*declaration) || !llvm::all_of(variable.uses, isGone) || llvm::any_of(edits_, namesIt))
+    if (variable.uses.empty() || isReplaced(*declaration) || !llvm::all_of(variable.uses, isGone) ||
+        llvm::any_of(edits_, namesIt))
       continue;
     const llvm::StringRef text = declaration->file->text;
     const size_t lineEnd = lineEndAt(text, declaration->end);

@@ -11,6 +11,8 @@ namespace cudalint {
 size_t endOfStatement(const SyntaxNode& statement);
 /// The blanks that start its line.
 llvm::StringRef indentationOf(const SyntaxNode& node);
+/// One level deeper.
+std::string nested(llvm::StringRef lines);
 
 /// Collects the edits of one fix. An edit that cannot be made, as inside a macro's body, voids them all.
 class Patch {
@@ -26,7 +28,7 @@ public:
   /// Adds statements around one, indented like it; each text may be empty or have several lines, in which a
   /// tab stands for one level. A body without braces gets them.
   void surround(const SyntaxNode& statement, llvm::StringRef before, llvm::StringRef after);
-  /// Replaces a run of a block's statements by lines of the same form.
+  /// Replaces a run of statements by lines of the same form.
   void replaceStatements(const SyntaxNode& first, const SyntaxNode& last, llvm::StringRef lines);
   /// For text that is no node's.
   void replaceIn(const SyntaxFile& file, size_t begin, size_t end, const llvm::Twine& text);

@@ -28,13 +28,6 @@ std::string textWith(const SyntaxNode& node, Substitutions substitutions, Patch&
   return textWith(node, node.end, std::move(substitutions), patch);
 }
 
-std::string nested(llvm::StringRef lines) {
-  std::vector<std::string> deeper;
-  for (const llvm::StringRef line : llvm::split(lines, '\n'))
-    deeper.push_back((line.starts_with("#") ? "" : "\t") + line.str());
-  return llvm::join(deeper, "\n");
-}
-
 std::string negationOf(const SyntaxNode& condition,
                        llvm::function_ref<std::string(const SyntaxNode&)> textOf) {
   const SyntaxNode& test = bare(condition);

@@ -12,8 +12,6 @@ using Substitutions = std::vector<std::pair<const SyntaxNode*, std::string>>;
 /// indentation of the first, as `Patch::surround` expects. A node that is not written out voids the patch.
 std::string textWith(const SyntaxNode& first, size_t end, Substitutions substitutions, Patch& patch);
 std::string textWith(const SyntaxNode& node, Substitutions substitutions, Patch& patch);
-/// One level deeper.
-std::string nested(llvm::StringRef lines);
 
 /// `i < n && j < m` for `i >= n || j >= m`. Each operand's text comes from `textOf`.
 std::string negationOf(const SyntaxNode& condition,

@@ -35,6 +35,13 @@ const SyntaxNode* sharedVariableOf(const MeasuredAccess& measured, const CheckCo
   return variable && variable->isShared ? variable : nullptr;
 }
 
+bool hasOtherView(const SyntaxNode& array) {
+  return reaches(rootOf(array), [&](const SyntaxNode& node) {
+    const SyntaxNode& named = node.is(Syntax::Name) && node.declaration ? *node.declaration : node;
+    return named.isShared && named.name != array.name && spells(named, "extern");
+  });
+}
+
 const SyntaxNode* elementAt(const SyntaxNode& use, size_t dimensions) {
   const SyntaxNode* element = &use;
   while (dimensions > 0) {

@@ -8,6 +8,9 @@ namespace cudalint {
 /// The shared variable that the access goes to, or null.
 const SyntaxNode* sharedVariableOf(const MeasuredAccess& measured, const CheckContext& context);
 
+/// Whether its kernel, or what that calls, has another name for the dynamic shared memory.
+bool hasOtherView(const SyntaxNode& array);
+
 /// The element that a use of an array names; null if it takes a row, or the array as a whole.
 const SyntaxNode* elementAt(const SyntaxNode& use, size_t dimensions);
 

@@ -19,13 +19,6 @@ struct Record {
   bool isAsync : 1 = false;
   /// It is an atomic that writes.
   bool updates : 1 = false;
-
-  bool isBy(const Record& other) const {
-    return epoch.thread == other.epoch.thread && epoch.block == other.epoch.block;
-  }
-  bool isInWarpOf(const Record& other) const {
-    return epoch.warp() == other.epoch.warp() && epoch.block == other.epoch.block;
-  }
 };
 
 struct History {
@@ -80,7 +73,10 @@ public:
     if (known.pipeline) turns_.emplace_back(own.epoch.time, turn);
     if (own.isAsync) issuedAt_[{event.id, own.epoch.block, warp.index, turn}] = own.epoch.time;
     const Clock released = known.releases ? order().knownTo(lanesOf(event.lanes)) : Clock();
-    for (const WordAccess& word : event.words) {
+    const bool isPlainLoad = event.op == Op::Load && !own.isStrong && !own.isAsync &&
+                             (event.lanes & (warp.controls.controlled() | event.addresses.tainted)) == 0;
+    for (const WordAccess& word :
+         llvm::drop_begin(event.words, isPlainLoad ? visitSettled(event.words, own) : 0)) {
       word_ = &word;
       own.epoch.thread = warp.index * kLanes + word.lane;
       own.bytes = word.bytes;
@@ -174,14 +170,51 @@ private:
          llvm::ArrayRef(history.visits).slice(own.updates ? 0 : 2, own.updates ? 4 : 2))
       if (conflicts(earlier, own)) reportRace(earlier, own);
 
+    remember(history, own, own.epoch.thread);
+  }
+
+  /// Loads of the block's shared words that were stored before its last barrier cannot race, and need only be
+  /// kept. Returns how many of the first are such.
+  size_t visitSettled(llvm::ArrayRef<WordAccess> words, Record own) {
+    constexpr uint8_t kAllBytes = 0xf;
+    std::vector<History>& histories = shared_[own.epoch.block];
+    const uint32_t metAt = order().metAt(own.epoch.block);
+    const unsigned firstThread = state().warp->index * kLanes;
+    own.bytes = kAllBytes;
+    for (size_t index = 0; index < words.size(); ++index) {
+      const WordAccess& word = words[index];
+      if (!word.isShared || word.owner != own.epoch.block || word.bytes != kAllBytes ||
+          word.word >= histories.size())
+        return index;
+      // Of the lanes that share a word, the first and the last two leave all that the history keeps.
+      if (index > 0 && index + 2 < words.size() && words[index - 1].word == word.word &&
+          words[index + 1].word == word.word && words[index + 2].word == word.word)
+        continue;
+      History& history = histories[word.word];
+      const Record& store = history.store;
+      if (store.isAsync || store.epoch.block != own.epoch.block || store.epoch.time >= metAt ||
+          history.visits[2].bytes != 0)
+        return index;
+      remember(history, own, firstThread + word.lane);
+    }
+    return words.size();
+  }
+
+  /// The thread comes apart from the record, which then need not be rebuilt in memory for each lane.
+  void remember(History& history, const Record& own, unsigned thread) {
     // Of two other threads, one in another warp is the likelier to stay unordered.
     Record& latest = history.visits[own.updates ? 2 : 0];
     Record& other = history.visits[own.updates ? 3 : 1];
-    const bool keepsOther = (latest.isBy(own) && (own.isAsync || !latest.isAsync)) ||
-                            (latest.isInWarpOf(own) && !latest.isAsync && !other.isInWarpOf(own) &&
-                             other.bytes != 0 && !order().isOverFor(own.epoch.block, other.epoch));
+    const auto isInOwnWarp = [&](const Record& record) {
+      return record.epoch.block == own.epoch.block && record.epoch.warp() == thread / kLanes;
+    };
+    const bool keepsOther =
+        isInOwnWarp(latest) && ((latest.epoch.thread == thread && (own.isAsync || !latest.isAsync)) ||
+                                (!latest.isAsync && !isInOwnWarp(other) && other.bytes != 0 &&
+                                 !order().isOverFor(own.epoch.block, other.epoch)));
     if (!keepsOther) other = latest;
     latest = own;
+    latest.epoch.thread = thread;
   }
 
   void overwrite(History& history, const Record& own, const WordAccess& word) {

@@ -45,7 +45,8 @@ void Memory::access(const Step& step, LaneMask lanes) {
       state_[piece.id].setMarks(lanes, addresses.tainted);
 
   words_.clear();
-  const LaneMask outside = accessAtOnce(step, lanes) ? 0 : accessEachLane(step, lanes);
+  const LaneMask outside =
+      loadWrittenWords(step, lanes) || accessAtOnce(step, lanes) ? 0 : accessEachLane(step, lanes);
   const std::map<AccessId, uint64_t>& chosen = state_.plan.steering.loads;
   if (const auto given = chosen.find(step.id); given != chosen.end()) {
     state_[pieces[0].id].tainted |= lanes;
@@ -91,6 +92,54 @@ bool Memory::accessAtOnce(const Step& step, LaneMask lanes) {
   for (const Piece& piece : pieces) {
     state_[piece.id].tainted |= lanes;
     makeUpValues(addresses, piece, state_.plan.seed, lanes, state_[piece.id]);
+  }
+  return true;
+}
+
+/// The inner loop of every tiled kernel: whole words of one shared array, all of them written and sound.
+bool Memory::loadWrittenWords(const Step& step, LaneMask lanes) {
+  constexpr uint8_t kAllBytes = 0xf;
+  const unsigned index = state_.trace.lastArrays[step.id];
+  const llvm::ArrayRef<Piece> pieces = state_.program.piecesOf(step);
+  const auto isWord = [](const Piece& piece) {
+    return piece.bits == 8 * kWordBytes && piece.offset % kWordBytes == 0;
+  };
+  if (step.op != Op::Load || arrays_[index].firstWord == kNone || !llvm::all_of(pieces, isWord)) return false;
+  const Register& addresses = state_[step.in[0]];
+  const uint64_t start = address::startOf(index);
+  const int64_t room = *state_.trace.arrays[index].bytes - state_.kernel.accesses[step.id].bytes;
+  if (room < 0) return false;
+
+  WordStore& store = state_.block->shared;
+  const WordAccess pattern{
+      .bytes = kAllBytes, .isShared = true, .owner = static_cast<uint16_t>(state_.block->index)};
+  words_.assign(std::popcount(lanes) * pieces.size(), pattern);
+  WordAccess* next = words_.data();
+  for (LaneMask rest = lanes; rest != 0; rest &= rest - 1) {
+    const unsigned lane = firstLane(rest);
+    const uint64_t offset = addresses.values[lane] - start;
+    bool isPlain = offset <= static_cast<uint64_t>(room) && offset % kWordBytes == 0;
+    for (const Piece& piece : pieces) {
+      next->word = arrays_[index].firstWord + static_cast<WordId>(offset + piece.offset) / kWordBytes;
+      next->lane = static_cast<uint8_t>(lane);
+      isPlain = isPlain && store[next->word].written == kAllBytes && store[next->word].poison == 0;
+      ++next;
+    }
+    if (!isPlain) {
+      words_.clear();
+      return false;
+    }
+  }
+  const bool isClobbered = state_.block->clobbered.contains(index);
+  for (const auto [first, piece] : llvm::enumerate(pieces)) {
+    Register& value = state_[piece.id];
+    LaneMask tainted = isClobbered ? lanes : 0;
+    for (size_t each = first; each < words_.size(); each += pieces.size()) {
+      const Word& word = store[words_[each].word];
+      value.values[words_[each].lane] = word.value;
+      tainted |= static_cast<LaneMask>(word.tainted != 0) << words_[each].lane;
+    }
+    value.tainted |= tainted;
   }
   return true;
 }

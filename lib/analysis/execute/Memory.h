@@ -72,6 +72,7 @@ private:
 
   void useOperands(const Step& step, LaneMask lanes, MemorySpace space) const;
   bool accessAtOnce(const Step& step, LaneMask lanes);
+  bool loadWrittenWords(const Step& step, LaneMask lanes);
   LaneMask accessEachLane(const Step& step, LaneMask lanes);
   LaneAccess laneAccessOf(const Step& step, unsigned lane);
   void accessSpan(const Step& step, const Step& span, unsigned lane);

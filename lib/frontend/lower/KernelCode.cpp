@@ -137,6 +137,7 @@ private:
     kernel.obstacle = "the template is never instantiated, and no plausible arguments compile";
     kernel.cure = "instantiate it explicitly, or lint a file that launches it";
     kernel.obstaclePosition = kernel.range.begin;
+    kernel.isIdleTemplate = unit_.missingHeaders().empty();
     if (failures.empty()) return;
     const CompileError error = *dependencies_.reachOf(*failures.front()).error;
     kernel.obstacle += llvm::formatv(" (with {0}: {1})", describeArguments(*failures.front()), error.message);

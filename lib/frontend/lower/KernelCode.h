@@ -32,6 +32,8 @@ struct EmittedKernel {
   Position obstaclePosition;
   /// For a template that the file never instantiates, the arguments chosen: "T = float, N = 32".
   std::string assumedArguments;
+  /// Such a template, for which no arguments were found.
+  bool isIdleTemplate = false;
   /// Itself, then the functions, variables and types that it uses, at any depth. Empty if an error is in one.
   std::vector<const clang::Decl*> uses;
 };

@@ -102,6 +102,8 @@ struct Kernel {
   Position obstaclePosition;
   /// For a template that the file never instantiates, the arguments chosen.
   std::string assumedArguments;
+  /// Such a template, which was skipped for want of arguments.
+  bool isIdleTemplate = false;
 
   unsigned maxThreads = 0;
   /// From `__cluster_dims__`.

@@ -30,17 +30,19 @@ llvm::StringRef levelOf(Severity severity) {
   return severity == Severity::Advice ? "note" : nameOf(severity);
 }
 
-Object ruleOf(const CheckDescription& check) {
+Object ruleOf(const CheckDescription& check, llvm::StringRef manual) {
   const llvm::StringRef explanation = check.explanation.trim();
   const Severity usual = check.group == "advice"        ? Severity::Advice
                          : check.group == "correctness" ? Severity::Error
                                                         : Severity::Warning;
-  return Object{{"id", check.name},
-                {"shortDescription", messageOf(check.summary)},
-                {"fullDescription", messageOf(onOneLine(explanation.split("\n\n").first))},
-                {"help", Object{{"text", explanation}, {"markdown", explanation}}},
-                {"defaultConfiguration", Object{{"level", levelOf(usual)}}},
-                {"properties", Object{{"tags", Array{check.group}}}}};
+  Object rule{{"id", check.name},
+              {"shortDescription", messageOf(check.summary)},
+              {"fullDescription", messageOf(onOneLine(explanation.split("\n\n").first))},
+              {"help", Object{{"text", explanation}, {"markdown", explanation}}},
+              {"defaultConfiguration", Object{{"level", levelOf(usual)}}},
+              {"properties", Object{{"tags", Array{check.group}}}}};
+  if (!manual.empty()) rule["helpUri"] = llvm::formatv("{0}/checks/{1}.md", manual, check.name).str();
+  return rule;
 }
 
 class SarifWriter {
@@ -50,7 +52,7 @@ public:
   Object runOf(const LintResult& result) {
     Array rules;
     for (const CheckDescription& check : options_.checks)
-      rules.push_back(ruleOf(check));
+      rules.push_back(ruleOf(check, options_.manual));
     Array results;
     for (const auto& [finding, fingerprint] :
          llvm::zip(result.findings, fingerprintsOf(result.findings, options_)))
