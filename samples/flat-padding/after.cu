@@ -14,5 +14,6 @@ __global__ void transpose(const float* in, float* out, int n) {
 
 void launch(const float* in, float* out, int n) {
   dim3 grid((n + TILE - 1) / TILE, (n + TILE - 1) / TILE);
-  transpose<<<grid, dim3(TILE, TILE), TILE*(TILE + 1) * sizeof(float)>>>(in, out, n);
+  size_t bytes = TILE * (TILE + 1) * sizeof(float);
+  transpose<<<grid, dim3(TILE, TILE), bytes>>>(in, out, n);
 }

@@ -26,7 +26,8 @@ class SchemaTest(ProjectTest):
         self.write("racy.cu", RACY)
         report = self.lint("--format=sarif", "--select=all", ".", "missing.cu").out
         self.assertGreater(len(json.loads(report)["runs"][0]["results"]), 1)
-        self.assert_valid("--schemafile", SARIF_SCHEMA, self.write("report.json", report))
+        file = self.write("report.json", report)
+        self.assert_valid("--regex-variant=python", "--schemafile", SARIF_SCHEMA, file)
 
     def test_the_workflows_follow_githubs_schema(self):
         workflows = [".github/workflows/release.yml", "docs/examples/github-workflow.yml"]

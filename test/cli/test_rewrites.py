@@ -41,7 +41,7 @@ class RewritesTest(ProjectTest):
         return is_safe
 
     def test_padding_is_withdrawn_where_a_column_runs_into_the_next_row(self):
-        neighbour = "tile[threadIdx.y / 2 * TILE + threadIdx.x + 16] + tile["
+        neighbour = "tile[threadIdx.y / 2 * TILE + threadIdx.x + 33] + tile["
         text = FLAT.replace("= tile[", "= " + neighbour)
         self.assertIn("it changes what 'transpose' writes", self.refusal_of(text, "bank-conflict"))
 

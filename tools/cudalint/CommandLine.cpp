@@ -181,7 +181,7 @@ constexpr Option kOptions[] = {
      [](CommandLine& line, StringRef seconds) { return readPositive(line.request.limits.seconds, seconds); }},
     {"--memory-limit", "MIB", "Give a file up when it needs more memory. Default: a share of the RAM.",
      [](CommandLine& line, StringRef size) { return readPositive(line.request.limits.mebibytes, size); }},
-    {"-j", "N", "Files to lint at once. Default: one per core.",
+    {"-j", "N", "Cores to use, on files or on the kernels of one. Default: all.",
      [](CommandLine& line, StringRef count) { return readPositive(line.request.jobs, count); }},
     {"--shard", "I/N", "Lint only the I-th of N stable slices of the files.",
      [](CommandLine& line, StringRef slice) { return readShard(line.request.shard, slice); }},
