@@ -73,7 +73,8 @@ FixOffer padFlatRows(const CheckContext& context, const MeasuredAccess& measured
   const RowWidth row(width, measured.run.block);
   const std::optional<uint64_t> padding =
       bestPaddingOf(measured.kernel, measured.run, measured.cost.array, width);
-  if (!audit.holds() || !padding) return std::nullopt;
+  if (!audit.holds() || !padding || !keepsVectorsWhole(elements, *padding * array.elementBytes))
+    return std::nullopt;
 
   Nodes places;
   Nodes factors;

@@ -2,13 +2,10 @@
 // nobody where that element lies; and if the larger array still fits.
 #include "checks/fixes/Fixes.h"
 #include "checks/fixes/support/Effects.h"
-#include "checks/fixes/support/Intervals.h"
 #include "checks/fixes/support/Launches.h"
+#include "checks/fixes/support/Rows.h"
 #include "checks/fixes/support/SharedArrays.h"
 #include "checks/fixes/support/SharedBudget.h"
-
-#include <cmath>
-#include <set>
 
 namespace cudalint::fixes {
 namespace {
@@ -73,15 +70,7 @@ private:
     const SyntaxNode* element = elementAt(use, dimensionsOf(array_));
     if (!element || !keepsAddressPrivate(*element, Atomics::Allowed)) return false;
     if (enclosing(use, [](const SyntaxNode& each) { return each.is(Syntax::Size); })) return true;
-    for (IntervalFinder& finder : finders_) {
-      const Interval column = finder.whereItStands((*element)[1]);
-      if (column.low >= 0 && column.high < width()) continue;
-      // `tile[0][i]` is how an array of rows is indexed flat.
-      const Interval row = finder.anywhere(bare((*element)[0])[1]);
-      if ((std::isfinite(column.low) && std::isfinite(column.high)) || row.low == row.high) return false;
-      audit_.doubt("the index at " + placeOf(*element) + " may leave its row");
-    }
-    return true;
+    return mayKeepToItsRow(*element, width(), finders_, audit_);
   }
 
   /// Its column is a number, or is spelled like one that stays in its row with no test to help it.
@@ -124,39 +113,6 @@ private:
   std::vector<IntervalFinder> finders_;
   Audit& audit_;
 };
-
-bool isShapedLike(const Array& array, const SyntaxNode& instance) {
-  const auto agrees = [](uint64_t extent, const SyntaxNode* written) { return written->value == extent; };
-  return std::ranges::equal(array.extents, llvm::drop_begin(instance.children), agrees);
-}
-
-/// One for each block and each set of constant arguments that the kernels with that instantiation get.
-std::vector<IntervalFinder> findersFor(const SyntaxNode& instance, const Nodes& functions,
-                                       const CheckContext& context) {
-  std::vector<IntervalFinder> finders;
-  std::set<std::string> seen;
-  const auto add = [&](const Dim3& block, const Launch* launch) {
-    std::string key = block.str();
-    for (const ArgumentField& field :
-         launch ? llvm::ArrayRef(launch->arguments) : llvm::ArrayRef<ArgumentField>())
-      key += field.value && field.value.value() ? " " + std::to_string(*field.value.value()) : " ?";
-    if (seen.insert(key).second) finders.emplace_back(block, launch);
-  };
-  const auto isIt = [&](const Array& array) {
-    return array.space == MemorySpace::Shared && isShapedLike(array, instance);
-  };
-  for (const SyntaxNode* function : functions)
-    for (const Kernel* kernel : kernelsOf(*function, context)) {
-      if (llvm::none_of(kernel->runs, [&](const Run& run) { return llvm::any_of(run.arrays, isIt); }))
-        continue;
-      for (const Run& run : kernel->runs)
-        if (run.origins.block != SizeOrigin::Chosen || run.costs) add(run.block, context.launchOf(run));
-      for (const Launch* launch : launchesOf(*kernel, context))
-        if (llvm::all_of(launch->block, [](const Term& side) { return side && side.value(); }))
-          add({*launch->block[0].value(), *launch->block[1].value(), *launch->block[2].value()}, launch);
-    }
-  return finders;
-}
 
 /// At most: it takes every shared array of that many dimensions and the same name for this one.
 uint64_t growthIn(const Kernel& kernel, const Array& padded, uint64_t padding) {

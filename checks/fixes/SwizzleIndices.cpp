@@ -2,6 +2,7 @@
 // keeps its size, and vectors their alignment.
 #include "checks/fixes/Fixes.h"
 #include "checks/fixes/support/Launches.h"
+#include "checks/fixes/support/Rows.h"
 #include "checks/fixes/support/SharedArrays.h"
 #include "checks/support/Padding.h"
 #include "gpu/Transactions.h"
@@ -13,6 +14,16 @@ namespace {
 std::string maskText(llvm::StringRef index, uint64_t divisor, const Swizzle& swizzle) {
   return index.str() + (divisor == 1 ? "" : " / " + std::to_string(divisor)) + " % " +
          std::to_string(swizzle.period) + (swizzle.unit == 1 ? "" : " * " + std::to_string(swizzle.unit));
+}
+
+/// An element that is reached from another row would be swizzled by that row's mask.
+bool mayKeepToRows(const Nodes& elements, const SyntaxNode& variable, uint64_t width,
+                   const CheckContext& context, Audit& audit) {
+  const SyntaxNode& instance = variable.instances.empty() ? variable : *variable.instances.front();
+  std::vector<IntervalFinder> finders = findersFor(instance, {&rootOf(variable)}, context);
+  return !finders.empty() && llvm::all_of(elements, [&](const SyntaxNode* element) {
+    return mayKeepToItsRow(*element, static_cast<double>(width), finders, audit);
+  });
 }
 
 } // namespace
@@ -43,7 +54,9 @@ FixOffer swizzleIndices(const CheckContext& context, const MeasuredAccess& measu
     audit.require(!hasOtherView(*variable) && llvm::all_of(launchesOf(measured.kernel, context), isSized),
                   "the dynamic shared memory has another name or size too");
   }
-  if (!audit.holds()) return std::nullopt;
+  if (!audit.holds() || (!isFlat && !mayKeepToRows(elements, *variable, width, context, audit)))
+    return std::nullopt;
+  if (!keepsVectorsWhole(elements, swizzle->unit * array.elementBytes)) return std::nullopt;
   audit.compares(*function);
 
   Patch patch;

@@ -117,6 +117,7 @@ HARMFUL_PADDINGS = {
     "comma": tile("extra = (&(extra, tile[0][0]))[t];"),
     "assigned-element": tile("if (t == 0) extra = (&(tile[0][0] = 1))[40];"),
     "wide-reference": tile("if (t == 0) extra = reinterpret_cast<float4&>(tile[1][0]).w;"),
+    "rare-vector": tile("if (n == 7777 && t == 0) extra = reinterpret_cast<float4&>(tile[1][0]).w;"),
     "wide-pointer": tile("if (x < 8) extra = reinterpret_cast<float4*>(&tile[y][0])[x].w;"),
     "row-pointer": tile("float* row = tile[0]; extra = row[t];"),
     "range-for": tile("if (t == 0) for (auto& row : tile) extra += sizeof(row);"),
@@ -174,20 +175,24 @@ HARMFUL_PADDINGS = {
         top=f"{GLOBAL}\n__device__ int bytes(int all = sizeof(tile)) {{ return all; }}", declaration=""
     ),
     "full-in-other-instance": planes(launch_of(1) + launch_of(11)),
-    "instance-in-other-branch": planes(either(launch_of(11), launch_of(1))),
     "explicit-instance": planes(launch_of(1))
     + "template __global__ void flip<11>(const float*, float*, int);\n",
+    "extent-is-an-argument": tile(
+        "extra = sizeof(Row);",
+        top="#define DECLARE(w) __shared__ float tile[32][w]; typedef float Row[w]",
+        declaration="DECLARE(32);",
+    ),
+}
+
+# Padding would do harm here too, but a swizzle keeps the size.
+ONLY_SWIZZLES = {
+    "instance-in-other-branch": planes(either(launch_of(11), launch_of(1))),
     "dynamic-takes-the-rest": tile(DYNAMIC, launch="flip<<<1, dim3(32, 32), 45056>>>(in, out, n);"),
     "dynamic-in-other-branch": tile(
         DYNAMIC,
         launch=either(
             "flip<<<1, dim3(32, 32), 45056>>>(in, out, n);", "flip<<<1, dim3(32, 32), 4096>>>(in, out, n);"
         ),
-    ),
-    "extent-is-an-argument": tile(
-        "extra = sizeof(Row);",
-        top="#define DECLARE(w) __shared__ float tile[32][w]; typedef float Row[w]",
-        declaration="DECLARE(32);",
     ),
 }
 
@@ -373,6 +378,11 @@ class SafeFixesTest(ProjectTest):
 
     def test_paddings_that_would_do_harm_are_not_offered(self):
         self.check_offers("bank-conflict", HARMFUL_PADDINGS, NONE)
+
+    def test_a_swizzle_stands_in_where_only_growth_would_do_harm(self):
+        self.check_offers("bank-conflict", ONLY_SWIZZLES, UNSAFE)
+        titles = {each["fix"]["title"] for each in self.lint_json("--select=bank-conflict").findings}
+        self.assertEqual(titles, {"swizzle the indices of 'tile'"})
 
     def test_paddings_that_might_do_harm_are_unsafe(self):
         self.check_offers("bank-conflict", DOUBTFUL_PADDINGS, UNSAFE)

@@ -15,7 +15,9 @@ TRAITS = """template <class Traits> __global__ void tuned(typename Traits::Eleme
   out[threadIdx.x] = Traits::make(Traits::kRows);
 }
 """
-PLAIN = "__global__ void fill(int* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 1; }\n"
+PLAIN = (
+    "__global__ void fill(int* out) { out[threadIdx.x] = 1; }\nvoid run(int* out) { fill<<<1, 64>>>(out); }\n"
+)
 
 
 class LargeFilesTest(ProjectTest):

@@ -11,13 +11,18 @@ const SyntaxNode& userOf(const SyntaxNode& node) {
 }
 
 /// `*reinterpret_cast<float4*>(&element)`, its form with `[0]`, or `reinterpret_cast<float4&>(element)`.
-bool isFirstOfVector(const SyntaxNode& element) {
+const SyntaxNode* vectorStartingAt(const SyntaxNode& element) {
   const SyntaxNode& user = userOf(element);
-  if (user.is(Syntax::Cast)) return keepsAddressPrivate(user, Atomics::Refused);
-  if (!user.is(Syntax::Unary, "&") || !userOf(user).is(Syntax::Cast)) return false;
+  if (user.is(Syntax::Cast)) return &user;
+  if (!user.is(Syntax::Unary, "&") || !userOf(user).is(Syntax::Cast)) return nullptr;
   const SyntaxNode& vector = userOf(userOf(user));
-  return (vector.is(Syntax::Unary, "*") || (vector.is(Syntax::Subscript) && vector[1].value == 0)) &&
-         keepsAddressPrivate(vector, Atomics::Refused);
+  return vector.is(Syntax::Unary, "*") || (vector.is(Syntax::Subscript) && vector[1].value == 0) ? &vector
+                                                                                                 : nullptr;
+}
+
+bool isFirstOfVector(const SyntaxNode& element) {
+  const SyntaxNode* vector = vectorStartingAt(element);
+  return vector && keepsAddressPrivate(*vector, Atomics::Refused);
 }
 
 } // namespace
@@ -61,6 +66,14 @@ Nodes auditElements(const SyntaxNode& array, size_t dimensions, Audit& audit) {
     return element && (keepsAddressPrivate(*element, Atomics::Allowed) || isFirstOfVector(*element));
   });
   return elements;
+}
+
+bool keepsVectorsWhole(const Nodes& elements, uint64_t stepBytes) {
+  return llvm::all_of(elements, [&](const SyntaxNode* element) {
+    if (keepsAddressPrivate(*element, Atomics::Allowed)) return true;
+    const SyntaxNode* vector = vectorStartingAt(*element);
+    return vector && vector->bytes != 0 && stepBytes % vector->bytes == 0;
+  });
 }
 
 } // namespace cudalint

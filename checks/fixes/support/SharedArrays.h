@@ -18,4 +18,8 @@ const SyntaxNode* elementAt(const SyntaxNode& use, size_t dimensions);
 /// address may only go to an atomic, or be cast to a vector's and used at once.
 Nodes auditElements(const SyntaxNode& array, size_t dimensions, Audit& audit);
 
+/// Whether elements may move by multiples of that step. A run does not tell: it may never get to a vector, or
+/// read only one member.
+bool keepsVectorsWhole(const Nodes& elements, uint64_t stepBytes);
+
 } // namespace cudalint

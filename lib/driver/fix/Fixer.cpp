@@ -63,6 +63,9 @@ Comparison comparisonFor(llvm::ArrayRef<Attempt> attempts) {
   return all;
 }
 
+/// Split arrays are known by their names, which another program may use for another layout.
+bool splitsStructs(const Attempt& attempt) { return !comparisonFor(attempt).splitFields.empty(); }
+
 class Fixer {
 public:
   Fixer(std::vector<LintResult>& units, const FixSetting& setting,
@@ -75,9 +78,12 @@ public:
 
   void run(bool isOnlySafe = false) {
     for (unsigned round = 0; round < kMostRounds; ++round) {
-      const std::vector<Attempt> attempts = plan(isOnlySafe);
+      std::vector<Attempt> attempts = plan(isOnlySafe);
       if (attempts.empty()) break;
-      carryOut(attempts);
+      const auto splits = std::ranges::stable_partition(attempts, std::not_fn(splitsStructs));
+      for (const Attempt& attempt : splits)
+        carryOut(attempt);
+      if (const auto rest = llvm::ArrayRef(attempts).drop_back(splits.size()); !rest.empty()) carryOut(rest);
     }
   }
 
