@@ -247,7 +247,9 @@ private:
   void setType(SyntaxNode& node, clang::QualType type) const {
     if (type.isNull()) return;
     node.typeKind = kindOf(type);
-    if (type->isDependentType() || !type->isArithmeticType()) return;
+    if (type->isDependentType()) return;
+    if (type->isRecordType()) node.bytes = byteSizeOf(type, context_);
+    if (!type->isArithmeticType()) return;
     node.type = type.getUnqualifiedType().getAsString(context_.getPrintingPolicy());
     node.bytes = byteSizeOf(type, context_);
   }
