@@ -125,6 +125,7 @@ private:
 
   void repeat(const SyntaxNode& statement, FieldText textFor) {
     std::vector<std::string> lines;
+    lines.reserve(record_.fields.size());
     for (const RecordField& field : record_.fields)
       lines.push_back(textFor(field) + ";");
     patch_.replaceStatements(statement, statement, llvm::join(lines, "\n"));
