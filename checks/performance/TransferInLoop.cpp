@@ -46,6 +46,13 @@ bool movesOnByItsLength(const BufferPointer& first, const BufferPointer& second,
   return step == bytes;
 }
 
+/// Its place in the loop's own function. A wrapper's line would be the same for all the buffers that it
+/// copies.
+Range placeInLoop(const HostEvent& copy) {
+  const auto calls = llvm::ArrayRef(copy.callers).drop_back(copy.loops.back().depth);
+  return calls.empty() ? copy.range : Range::at(calls.back());
+}
+
 void checkRepeat(CheckContext& context, const HostEvent& first, const HostEvent& second,
                  llvm::ArrayRef<HostEvent> between) {
   const Unit& unit = context.unit();
@@ -56,10 +63,11 @@ void checkRepeat(CheckContext& context, const HostEvent& first, const HostEvent&
   const std::optional<int64_t> turns = loop.tripCount.signedValue();
   const std::optional<uint64_t> bytes = first.bytes.value();
   const auto report = [&](const std::string& message) {
-    FindingBuilder finding = context.report(first.range, message);
+    FindingBuilder finding = context.report(placeInLoop(first), message);
     finding.detail(llvm::formatv("{0} in each of {1} turns",
                                  bytes ? byteSize(*bytes) : "'" + first.bytesText + "' bytes",
                                  turns ? std::to_string(*turns) : "its"));
+    if (placeInLoop(first) != first.range) finding.note(first.range.begin, "that call copies it here");
     return finding.note(loop.position, "the loop starts here");
   };
 
@@ -78,7 +86,7 @@ void checkRepeat(CheckContext& context, const HostEvent& first, const HostEvent&
   if (isUpload && interval.copyBack)
     report(bufferName(host, unit) +
            " goes to the GPU and back in every turn, untouched by the host; keep it on the GPU")
-        .note(interval.copyBack->range.begin, "it is copied back here");
+        .note(placeInLoop(*interval.copyBack).begin, "it is copied back here");
   else if (isUpload && !interval.deviceChanges)
     report(bufferName(host, unit) +
            " is uploaded again in every turn, unchanged; copy it once before the loop");
@@ -110,7 +118,7 @@ bool variesInLaterTurns(const HostEvent& first, const HostEvent& second, llvm::A
 void run(CheckContext& context) {
   for (const HostTrace& trace : context.unit().host.traces) {
     const llvm::ArrayRef<HostEvent> events = trace.events;
-    std::map<std::pair<unsigned, Position>, size_t> firstTurns;
+    std::map<std::tuple<unsigned, Position, std::vector<Position>>, size_t> firstTurns;
     for (const auto [index, event] : llvm::enumerate(events)) {
       const bool crossesBus =
           event.direction == CopyDirection::HostToDevice || event.direction == CopyDirection::DeviceToHost;
@@ -118,9 +126,7 @@ void run(CheckContext& context) {
           !event.target.buffer)
         continue;
       const LoopTurn& loop = event.loops.back();
-      const std::pair key{loop.loop, event.callers.empty()
-                                         ? event.range.begin
-                                         : std::max(event.range.begin, event.callers.front())};
+      const std::tuple key{loop.loop, event.range.begin, event.callers};
       if (loop.turn == 0) firstTurns.try_emplace(key, index);
       const auto found = firstTurns.find(key);
       if (loop.turn != 1 || found == firstTurns.end()) continue;

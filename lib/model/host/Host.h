@@ -183,6 +183,8 @@ struct LoopTurn {
   Position position;
   /// Null if unknown.
   Term tripCount;
+  /// How many of an event's callers lead to the loop.
+  size_t depth = 0;
 };
 
 struct HostEvent {

@@ -43,15 +43,25 @@ void withProgress(float* host, float* in, float* out) {
 struct Mirror {
   std::vector<float> host = std::vector<float>(kCount);
   float* device = onDevice();
-  void push() { cudaMemcpy(device, &host[0], kBytes, kUp); } // expect: warning transfer-in-loop "and back"
+  void push() { cudaMemcpy(device, &host[0], kBytes, kUp); }
   void pull() { cudaMemcpy(&host[0], device, kBytes, kDown); }
 };
 void roundTrips(const float* in) {
   Mirror mirror;
   for (int step = 0; step < 1000; ++step) {
-    mirror.push();
+    mirror.push(); // expect: warning transfer-in-loop "and back"
     run(in, mirror.device);
     mirror.pull();
+  }
+}
+
+// One wrapper, above its callers, serves two buffers.
+void send(float* to, const float* from) { cudaMemcpy(to, from, kBytes, kUp); }
+void wrapped(const float* weights, const float* biases, float* in, float* spare, float* out) {
+  for (int step = 0; step < 100; ++step) {
+    send(in, weights);   // expect: warning transfer-in-loop "'weights' is uploaded again"
+    send(spare, biases); // expect: warning transfer-in-loop "'biases' is uploaded again"
+    run(in, out);
   }
 }
 

@@ -153,7 +153,8 @@ void LoopRunner::run(const LoopParts& loop) {
   const unsigned effectsBefore = environment.effects();
   const State entry = path.state();
 
-  stack.turns.push_back({++loops_, 0, units.positionOf(*loop.whole), counter ? counter->tripCount : Term()});
+  stack.turns.push_back({++loops_, 0, units.positionOf(*loop.whole), counter ? counter->tripCount : Term(),
+                         stack.callers(units).size()});
   stack.top().breaks.emplace_back();
   bool isConcrete = true;
   bool matters = environment.matters(*loop.whole);
