@@ -129,7 +129,9 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
     result.unseenFunctions = std::move(loaded.unseenFunctions);
     result.compileErrors = loaded.compileErrors;
   };
-  if (llvm::Error error = loadUnit(setup, examine, options.aids))
+  CompileSetup narrowed = setup;
+  narrowed.kernelGlob = inspection.kernelGlob;
+  if (llvm::Error error = loadUnit(narrowed, examine, options.aids))
     result.failures.push_back(setup.file + ": " + llvm::toString(std::move(error)));
   return result;
 }

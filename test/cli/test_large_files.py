@@ -18,6 +18,20 @@ TRAITS = """template <class Traits> __global__ void tuned(typename Traits::Eleme
 PLAIN = (
     "__global__ void fill(int* out) { out[threadIdx.x] = 1; }\nvoid run(int* out) { fill<<<1, 64>>>(out); }\n"
 )
+FILL_THEN_SUM = """template <int N> __global__ void fill(int* v) {
+  static_assert(N != 3, "instantiated");
+  v[threadIdx.x] = N;
+}
+template <int N> __global__ void sum(const int* v, int* total) { *total += N * v[threadIdx.x]; }
+void run(int* total) {
+  int* v;
+  cudaMalloc(&v, 64 * sizeof(int));
+  fill<3><<<1, 64>>>(v);
+  sum<1><<<1, 64>>>(v, total);
+  sum<2><<<1, 64>>>(v, total);
+  cudaFree(v);
+}
+"""
 
 
 class LargeFilesTest(ProjectTest):
@@ -46,3 +60,13 @@ class LargeFilesTest(ProjectTest):
     def test_the_files_own_idle_template_is_a_finding(self):
         self.write("k.cu", TRAITS + PLAIN)
         self.assertEqual(self.checks(), [("k.cu", "not-analyzed")])
+
+    def test_only_the_named_kernel_is_instantiated(self):
+        self.write("k.cu", FILL_THEN_SUM)
+        self.assertIn(("k.cu", "not-analyzed"), self.checks())
+        for glob, names in [("sum<2>", ["sum<2>"]), ("sum", ["sum<1>", "sum<2>"]), ("*<1>", ["sum<1>"])]:
+            outcome = self.lint_json("--kernel", glob)
+            self.assertNotIn("compile error", outcome.err)
+            self.assertEqual([each["name"] for each in outcome.kernels], names)
+            self.assertEqual({each["check"] for each in outcome.findings}, {"data-race"})
+        self.assertIn("no kernel is named", self.lint("--kernel", "sum<7>").err)

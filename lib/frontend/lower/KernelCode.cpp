@@ -98,7 +98,10 @@ private:
     const std::vector<const clang::FunctionDecl*> instances = instancesOf(definition);
     for (const clang::FunctionDecl* instance : instances)
       add(*instance, definition);
-    return !instances.empty();
+    const clang::FunctionTemplateDecl* generic = definition.getDescribedFunctionTemplate();
+    return !instances.empty() ||
+           (generic != nullptr &&
+            llvm::any_of(generic->specializations(), std::mem_fn(&clang::FunctionDecl::hasSkippedBody)));
   }
 
   std::vector<const clang::FunctionDecl*> instancesOf(const clang::FunctionDecl& pattern) const {

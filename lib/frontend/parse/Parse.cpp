@@ -4,6 +4,7 @@
 #include "frontend/parse/SharedObjects.h"
 #include "frontend/parse/SourceFiles.h"
 #include "frontend/parse/StaticMembers.h"
+#include "model/host/StatedSize.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
@@ -70,6 +71,22 @@ public:
 
   /// One from the preamble, which was adjusted when that was built.
   void HandleInterestingDecl(clang::DeclGroupRef) override {}
+
+  /// Called when a use first asks for the body. One that counts as skipped is never instantiated.
+  void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl* function) override {
+    const std::string& glob = unit_.setup().kernelGlob;
+    if (glob.empty() || !function->hasAttr<clang::CUDAGlobalAttr>()) return;
+    std::string name;
+    llvm::raw_string_ostream stream(name);
+    function->getNameForDiagnostic(stream, function->getASTContext().getPrintingPolicy(),
+                                   /*Qualified=*/false);
+    const clang::FunctionDecl* user = unit_.compiler().getSema().getCurFunctionDecl();
+    const bool isLaunchedByKernel =
+        user != nullptr && (user->hasAttr<clang::CUDAGlobalAttr>() || user->hasAttr<clang::CUDADeviceAttr>());
+    // Reports spell a lambda's name in another way.
+    if (!isNamed(name, glob) && !isLaunchedByKernel && !llvm::StringRef(name).contains("(lambda at "))
+      function->setHasSkippedBody();
+  }
 
   /// Called before each body is parsed.
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {

@@ -61,6 +61,8 @@ struct CompileSetup {
   bool isHostPass = false;
   /// What `main` is given after the program's name, if the user has said.
   std::optional<std::vector<std::string>> programArguments;
+  /// If not empty: kernel templates are instantiated only under the names that match this.
+  std::string kernelGlob;
   /// The other files of its program that are parsed with it; see CompanionSearch.h.
   std::vector<CompileSetup> companions;
 };
