@@ -46,7 +46,12 @@ std::optional<llvm::StringRef> libraryFolder(llvm::StringRef path) {
       {"/cub/", "cub.cuh"},
       {"/thrust/", "device_vector.h"},
       {"/cutlass/", "cutlass.h"},
-      {"/cute/", "tensor.hpp"}};
+      {"/cute/", "tensor.hpp"},
+      {"/pybind11/", "pybind11.h"},
+      // PyTorch's build writes these, so its own sources are not taken for a library.
+      {"/ATen/", "Functions.h"},
+      {"/c10/", "macros/cmake_macros.h"},
+      {"/torch/", "csrc/api/include/torch/version.h"}};
   for (const auto& [name, landmark] : landmarks)
     for (std::size_t at = path.find(name); at != llvm::StringRef::npos; at = path.find(name, at + 1)) {
       const llvm::StringRef folder = path.take_front(at + name.size());

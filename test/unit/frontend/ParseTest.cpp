@@ -166,6 +166,14 @@ TEST_F(ParsedSource, TellsTheUsersCodeFromLibraries) {
   EXPECT_THAT(emitted(), ElementsAre("late", "own"));
 }
 
+TEST_F(ParsedSource, TakesOnlyABuiltPyTorchForALibrary) {
+  write("libtorch/ATen/Functions.h", "");
+  write("libtorch/ATen/built.h", "__global__ void built() {}");
+  write("source/ATen/own.h", "__global__ void own() {}");
+  parse("#include \"libtorch/ATen/built.h\"\n#include \"source/ATen/own.h\"\n");
+  EXPECT_THAT(emitted(), ElementsAre("own"));
+}
+
 TEST_F(ParsedSource, GivesTheSamePositionsAsDebugInformation) {
   write("a/empty.h", "");
   write("k.h",
