@@ -74,7 +74,7 @@ public:
     cudaMalloc(&y_, n * sizeof(float));
   }
   void step() {
-    cudaMemcpy(x_, input_.data(), n_ * sizeof(float), cudaMemcpyHostToDevice); // expect: warning transfer-in-loop
+    cudaMemcpy(x_, input_.data(), n_ * sizeof(float), cudaMemcpyHostToDevice);
     axpy<<<(n_ + kBlock - 1) / kBlock, kBlock>>>(n_, 2.0f, x_, y_);            // expect: warning block-size
   }
 private:
@@ -85,7 +85,7 @@ private:
 };
 void solve(int n) {
   Solver solver(n);
-  for (int turn = 0; turn < 100; ++turn) solver.step();
+  for (int turn = 0; turn < 100; ++turn) solver.step(); // expect: warning transfer-in-loop
 }
 
 // Several faults meet at one launch.
