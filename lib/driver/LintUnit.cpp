@@ -129,9 +129,7 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
     result.unseenFunctions = std::move(loaded.unseenFunctions);
     result.compileErrors = loaded.compileErrors;
   };
-  CompileSetup narrowed = setup;
-  narrowed.kernelGlob = inspection.kernelGlob;
-  if (llvm::Error error = loadUnit(narrowed, examine, options.aids))
+  if (llvm::Error error = loadUnit(setup, examine, options.aids))
     result.failures.push_back(setup.file + ": " + llvm::toString(std::move(error)));
   return result;
 }

@@ -151,6 +151,7 @@ std::vector<LintResult> UnitRunner::lintInWorkers(llvm::ArrayRef<size_t> indices
     PlannedUnit unit = units_[indices[task]];
     unit.setup.overlay = overlay;
     unit.setup.programArguments = request_.programArguments;
+    unit.setup.kernelGlob = request_.inspection.kernelGlob;
     for (const InputFile& file : request_.unsaved)
       unit.setup.overlay.try_emplace(canonicalPath(absolutePath(file.path)), file.contents.value_or(""));
     if (const auto fixed = overlay.find(canonicalPath(unit.setup.file));

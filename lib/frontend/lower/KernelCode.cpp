@@ -7,6 +7,7 @@
 #include "frontend/lower/Obstacles.h"
 #include "frontend/lower/Survey.h"
 #include "frontend/lower/UnseenCode.h"
+#include "frontend/parse/KernelName.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
@@ -17,13 +18,6 @@
 
 namespace cudalint {
 namespace {
-
-std::string nameWithArguments(const clang::FunctionDecl& function) {
-  std::string name;
-  llvm::raw_string_ostream stream(name);
-  function.getNameForDiagnostic(stream, function.getASTContext().getPrintingPolicy(), /*Qualified=*/false);
-  return name;
-}
 
 std::string describeArguments(const clang::FunctionDecl& instance) {
   std::string text;

@@ -1,6 +1,7 @@
 #include "frontend/parse/Parse.h"
 
 #include "frontend/parse/HalfAssignment.h"
+#include "frontend/parse/KernelName.h"
 #include "frontend/parse/SharedObjects.h"
 #include "frontend/parse/SourceFiles.h"
 #include "frontend/parse/StaticMembers.h"
@@ -76,10 +77,7 @@ public:
   void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl* function) override {
     const std::string& glob = unit_.setup().kernelGlob;
     if (glob.empty() || !function->hasAttr<clang::CUDAGlobalAttr>()) return;
-    std::string name;
-    llvm::raw_string_ostream stream(name);
-    function->getNameForDiagnostic(stream, function->getASTContext().getPrintingPolicy(),
-                                   /*Qualified=*/false);
+    const std::string name = nameWithArguments(*function);
     const clang::FunctionDecl* user = unit_.compiler().getSema().getCurFunctionDecl();
     const bool isLaunchedByKernel =
         user != nullptr && (user->hasAttr<clang::CUDAGlobalAttr>() || user->hasAttr<clang::CUDADeviceAttr>());
