@@ -1,5 +1,7 @@
 #include "checks/CheckContext.h"
 
+#include <llvm/ADT/MapVector.h>
+
 namespace cudalint {
 
 FindingBuilder& FindingBuilder::detail(std::string line) {
@@ -40,8 +42,8 @@ FindingBuilder& FindingBuilder::curedBy(Cure::Kind kind, llvm::ArrayRef<Measured
   return curedBy(kind, accesses.front().kernel, accesses.front().run, std::move(sites));
 }
 
-FindingBuilder& FindingBuilder::onlyForGain() {
-  finding_.cure->isOnlyForGain = true;
+FindingBuilder& FindingBuilder::onlyForGain(double least) {
+  finding_.cure->leastGain = least;
   return *this;
 }
 
@@ -111,6 +113,16 @@ std::vector<std::vector<MeasuredAccess>> CheckContext::groupAccesses(
     (same == groups.end() ? groups.emplace_back() : *same).push_back(measured);
   });
   return groups;
+}
+
+std::vector<std::vector<MeasuredAccess>>
+CheckContext::groupByLoop(MemorySpace space, llvm::function_ref<bool(const MeasuredAccess&)> wanted) const {
+  llvm::MapVector<std::pair<const Run*, unsigned>, std::vector<MeasuredAccess>> groups;
+  forEachMeasuredAccess(space, [&](const MeasuredAccess& measured) {
+    if (wanted(measured)) groups[{&measured.run, measured.access.loop}].push_back(measured);
+  });
+  const auto each = llvm::make_second_range(groups);
+  return {each.begin(), each.end()};
 }
 
 void CheckContext::noteOtherLines(FindingBuilder& finding, llvm::ArrayRef<MeasuredAccess> group,

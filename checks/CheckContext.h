@@ -32,8 +32,8 @@ public:
   FindingBuilder& curedBy(Cure::Kind kind, const Kernel& kernel, const Run& run,
                           std::vector<unsigned> sites = {});
   FindingBuilder& curedBy(Cure::Kind kind, llvm::ArrayRef<MeasuredAccess> accesses);
-  /// Withdraws the finding if that cure gains nothing.
-  FindingBuilder& onlyForGain();
+  /// Withdraws the finding if that cure gains less.
+  FindingBuilder& onlyForGain(double least = kLeastGain);
   /// Ignored if the place is unknown, already named, or one too many.
   FindingBuilder& note(const Position& position, std::string message);
   /// Names the call in the kernel's own body, if the site is in a helper.
@@ -64,6 +64,9 @@ public:
   std::vector<std::vector<MeasuredAccess>> groupAccesses(
       MemorySpace space, llvm::function_ref<bool(const MeasuredAccess&)> wanted,
       llvm::function_ref<bool(const MeasuredAccess&, const MeasuredAccess&)> sharesCause = nullptr) const;
+  /// The same, grouped by launch and innermost loop.
+  std::vector<std::vector<MeasuredAccess>>
+  groupByLoop(MemorySpace space, llvm::function_ref<bool(const MeasuredAccess&)> wanted) const;
   /// Adds a note for each further line that a group's accesses stand on.
   void noteOtherLines(FindingBuilder& finding, llvm::ArrayRef<MeasuredAccess> group,
                       const std::string& message) const;

@@ -119,7 +119,7 @@ bool auditLoop(const SyntaxNode& loop, const SyntaxNode& element, const Nodes& u
            (isUpdate(node) && baseVariableOf(node[0]));
   };
   const auto isPrivate = [&](const SyntaxNode* use) { return keepsAddressPrivate(*use, Atomics::Refused); };
-  return audit.seesWhole(rootOf(loop)) &&
+  return audit.seesWhole(loop) &&
          audit.understandsUses(array,
                                [&](const SyntaxNode& use) {
                                  const bool makesAlias = enclosing(use, [](const SyntaxNode& each) {

@@ -28,8 +28,13 @@ FixOffer multiplyBySizeOf(const CheckContext& context, const HostEvent& event);
 FixOffer clearAllocation(const CheckContext& context, const HostEvent& allocation);
 FixOffer synchronize(const CheckContext& context, const HostEvent& writer, const HostEvent& read);
 FixOffer roundBlockUp(const CheckContext& context, const Kernel& kernel, const Run& run);
+FixOffer relaunch(const CheckContext& context, const Kernel& kernel, const Run& run);
 FixOffer swapAxes(const CheckContext& context, const MeasuredAccess& measured);
 FixOffer interleaveChunks(const CheckContext& context, const MeasuredAccess& measured);
+/// The access is one in the loop over a row.
+FixOffer giveRowsToWarps(const CheckContext& context, const MeasuredAccess& measured);
+FixOffer unrollLoops(const CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses);
+FixOffer shareTable(const CheckContext& context, const MeasuredAccess& measured);
 FixOffer sizeGrid(const CheckContext& context, const Kernel& kernel, const Run& run);
 FixOffer accumulateInRegister(const CheckContext& context, const MeasuredAccess& measured);
 /// Each buffer comes with the host's last write to it.

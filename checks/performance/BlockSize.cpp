@@ -18,6 +18,19 @@ bool handlesOneElementPerThread(const Kernel& kernel, const Run& run) {
          llvm::none_of(kernel.accesses, [](const Access& access) { return access.loopDepth > 0; });
 }
 
+FixOffer fixFor(const CheckContext& context, const Kernel& kernel, const Run& run) {
+  const FixOffer inPlace = fixes::roundBlockUp(context, kernel, run);
+  const FixOffer anew = inPlace.fix ? std::nullopt : fixes::relaunch(context, kernel, run);
+  return anew.fix ? anew : inPlace;
+}
+
+/// The arms of a dispatch launch one template with one block, and are changed together.
+std::string causeOf(const Kernel& kernel, const Run& run) {
+  return llvm::StringRef(kernel.name).ends_with(">")
+             ? llvm::StringRef(kernel.name).split('<').first.str() + run.block.str()
+             : "";
+}
+
 void run(CheckContext& context) {
   context.forEachRun([&](const Kernel& kernel, const Run& each) {
     const Launch* launch = context.launchOf(each);
@@ -32,7 +45,7 @@ void run(CheckContext& context) {
     };
     const uint64_t lanes = each.warpsPerBlock() * gpu::kWarpSize;
     if (threads != lanes && llvm::SaturatingMultiply(threads, each.grid.count()) > gpu::kWarpSize) {
-      const FixOffer offer = fixes::roundBlockUp(context, kernel, each);
+      const FixOffer offer = fixFor(context, kernel, each);
       context
           .report(
               launch->range,
@@ -45,10 +58,11 @@ void run(CheckContext& context) {
           .detail(llvm::formatv("a block of {0} takes {1} lanes, and {2} of them have no thread",
                                 each.block.str(), lanes, lanes - threads))
           .note(launch->callers.empty() ? Position() : launch->callers.front(), "called from here")
+          .cause(causeOf(kernel, each))
           .curedBy(Cure::Kind::FillWarps, kernel, each)
           .fix(offer);
     } else if (threads == gpu::kWarpSize && handlesOneElementPerThread(kernel, each)) {
-      const FixOffer offer = fixes::roundBlockUp(context, kernel, each);
+      const FixOffer offer = fixFor(context, kernel, each);
       context
           .report(launch->range,
                   "one-warp blocks with one element per thread take longer to start than to run; use 128 or "
@@ -58,6 +72,7 @@ void run(CheckContext& context) {
           .detail(llvm::formatv(
               "an SM holds {0} blocks, which fill {1}% of it", context.limits().blocksPerSm,
               figure(100.0 * context.limits().blocksPerSm * gpu::kWarpSize / context.limits().threadsPerSm)))
+          .cause(causeOf(kernel, each))
           .curedBy(Cure::Kind::FillWarps, kernel, each)
           .fix(offer);
     }
@@ -76,7 +91,8 @@ per thread, where starting the blocks takes longer than the work.
 Quiet on `<<<1, 1>>>` and other launches that fit one warp, and on shapes such as `dim3(16, 6)` that make whole
 warps. 128 or 256 threads suit most kernels.
 
-An unsafe fix rounds the size up, where the kernel's guards and the grid follow it.
+An unsafe fix rounds the size up, where the kernel's guards and the grid follow it. A kernel that sees its place
+only as one index gets new sizes at each launch, and a count and a guard if it has none.
 )",
     .badExample = R"(
 __global__ void scale(float* v, int n) {

@@ -6,24 +6,28 @@ namespace {
 
 constexpr double kLeastTurns = 4;
 
+double turnsOf(const MeasuredAccess& measured) { return measured.cost.requests / measured.run.costs->warps; }
+
+bool accumulates(const MeasuredAccess& measured) {
+  return measured.access.accumulatesInLoop && !measured.access.isVolatile && turnsOf(measured) >= kLeastTurns;
+}
+
 void run(CheckContext& context) {
-  context.forEachMeasuredAccess(MemorySpace::Global, [&](const MeasuredAccess& measured) {
-    const double turns = measured.cost.requests / measured.run.costs->warps;
-    if (!measured.access.accumulatesInLoop || measured.access.isVolatile || turns < kLeastTurns) return;
+  for (const auto& group : context.groupByLoop(MemorySpace::Global, accumulates)) {
+    const MeasuredAccess& measured = group.front();
     const Expression expression = context.expressionOf(measured.access, measured.kernel);
     const FixOffer offer = fixes::accumulateInRegister(context, measured);
-    context
-        .reportCost(
-            measured,
-            quoted(expression, measured.array) +
-                " goes to global memory in every turn; accumulate in a local variable and store once" +
-                (offer.isRuledOut ? ", if nothing else needs it meanwhile" : ""))
-        .detail(figure(turns) + " stores per thread")
+    FindingBuilder finding = context.reportCost(
+        measured, quoted(expression, measured.array) +
+                      " goes to global memory in every turn; accumulate in a local variable and store once" +
+                      (offer.isRuledOut ? ", if nothing else needs it meanwhile" : ""));
+    finding.detail(figure(turnsOf(measured)) + " stores per thread")
         .launchedAs(measured.run)
-        .curedBy(Cure::Kind::KeepInRegisters, measured)
+        .curedBy(Cure::Kind::KeepInRegisters, group)
         .onlyForGain()
         .fix(offer);
-  });
+    context.noteOtherLines(finding, group, "and so does this");
+  }
 }
 
 const RegisteredCheck kCheck({

@@ -1,3 +1,4 @@
+#include "checks/fixes/Fixes.h"
 #include "checks/support/Wording.h"
 
 namespace cudalint {
@@ -9,6 +10,8 @@ constexpr int64_t kLeastBytes = 32;
 /// It also selects from one of up to this size, if a thread only reads it, and once.
 constexpr int64_t kMostBytesReadOnce = 128;
 constexpr double kLeastShareOfRequests = 0.1;
+/// Indices that really vary can only be designed away, which nobody does for less.
+constexpr double kLeastGainOfRedesign = 1.5;
 
 bool isSelectedFrom(llvm::ArrayRef<MeasuredAccess> accesses) {
   const MeasuredAccess& first = accesses.front();
@@ -30,16 +33,25 @@ void reportArray(CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses)
   const bool isInRegisters =
       first.kernel.resources ? first.kernel.resources->stackBytes == 0 : isSelectedFrom(accesses);
   if (own < kLeastShareOfRequests * all || isInRegisters) return;
-  FindingBuilder finding =
-      context.reportCost(first, llvm::formatv("'{0}' is indexed at run time, which puts it in local memory; "
-                                              "use constant indices or shared memory",
-                                              first.array.name));
+  const FixOffer table = fixes::shareTable(context, first);
+  const bool awaitsUnrolling =
+      llvm::all_of(accesses, [](const MeasuredAccess& each) { return each.access.awaitsUnrolling; });
+  const llvm::StringRef remedy = table.fix         ? "make it static const, so that no thread has to build it"
+                                 : awaitsUnrolling ? "unroll the loop, so that the indices are constants"
+                                                   : "use constant indices or shared memory";
+  FindingBuilder finding = context.reportCost(
+      first, llvm::formatv("'{0}' is indexed at run time, which puts it in local memory; {1}",
+                           first.array.name, remedy));
+  // A helper's loop is one cause, whichever kernels call it.
+  finding.cause("");
   finding.detail(llvm::formatv("{0} per thread, accessed {1} times", byteSize(first.array.bytes.value_or(0)),
                                figure(own / first.run.costs->warps)));
   if (const Variable* variable =
           context.unit().source.findVariable(first.array.name, first.access.site.position))
     finding.note(variable->range.begin, "'" + variable->name + "' is declared here");
-  finding.curedBy(Cure::Kind::KeepInRegisters, accesses).onlyForGain();
+  finding.curedBy(Cure::Kind::KeepInRegisters, accesses)
+      .onlyForGain(table.fix || awaitsUnrolling ? kLeastGain : kLeastGainOfRedesign)
+      .fix(awaitsUnrolling && !table.fix ? fixes::unrollLoops(context, accesses) : table);
   context.noteOtherLines(finding, accesses, "and indexed at run time here");
 }
 
@@ -72,10 +84,13 @@ const RegisteredCheck kCheck({
 Registers cannot be indexed, so an array whose index is known only at run time goes to local memory, which is as
 slow as global memory. With `--resources` it also fires on registers that the compiler spills.
 
-Quiet on arrays whose loops unroll, and where the time model sees no gain. Also quiet where nvcc picks from registers
-with comparisons: in arrays of a few words, and in those of up to 128 bytes that a thread reads once.
+Quiet on arrays whose loops unroll, and where the time model sees no gain; or less than 1.5x, if no one line is the
+cure. Also quiet where nvcc picks from registers with comparisons: in arrays of a few words, and in those of up to
+128 bytes that a thread reads once.
 
 Give the loops constant bounds, pick elements with comparisons, or move the array to shared memory.
+
+A safe fix makes a table of constants `static const`, or adds `#pragma unroll` to loops of constant length.
 )",
     .badExample = R"(
 __global__ void count(const unsigned char* in, int* out, int n) {

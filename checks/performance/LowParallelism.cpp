@@ -18,21 +18,27 @@ void run(CheckContext& context) {
       return;
     double loads = 0;
     double stores = 0;
+    std::optional<MeasuredAccess> busiest;
     for (const auto [access, cost] : llvm::zip(kernel.accesses, each.costs->accesses))
       if (access.walks && each.arrays[cost.array].space == MemorySpace::Global) {
-        double& busiest = access.op == AccessOp::Load ? loads : stores;
-        busiest = std::max(busiest, cost.lanes);
+        if (cost.lanes > std::max(loads, stores))
+          busiest.emplace(kernel, each, access, cost, each.arrays[cost.array]);
+        double& most = access.op == AccessOp::Load ? loads : stores;
+        most = std::max(most, cost.lanes);
       }
     const double elements = std::max(loads, stores);
     const auto threads = static_cast<double>(blocks * each.block.count());
     // One block that sums an array of unknown length is likely to be summing the other blocks' results.
     const bool mayBeLastStep =
         !each.values.empty() && threads > 1 && loads > kLoadsPerStoreOfReduction * stores;
-    if (elements < kLeastElements || elements < kLeastElementsPerThread * threads || mayBeLastStep) return;
+    if (!busiest || elements < kLeastElements || elements < kLeastElementsPerThread * threads ||
+        mayBeLastStep)
+      return;
     const std::string who = threads == 1  ? "one thread works"
                             : blocks == 1 ? "one block works"
                                           : std::to_string(blocks) + " blocks work";
     const FixOffer offer = fixes::sizeGrid(context, kernel, each);
+    const FixOffer byWarps = offer.fix ? std::nullopt : fixes::giveRowsToWarps(context, *busiest);
     context
         .report(context.launchOf(each)->range,
                 who + " through the whole array while most of the GPU idles; " +
@@ -42,9 +48,9 @@ void run(CheckContext& context) {
         .detail(llvm::formatv("each thread handles {0} elements{1}", figure(elements / threads),
                               each.values.empty() ? "" : " when " + each.values))
         .detail(llvm::formatv("{0} of about {1} SMs {2} busy", blocks, sms, blocks == 1 ? "is" : "are"))
-        .curedBy(Cure::Kind::FillGpu, kernel, each)
+        .curedBy(byWarps.fix ? Cure::Kind::WarpPerRow : Cure::Kind::FillGpu, kernel, each)
         .onlyForGain()
-        .fix(offer);
+        .fix(byWarps.fix ? byWarps : offer);
   });
 }
 
@@ -61,6 +67,7 @@ Quiet on small set-up kernels, on the last step of a reduction, and where the ti
 Size the grid by the data.
 
 An unsafe fix does so for a kernel that is one loop of independent turns, and makes that a grid-stride loop.
+Where each thread has a long loop of its own, it gives that loop to a warp.
 )",
     .badExample = R"(
 __global__ void scale(float* v, int n) {

@@ -5,10 +5,19 @@
 namespace cudalint {
 namespace {
 
+bool crawls(const MeasuredAccess& measured) {
+  const int64_t step = std::abs(measured.cost.turnStride);
+  return measured.access.walks && (step == measured.access.requestBytes || step == measured.access.bytes);
+}
+
+/// Arrays that are indexed alike are cured by one change.
+bool sharesCause(const MeasuredAccess& a, const MeasuredAccess& b) {
+  return a.cost.array == b.cost.array || a.cost.laneStride == b.cost.laneStride ||
+         a.cost.laneStride * b.access.bytes == b.cost.laneStride * a.access.bytes;
+}
+
 std::string remedyFor(const MeasuredAccess& measured) {
-  const bool crawls =
-      measured.access.walks && std::abs(measured.cost.turnStride) == measured.access.requestBytes;
-  if (crawls && measured.run.block.y == 1)
+  if (crawls(measured) && measured.run.block.y == 1)
     return "let the lanes take neighbouring elements and the loop take the stride";
   if (measured.run.block.y > 1)
     return "let threadIdx.x run along the contiguous index, or go through a shared tile";
@@ -38,12 +47,15 @@ void report(CheckContext& context, const Waste& waste, llvm::ArrayRef<MeasuredAc
       context.reportCost(measured, llvm::formatv("uncoalesced {0} of {1}: {2}", nameOf(measured.access.op),
                                                  quoted(expression, measured.array), problem));
   finding.detail(laneWitnessOf(measured)).detail(figureOf(waste)).launchedAs(measured.run);
-  finding.fix(fixFor(context, measured));
-  finding.curedBy(Cure::Kind::PackLanes, others);
+  FixOffer offer = fixFor(context, measured);
+  FixOffer byWarps =
+      !offer.fix && crawls(measured) ? fixes::giveRowsToWarps(context, measured) : std::nullopt;
+  finding.curedBy(byWarps.fix ? Cure::Kind::WarpPerRow : Cure::Kind::PackLanes, others);
+  finding.fix(std::move(byWarps.fix || (offer.reason.empty() && !offer.fix) ? byWarps : offer));
   context.noteOtherLines(finding, others, "this one is uncoalesced too");
 }
 
-// One finding for each array, at a store if there is one. The accesses that hardly matter are notes.
+// One finding for each cause, at a store if there is one. The accesses that hardly matter are notes.
 void run(CheckContext& context) {
   forEachWastefulLaunch(context, [&](llvm::ArrayRef<Waste> wastes) {
     std::set<unsigned> toldArrays;
@@ -57,9 +69,11 @@ void run(CheckContext& context) {
           continue;
         toldLines.insert(measured.access.site.position.line);
         std::vector<MeasuredAccess> group{measured};
-        for (const Waste& other : wastes)
-          if (!other.record && (!other.matters || other.measured.cost.array == measured.cost.array))
-            group.push_back(other.measured);
+        for (const Waste& other : wastes) {
+          const bool isAlike = !other.record && sharesCause(measured, other.measured);
+          if (isAlike) toldArrays.insert(other.measured.cost.array);
+          if (isAlike || (!other.record && !other.matters)) group.push_back(other.measured);
+        }
         report(context, waste, group);
       }
     }
@@ -73,7 +87,7 @@ const RegisteredCheck kCheck({
     .explanation = R"(
 Global memory moves in 32-byte sectors. Fires when the lanes of a warp spread over sectors whose other bytes they do
 not use: strides, columns, a chunk per thread, `threadIdx.x` on the rows, blocks narrower than a sector. Stores count
-for more than loads, as no cache merges them.
+for more than loads, as no cache merges them. Arrays that a kernel indexes alike make one finding.
 
 Quiet on neighbouring loads that together use their sectors, broadcasts, gathers, misalignment, a stride that may
 well be 1, cuRAND's states, and accesses that are a negligible part of the kernel's traffic.
@@ -82,7 +96,7 @@ Let `threadIdx.x` run along the index that is contiguous in memory; where both o
 in shared memory.
 
 An unsafe fix swaps x and y in the kernel and its launches, stages a transposing copy through a padded tile, makes a
-narrow block 32 wide, or turns a chunk per thread into a grid-stride loop.
+narrow block 32 wide, turns a chunk per thread into a grid-stride loop, or gives a warp the row that a thread walked.
 )",
     .badExample = R"(
 __global__ void scale(float* m, int n) {

@@ -13,6 +13,7 @@ namespace {
 
 constexpr uint64_t kMostThreadsOfWholeGrid = 1 << 15;
 constexpr uint64_t kMostSteps = 2'000'000;
+constexpr uint64_t kMostStepsOfLoneBlock = 12'000'000;
 constexpr size_t kSampleSize = 512;
 
 /// Memory keeps bare words. This tells which of them start a floating-point number, and which are totals.
@@ -72,18 +73,19 @@ uint64_t inputsOf(const PreparedKernel& kernel, const ExecutionPlan& plan) {
   return inputs;
 }
 
-std::optional<Outcome> runExactly(const PreparedKernel& kernel, const ExecutionPlan& plan) {
+/// That many blocks, spread from the first to the last.
+std::optional<Outcome> runExactly(const PreparedKernel& kernel, const ExecutionPlan& plan, uint64_t blocks) {
   Outcome outcome{.kernel = kernel.described.name,
                   .inputs = inputsOf(kernel, plan),
                   .grid = plan.grid,
                   .block = plan.block,
-                  .isWhole = plan.grid.count() <= kMostThreadsOfWholeGrid / plan.block.count()};
+                  .blocksRun = blocks};
   Executor executor(kernel.program, kernel.facts, kernel.described, plan);
   WriteRecorder recorder(kernel.program);
   executor.addObserver(recorder);
   const uint64_t last = plan.grid.count() - 1;
-  for (uint64_t index = 0; index <= last; index += outcome.isWhole ? 1 : last)
-    executor.runBlock({plan.grid.placeOf(index), true});
+  for (uint64_t index = 0; index < blocks; ++index)
+    executor.runBlock({plan.grid.placeOf(index == 0 ? 0 : last / (blocks - 1) * index), true});
   executor.finish();
   const Trace& trace = executor.state().trace;
   if (trace.isStopped || trace.hasForcedOrder || !trace.gaps.empty()) return std::nullopt;
@@ -96,6 +98,15 @@ std::optional<Outcome> runExactly(const PreparedKernel& kernel, const ExecutionP
   std::ranges::sort(outcome.sample, {}, &WrittenValue::place);
   outcome.sample.resize(std::min(outcome.sample.size(), kSampleSize));
   return outcome;
+}
+
+std::optional<Outcome> runWhatFits(const PreparedKernel& kernel, ExecutionPlan& plan) {
+  plan.mostSteps = kMostSteps;
+  const bool isSmall = plan.grid.count() <= kMostThreadsOfWholeGrid / plan.block.count();
+  if (std::optional<Outcome> outcome = runExactly(kernel, plan, isSmall ? plan.grid.count() : 2))
+    return outcome;
+  plan.mostSteps = kMostStepsOfLoneBlock;
+  return runExactly(kernel, plan, 1);
 }
 
 } // namespace
@@ -111,10 +122,9 @@ std::vector<Outcome> outcomesOf(const PreparedKernel& kernel, const IsolatedLaun
   for (const Scenario& scenario : chooseFixedScenarios(launchCase, kernel.facts, solver)) {
     if (!scenario.canRun) continue;
     ExecutionPlan plan = planExecution(kernel, launchCase, scenario);
-    plan.mostSteps = kMostSteps;
     for (const Array& array : plan.arrays)
       plan.layouts.push_back(layoutOf(array, comparison));
-    if (std::optional<Outcome> outcome = runExactly(kernel, plan)) outcomes.push_back(std::move(*outcome));
+    if (std::optional<Outcome> outcome = runWhatFits(kernel, plan)) outcomes.push_back(std::move(*outcome));
   }
   return outcomes;
 }

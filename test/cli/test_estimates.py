@@ -44,7 +44,7 @@ class EstimatesTest(ProjectTest):
         return kernel["estimate"]
 
     def test_a_copy_takes_as_long_as_its_bytes_do(self):
-        for card, gigabytes_per_second in {"h200": 4250, "t4": 285}.items():
+        for card, gigabytes_per_second in {"h100": 3005, "t4": 285}.items():
             estimate = self.estimate(COPY, "--gpu", card)
             self.assertEqual(estimate["bound"], "memory")
             least = 2 * 4 * 2**26 / gigabytes_per_second / 1000

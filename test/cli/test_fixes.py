@@ -19,7 +19,9 @@ REWRITTEN = {
     "atomic-contention": ["warp-sum"],
     "warp-divergence": ["sequential-addressing"],
     "bank-conflict": ["bank-conflict", "flat-padding", "swizzle"],
-    "uncoalesced-access": ["uncoalesced-access", "narrow-block", "staged-tile"],
+    "uncoalesced-access": ["uncoalesced-access", "narrow-block", "staged-tile", "warp-per-row"],
+    "block-size": ["block-size", "one-thread-blocks"],
+    "local-memory": ["static-table"],
 }
 FIX_ALL = ("--fix", "--unsafe-fixes", "--extend-select=double-promotion")
 

@@ -116,13 +116,7 @@ CASES = {
             program(f"{INDEX}\nif (i < n) out[i] = in[i] / blockDim.x;", ODD),
             program(f"{INDEX}\nif (i < n) out[i] = in[i] * gridDim.x;", ODD),
             program(f"{INDEX}\ndim3 size = blockDim;\nif (i < n) out[i] = size.x;", ODD),
-            program(f"{INDEX}\nif (i < n) out[i] = in[i];\natomicAdd((int*)in, 1);", ODD),
             program(GUARDED + elsewhere("if (i < n) out[i] += threadIdx.x;"), ODD),
-            program(
-                GUARDED,
-                "const int size = 100;\nk<<<(n + size - 1) / size, size>>>(in, out, n);"
-                + elsewhere("*out = size;"),
-            ),
         ],
     ),
     "low-parallelism": (
@@ -185,12 +179,12 @@ CASES = {
         ],
     ),
     "uncoalesced-access": (
-        [columns(), chunks("in[at]")],
+        [columns(), chunks("in[at]"), chunks("i")],
         [
             columns(launch=SQUARE + elsewhere("k<<<dim3(n, 1), dim3(1, 1024)>>>(in, out, n);")),
             columns(elsewhere("+ threadIdx.x")),
             columns(" + dim3(blockIdx).x"),
-            chunks("i"),
+            chunks("i + threadIdx.x"),
         ],
     ),
     "global-accumulation": (
@@ -241,6 +235,21 @@ class UnsafeFixesTest(ProjectTest):
         self.assertEqual(
             {file: has_fix.get(file) for file in expected if has_fix.get(file) != expected[file]}, {}
         )
+
+    def fixed(self, text):
+        file = self.write("k.cu", text)
+        self.lint("--fix", "--unsafe-fixes", "--select=block-size")
+        return file.read_text()
+
+    def test_threads_that_pass_no_guard_keep_their_number(self):
+        text = self.fixed(program(f"{INDEX}\nif (i < n) out[i] = in[i];\natomicAdd((int*)in, 1);", ODD))
+        self.assertIn("if (i >= count) return;", text)
+        self.assertIn("(in, out, n, ((n + 99) / 100) * 100);", text)
+
+    def test_a_size_that_another_build_reads_keeps_its_value(self):
+        launch = "const int size = 100;\nk<<<(n + size - 1) / size, size>>>(in, out, n);"
+        text = self.fixed(program(GUARDED, launch + elsewhere("*out = size;")))
+        self.assertIn("const int size = 100;\nk<<<(n + 127) / 128, 128>>>", text)
 
     def test_advice_does_not_urge_what_the_fix_refuses(self):
         self.write("size.cu", CASES["block-size"][1][0])

@@ -139,6 +139,9 @@ int main() {
   std::printf("cycles per atomic on one address: %.2f from all lanes, %.2f from one lane of each warp\n",
               cyclesOf([&] { add<<<kBlocks, kBlock>>>(memory, 0, 0); }) / kThreads,
               cyclesOf([&] { addFromOneLane<<<kBlocks, kBlock>>>(memory); }) / (kThreads / 32));
+  for (const size_t words : {32, 256, 1024, 4096, 16384})
+    std::printf("cycles per sector added to, within %zu bytes: %.2f\n", words * sizeof(float),
+                cyclesOf([&] { add<<<kBlocks, kBlock>>>(memory, words - 1, 1); }) / (kThreads / 8));
   for (const int stride : {1, 8, 32, 33})
     std::printf("L1 cycles per request, lanes %d words apart: %.1f\n", stride,
                 cyclesOf([&] {

@@ -123,6 +123,7 @@ FixOffer Audit::offer(const Patch& patch, const llvm::Twine& title, Safety safet
                  .isSafe = safety == Safety::Safe && doubt_.empty(),
                  .edits = std::move(*edits),
                  .sharedNames = sharedNames_,
+                 .needsGain = comparison_.has_value(),
                  .comparison = comparison_};
   return offer;
 }

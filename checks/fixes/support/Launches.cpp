@@ -77,6 +77,10 @@ const SyntaxNode* extentOf(const SyntaxNode& launch, LaunchPart part, unsigned a
   return axis == 0 && (argument.isInteger() || size.isInteger()) ? &argument : nullptr;
 }
 
+bool isDim3Name(const SyntaxNode& size) {
+  return size.is(Syntax::Name) && size.typeKind == TypeKind::Other && size.bytes == kAxes * sizeof(unsigned);
+}
+
 const SyntaxNode* itemsOf(const SyntaxNode& extent) {
   bool isDivided = false;
   for (const SyntaxNode* part = &extent;;) {

@@ -24,6 +24,8 @@ bool isLaunch(const SyntaxNode& node);
 const SyntaxNode& partOf(const SyntaxNode& launch, LaunchPart part);
 /// The size of a grid or block along an axis, where it is written; null if it is left out or not in sight.
 const SyntaxNode* extentOf(const SyntaxNode& launch, LaunchPart part, unsigned axis);
+/// It names a `dim3`, so that `.x` may follow.
+bool isDim3Name(const SyntaxNode& size);
 /// `n` in `(n + 255) / 256` and its variants; null if nothing is divided.
 const SyntaxNode* itemsOf(const SyntaxNode& extent);
 /// Whether the variables through which `expression` gets its value serve only that kernel's launches.

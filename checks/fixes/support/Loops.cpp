@@ -17,20 +17,6 @@ const SyntaxNode& placeToEdit(const SyntaxNode& expression LLVM_LIFETIME_BOUND) 
   return isPrivate ? (*variable)[0] : expression;
 }
 
-/// Whether each turn gives it another value: the counter enters it once, through sums and products alone.
-bool followsCounter(const SyntaxNode& index, const CountedLoop& loop) {
-  const SyntaxNode& value = definitionOf(index);
-  if (value.is(Syntax::Name)) return value.declaration == &loop.counter;
-  if (!value.is(Syntax::Binary) || !llvm::is_contained({"+", "-", "*"}, value.name)) return false;
-  const size_t moving = dependsOn(value[0], loop.counter) ? 0 : 1;
-  const SyntaxNode& other = value[1 - moving];
-  const auto isLoaded = [&](const SyntaxNode& part) {
-    return part.is(Syntax::Subscript) && isWithin(part, loop.loop);
-  };
-  return followsCounter(value[moving], loop) && !dependsOn(other, loop.counter) &&
-         !dependsOn(other, isLoaded) && !(value.name == "*" && other.value == 0);
-}
-
 /// It writes an element of a kernel's argument or of a global array, which the kernel names in no other way.
 bool writesOwnElement(const SyntaxNode& update, const CountedLoop& loop) {
   const bool assignsRecord = update.callee == Callee::Standard && update.name == "operator=";
@@ -70,6 +56,19 @@ std::optional<CountedLoop> asCountedLoop(const SyntaxNode* loop) {
   if (step[0].declaration != &counter || !counter.isInteger() || llvm::any_of(counter.uses, changesIt))
     return std::nullopt;
   return CountedLoop{*loop, counter, isAddition ? &step[1] : nullptr};
+}
+
+bool followsCounter(const SyntaxNode& index, const CountedLoop& loop) {
+  const SyntaxNode& value = definitionOf(index);
+  if (value.is(Syntax::Name)) return value.declaration == &loop.counter;
+  if (!value.is(Syntax::Binary) || !llvm::is_contained({"+", "-", "*"}, value.name)) return false;
+  const size_t moving = dependsOn(value[0], loop.counter) ? 0 : 1;
+  const SyntaxNode& other = value[1 - moving];
+  const auto isLoaded = [&](const SyntaxNode& part) {
+    return part.is(Syntax::Subscript) && isWithin(part, loop.loop);
+  };
+  return followsCounter(value[moving], loop) && !dependsOn(other, loop.counter) &&
+         !dependsOn(other, isLoaded) && !(value.name == "*" && other.value == 0);
 }
 
 const SyntaxNode* outermostLoopAround(const SyntaxNode& node) {

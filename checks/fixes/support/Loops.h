@@ -20,6 +20,8 @@ struct CountedLoop {
 };
 
 std::optional<CountedLoop> asCountedLoop(const SyntaxNode* loop);
+/// Whether each turn gives it another value: the counter enters it once, through sums and products alone.
+bool followsCounter(const SyntaxNode& index, const CountedLoop& loop);
 const SyntaxNode* outermostLoopAround(const SyntaxNode& node);
 
 /// Audits that its turns may be dealt out to other threads: each writes its own elements, none leaves the

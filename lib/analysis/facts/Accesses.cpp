@@ -123,12 +123,13 @@ void describeLoopsAround(const Instruction& instruction, const KernelFacts& fact
   for (const llvm::Loop* loop = facts.structure.loops().getLoopFor(instruction.getParent()); loop;
        loop = loop->getParentLoop()) {
     const LoopFacts& known = facts.loops.find(loop)->second;
-    ++access.loopDepth;
+    if (++access.loopDepth == 1) access.loop = loop->getHeader()->getNumber() + 1;
     access.rolledLoopDepth += known.unrolls() ? 0 : 1;
     if (access.space == MemorySpace::Local && !known.unrolls() && !access.hasRuntimeIndex) {
       const Slice slice = operandSliceOf(address, facts.structure);
       access.hasRuntimeIndex =
           llvm::any_of(known.counters, [&](const llvm::PHINode* counter) { return slice.contains(counter); });
+      access.awaitsUnrolling = access.hasRuntimeIndex;
       access.isImplicit &= !access.hasRuntimeIndex;
     }
     if (access.walks || loop->isLoopInvariant(address)) continue;

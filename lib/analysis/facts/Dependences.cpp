@@ -40,6 +40,12 @@ const llvm::AllocaInst* localArrayOf(const llvm::Value* address) {
   return llvm::dyn_cast<llvm::AllocaInst>(llvm::getUnderlyingObject(address, 0));
 }
 
+/// The compiler reads such a table itself, if it knows the index.
+bool isTableOfConstants(const llvm::Value* object) {
+  const auto* table = llvm::dyn_cast<llvm::GlobalVariable>(object);
+  return table && table->isConstant() && table->hasDefinitiveInitializer();
+}
+
 } // namespace
 
 Origins Origins::withoutAxes(unsigned axes) const {
@@ -95,6 +101,7 @@ Dependence Dependences::ofLoaded(const llvm::Instruction& access) const {
   if (!load || !load->isSimple() || place.threadAxes() != 0) return {place | Origins::threadData()};
   llvm::SmallVector<const llvm::Value*> objects;
   llvm::getUnderlyingObjects(load->getPointerOperand(), objects, nullptr, 0);
+  if (llvm::all_of(objects, isTableOfConstants) && of(addressOf(access)).isCompileTimeConstant()) return {};
   const bool mayChange = llvm::any_of(objects, [&](const llvm::Value* object) {
     return written_.contains(object) || spaceOf(*object) == MemorySpace::Shared;
   });

@@ -13,8 +13,9 @@ using llvm::Instruction;
 using llvm::Value;
 
 constexpr uint64_t kLongestUnrolledLoop = 128;
-/// nvcc 13 unrolls a nest with 256 divisions, and none with 512.
-constexpr uint64_t kMostUnrolledExpansions = 400;
+/// nvcc 13 unrolls a nest with 1024 divisions of floats or 256 of doubles, and none with 2304 or 400.
+constexpr uint64_t kMostUnrolledExpansions = 1500;
+constexpr uint64_t kExpansionsOfDoubleDivision = 4;
 constexpr unsigned kDeepestExpression = 12;
 
 class LoopReader {
@@ -205,8 +206,9 @@ LoopTable describeLoops(const Structure& structure, const Dependences& dependenc
   for (auto& [loop, known] : llvm::reverse(table)) {
     for (const llvm::BasicBlock* block : loop->blocks())
       if (structure.loops().getLoopFor(block) == loop)
-        known.expansions += llvm::count_if(
-            *block, [](const Instruction& each) { return each.getOpcode() == Instruction::FDiv; });
+        for (const Instruction& each : *block)
+          if (each.getOpcode() == Instruction::FDiv)
+            known.expansions += each.getType()->isDoubleTy() ? kExpansionsOfDoubleDivision : 1;
     for (const llvm::Loop* inner : loop->getSubLoops()) {
       const LoopFacts& nested = table.find(inner)->second;
       known.expansions += nested.expansions * (nested.unrolls() ? nested.tripCount.value_or(1) : 1);

@@ -10,11 +10,12 @@
 namespace cudalint {
 namespace {
 
-/// Less is within the model's error.
-constexpr double kLeastGain = 1.05;
 constexpr unsigned kGoodBlock = 128;
 constexpr double kBlocksPerSmToFill = 8;
 constexpr double kShufflesPerWarpSum = 5;
+constexpr InstructionMix kStepOfWarpSum{.all = 2, .singles = 1, .shuffles = 1, .serialCycles = 28};
+/// A warp's sum, and as much again to find its row.
+constexpr double kStepsAroundRow = 2 * kShufflesPerWarpSum;
 /// Enough for a launch's own cost not to count.
 constexpr double kThreadsOfLargeLaunch = 1 << 24;
 
@@ -48,8 +49,7 @@ void keepInRegisters(Workload& workload, llvm::ArrayRef<unsigned> sites, const K
 void sumInWarp(Workload& workload, llvm::ArrayRef<unsigned> sites) {
   for (const unsigned id : sites) {
     AccessDemand& demand = workload.accesses[id].demand;
-    workload.instructions.add({.all = 2, .singles = 1, .shuffles = 1, .serialCycles = 28},
-                              kShufflesPerWarpSum * demand.requests);
+    workload.instructions.add(kStepOfWarpSum, kShufflesPerWarpSum * demand.requests);
     demand.queued /= gpu::kWarpSize;
     demand.wavefronts = demand.idealWavefronts;
   }
@@ -76,6 +76,26 @@ void fillGpu(Workload& workload, const gpu::Card& card) {
     span.ofBlock = 0;
 }
 
+/// The loops' work stays and is shared among 32 times the warps, each of which repeats the rest.
+void giveRowsToWarps(Workload& workload, llvm::ArrayRef<unsigned> sites, const Kernel& kernel) {
+  const double warps = workload.blocks * workload.threadsPerBlock;
+  double turns = 1;
+  for (const auto [item, access] : llvm::zip(workload.accesses, kernel.accesses)) {
+    AccessDemand& demand = item.demand;
+    if (access.walks)
+      turns = std::max(turns, demand.requests * gpu::kWarpSize / warps);
+    else
+      demand.requests = demand.wavefronts = demand.idealWavefronts = demand.requests * gpu::kWarpSize;
+  }
+  packLanes(workload, sites);
+  workload.instructions.add(InstructionMix(workload.instructions),
+                            std::ceil(turns / gpu::kWarpSize) * gpu::kWarpSize / turns - 1);
+  workload.instructions.add(kStepOfWarpSum, kStepsAroundRow * warps);
+  workload.blocks *= gpu::kWarpSize;
+  for (ArraySpan& span : workload.arrays)
+    if (span.ofBlock < span.ofGrid) span.ofBlock /= gpu::kWarpSize;
+}
+
 /// With whole warps on each side, a warp runs one side's instructions instead of both.
 void converge(Workload& workload, const BranchCost& branch, double allWork) {
   const double lanes = branch.lanes[0] + branch.lanes[1];
@@ -95,6 +115,7 @@ void apply(const Cure& cure, Workload& workload, const Kernel& kernel, const Run
   case Cure::Kind::SumInWarp: return sumInWarp(workload, cure.sites);
   case Cure::Kind::FillWarps: return fillWarps(workload);
   case Cure::Kind::FillGpu: return fillGpu(workload, card);
+  case Cure::Kind::WarpPerRow: return giveRowsToWarps(workload, cure.sites, kernel);
   case Cure::Kind::Converge:
     return converge(workload, run.costs->branches[cure.sites.front()], run.costs->demands.work);
   }
@@ -159,13 +180,15 @@ bool addGain(Finding& finding, const Cure& cure, const Unit& unit, const gpu::Ca
   finding.gain = {now.microseconds / cured, now.microseconds - cured};
   finding.details.push_back(describe(now, finding.gain->factor, sizes));
   // The sizes may be a test's, so what every launch costs is left out of this.
-  const bool gains = now.microseconds - kLaunchMicroseconds >= kLeastGain * (cured - kLaunchMicroseconds);
-  if (!gains && finding.fix && finding.fix->comparison) {
+  const auto gains = [&](double factor) {
+    return now.microseconds - kLaunchMicroseconds >= factor * (cured - kLaunchMicroseconds);
+  };
+  if (!gains(kLeastGain) && finding.fix && finding.fix->needsGain) {
     finding.fix.reset();
     llvm::erase_if(finding.details,
                    [](llvm::StringRef line) { return line.starts_with("the fix is unsafe"); });
   }
-  return gains || !cure.isOnlyForGain;
+  return gains(cure.leastGain);
 }
 
 } // namespace

@@ -16,6 +16,7 @@ constexpr double kCyclesPerDouble = 8;
 constexpr double kCyclesPerSpecial = 18;
 constexpr double kCyclesPerShuffle = 24;
 constexpr double kCyclesPerBarrier = 30;
+constexpr double kLongestStraightSequence = 24;
 
 /// A sequence in which about two instructions at a time are independent.
 InstructionMix sequence(double singles, double doubles, double integers, double specials) {
@@ -28,6 +29,13 @@ InstructionMix sequence(double singles, double doubles, double integers, double 
           specials,
           0,
           (all > 2 ? chain / 2 : chain) + kCyclesPerSpecial * specials};
+}
+
+/// Newton's steps, each of which needs the last.
+InstructionMix refinement(double singles, double doubles, double integers) {
+  InstructionMix mix = sequence(singles, doubles, integers, 1);
+  mix.serialCycles = kCyclesPerStep * (singles + integers) + kCyclesPerDouble * doubles + kCyclesPerSpecial;
+  return mix;
 }
 
 InstructionMix integers(double count) { return sequence(0, 0, count, 0); }
@@ -92,7 +100,7 @@ InstructionMix costOfIntrinsic(const llvm::IntrinsicInst& call) {
   case llvm::Intrinsic::assume: return {};
   case llvm::Intrinsic::fma:
   case llvm::Intrinsic::fmuladd: return isDouble(call) ? sequence(0, 1, 0, 0) : singles(1);
-  case llvm::Intrinsic::sqrt: return isDouble(call) ? sequence(0, 9, 6, 1) : sequence(4, 0, 3, 1);
+  case llvm::Intrinsic::sqrt: return isDouble(call) ? refinement(0, 9, 6) : refinement(4, 0, 3);
   case llvm::Intrinsic::log2: return library("log");
   case llvm::Intrinsic::pow:
     return llvm::isa<llvm::ConstantFP>(call.getOperand(1)) &&
@@ -116,6 +124,17 @@ bool isOnlyUsedBy(const Instruction& instruction, std::initializer_list<unsigned
   return instruction.hasOneUser() && llvm::is_contained(opcodes, instruction.user_back()->getOpcode());
 }
 
+/// An addition takes in one product, even if both its operands are.
+bool isFused(const Instruction& product) {
+  const auto canBeFused = [](const llvm::Value* value) {
+    const auto* each = llvm::dyn_cast<Instruction>(value);
+    return each && each->getOpcode() == Instruction::FMul &&
+           isOnlyUsedBy(*each, {Instruction::FAdd, Instruction::FSub});
+  };
+  return canBeFused(&product) &&
+         *llvm::find_if(product.user_back()->operand_values(), canBeFused) == &product;
+}
+
 InstructionMix costOfDivision(const Instruction& division) {
   const auto* divisor = llvm::dyn_cast<llvm::ConstantInt>(division.getOperand(1));
   if (divisor && divisor->getValue().isPowerOf2())
@@ -129,12 +148,11 @@ InstructionMix costOfScalar(const Instruction& instruction) {
   const double words = isWide(instruction) ? 2 : 1;
   const InstructionMix real = isDouble(instruction) ? sequence(0, 1, 0, 0) : singles(1);
   switch (instruction.getOpcode()) {
-  case Instruction::FMul:
-    return isOnlyUsedBy(instruction, {Instruction::FAdd, Instruction::FSub}) ? InstructionMix() : real;
+  case Instruction::FMul: return isFused(instruction) ? InstructionMix() : real;
   case Instruction::FAdd:
   case Instruction::FSub: return real;
   case Instruction::FDiv:
-  case Instruction::FRem: return isDouble(instruction) ? sequence(0, 8, 7, 1) : sequence(5, 0, 3, 1);
+  case Instruction::FRem: return isDouble(instruction) ? refinement(0, 8, 7) : refinement(5, 0, 3);
   case Instruction::FCmp: return isDouble(*instruction.getOperand(0)) ? sequence(0, 1, 0, 0) : integers(1);
   case Instruction::Mul:
   case Instruction::Shl:
@@ -178,6 +196,15 @@ InstructionMix costOfScalar(const Instruction& instruction) {
 }
 
 } // namespace
+
+bool hasSlowPath(const Instruction& instruction) {
+  const InstructionMix cost = costOf(instruction);
+  const bool isDivision =
+      instruction.getOpcode() == Instruction::FDiv || instruction.getOpcode() == Instruction::FRem;
+  const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  return isDivision || (intrinsic && intrinsic->getIntrinsicID() == llvm::Intrinsic::sqrt) ||
+         cost.all >= kLongestStraightSequence;
+}
 
 InstructionMix costOf(const Instruction& instruction) {
   if (const std::optional<Primitive> primitive = primitiveOf(instruction))

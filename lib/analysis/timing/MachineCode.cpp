@@ -30,6 +30,16 @@ double lengthOf(const llvm::Loop& loop) {
   return length;
 }
 
+/// To count the turns of a grid-stride loop would take a division, so the compiler leaves it rolled.
+bool hasConstantStep(const llvm::Loop& loop, const LoopFacts& facts) {
+  return llvm::any_of(facts.counters, [&](const llvm::PHINode* counter) {
+    const llvm::BasicBlock* latch = loop.getLoopLatch();
+    const auto* next =
+        latch ? llvm::dyn_cast<Instruction>(counter->getIncomingValueForBlock(latch)) : nullptr;
+    return next && llvm::isa<llvm::Constant>(next->getOperand(next->getNumOperands() - 1));
+  });
+}
+
 const llvm::Value* arrayOf(const Instruction& access) {
   return llvm::getUnderlyingObjectAggressive(addressOf(access));
 }
@@ -45,8 +55,8 @@ public:
     for (const auto [access, known] : llvm::zip(kernel_.accesses, facts_.accesses))
       if (access.space == MemorySpace::Local && access.hasRuntimeIndex)
         inLocalMemory_.insert(arrayOf(*known.instruction));
-    for (const llvm::BasicBlock& block : facts_.structure.function())
-      guess(block);
+    for (const llvm::BasicBlock* block : facts_.structure.blocks())
+      guess(*block);
   }
 
 private:
@@ -56,6 +66,8 @@ private:
     /// Its length, where that is constant.
     std::optional<double> turns;
     bool isUnrolledWhole = false;
+    /// Its turns branch on what they load, so that the next turn's loads start late.
+    bool waitsAtBranches = false;
     /// A store in it may change what its loads read, so that they stay in place.
     bool pinsGlobalLoads = false;
     bool pinsSharedLoads = false;
@@ -78,10 +90,11 @@ private:
     const LoopFacts& described = facts_.loops.find(&loop)->second;
     if (described.tripCount) habits.turns = std::max<double>(1, *described.tripCount);
     habits.isUnrolledWhole = described.unrolls();
+    habits.waitsAtBranches = described.hasDataBranch && !habits.isUnrolledWhole;
     if (habits.isUnrolledWhole)
       habits.unrolling = habits.turns.value_or(kPartialUnrolling);
     else if (loop.isInnermost() && !described.synchronizes && !described.hasIrregularExit &&
-             lengthOf(loop) <= kLongestPlainLoop)
+             hasConstantStep(loop, described) && lengthOf(loop) <= kLongestPlainLoop)
       habits.unrolling = kPartialUnrolling;
     habits.pinsGlobalLoads = habits.pinsSharedLoads = described.synchronizes;
     for (const llvm::BasicBlock* block : loop.blocks())
@@ -151,35 +164,37 @@ private:
     return 1;
   }
 
-  /// Whether the block has computed or loaded the same before, as an optimiser would notice.
-  static bool repeats(const Instruction& instruction, llvm::DenseMap<const llvm::Value*, uint64_t>& numbers,
-                      llvm::DenseSet<uint64_t>& seen, uint64_t stores) {
+  /// Whether the same has been computed on every way here, or loaded in this block since `stores`.
+  bool repeats(const Instruction& instruction, uint64_t stores) {
     if (instruction.mayHaveSideEffects() || instruction.isTerminator() ||
         llvm::isa<llvm::PHINode>(instruction))
       return false;
-    llvm::hash_code number = llvm::hash_combine(instruction.getOpcode(), instruction.getType(),
-                                                instruction.mayReadFromMemory() ? stores : 0);
+    const llvm::BasicBlock* block = instruction.getParent();
+    llvm::hash_code number = llvm::hash_combine(instruction.getOpcode(), instruction.getType());
+    if (instruction.mayReadFromMemory()) number = llvm::hash_combine(number, block, stores);
     if (const auto* test = llvm::dyn_cast<llvm::CmpInst>(&instruction))
       number = llvm::hash_combine(number, test->getPredicate());
     for (const llvm::Value* operand : instruction.operand_values())
-      number = llvm::hash_combine(number, numbers.lookup_or(operand, reinterpret_cast<uintptr_t>(operand)));
-    numbers[&instruction] = number;
-    return !seen.insert(static_cast<uint64_t>(number) >> 1).second;
+      number = llvm::hash_combine(number, numbers_.lookup_or(operand, reinterpret_cast<uintptr_t>(operand)));
+    numbers_[&instruction] = number;
+    const llvm::BasicBlock*& earlier = computedIn_[static_cast<uint64_t>(number) >> 1];
+    if (earlier && facts_.structure.dominators().dominates(earlier, block)) return true;
+    earlier = block;
+    return false;
   }
 
   void guess(const llvm::BasicBlock& block) {
     const llvm::Loop* loop = facts_.structure.loops().getLoopFor(&block);
     const LoopHabits habits = loop ? habitsOf(*loop) : LoopHabits();
-    const double overlap = std::min(habits.unrolling, kMostOverlap);
+    const double overlap = habits.waitsAtBranches ? 1 : std::min(habits.unrolling, kMostOverlap);
     InstructionMix& mix = code_.blocks[&block];
     llvm::DenseMap<const llvm::Value*, Timed> timed;
     std::map<unsigned, std::vector<AccessId>> loadsByLevel;
-    llvm::DenseMap<const llvm::Value*, uint64_t> numbers;
-    llvm::DenseSet<uint64_t> seen;
     uint64_t stores = 1;
     double longest = 0;
+    double unmovable = 0;
     for (const Instruction& instruction : block) {
-      const double kept = repeats(instruction, numbers, seen, stores) ? 0 : keptShareOf(instruction, loop);
+      const double kept = repeats(instruction, stores) ? 0 : keptShareOf(instruction, loop);
       InstructionMix cost = costOf(instruction);
       Timed time;
       for (const llvm::Value* operand : instruction.operand_values())
@@ -198,13 +213,15 @@ private:
         if (isAwaited && isFar) loadsByLevel[++time.loads].push_back(id);
         cost = {.serialCycles = isAwaited && !isFar ? kCyclesPerSharedLoad : 0};
       }
+      unmovable += hasSlowPath(instruction) ? cost.serialCycles * kept : 0;
       time.readyAt += cost.serialCycles * kept;
       longest = std::max(longest, time.readyAt);
       timed[&instruction] = time;
       mix.add(cost, kept);
     }
     const bool isPinnedInPlace = habits.pinsGlobalLoads || habits.pinsSharedLoads;
-    mix.serialCycles = std::max(kCyclesPerIssue * mix.all, longest / (isPinnedInPlace ? 1 : overlap));
+    mix.serialCycles = std::max(kCyclesPerIssue * mix.all + unmovable,
+                                longest / (isPinnedInPlace || unmovable != 0 ? 1 : overlap));
     for (const std::vector<AccessId>& together : llvm::make_second_range(loadsByLevel))
       for (const AccessId id : together)
         code_.waitShares[id] =
@@ -217,6 +234,9 @@ private:
   MachineCode& code_;
   /// One index that is not constant puts all of an array there.
   llvm::SmallPtrSet<const llvm::Value*, 4> inLocalMemory_;
+  /// Equal for instructions that compute the same.
+  llvm::DenseMap<const llvm::Value*, uint64_t> numbers_;
+  llvm::DenseMap<uint64_t, const llvm::BasicBlock*> computedIn_;
   std::map<const llvm::Loop*, LoopHabits> habits_;
   std::map<std::pair<const llvm::Value*, const llvm::Loop*>, Motion> motions_;
 };

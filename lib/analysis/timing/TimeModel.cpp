@@ -8,17 +8,20 @@
 namespace cudalint {
 namespace {
 
-// Measured by tools/calibrate on an H200. Rates are per SM and cycle, and taken to hold for other cards.
+// Measured by tools/calibrate on an H100 and an H200, which are within a tenth of each other. Rates are per
+// SM and cycle, and taken to hold for other cards.
 constexpr double kL2ReadsPerCycle = 0.85;
 constexpr double kL2WritesPerCycle = 0.47;
 constexpr double kL2AtomicsPerCycle = 0.3;
 constexpr double kCyclesPerQueuedAtomic = 3.5;
 constexpr double kCyclesPerBlockStart = 160;
 constexpr double kL1Latency = 40;
-constexpr double kL2Latency = 300;
-constexpr double kDramLatency = 660;
+constexpr double kL2Latency = 330;
+constexpr double kDramLatency = 690;
 
 constexpr double kIssuesPerCycle = 4;
+/// Dependences and operand fetches leave the busiest pipe idle for the rest of the time.
+constexpr double kReachedIssueRate = 0.85;
 constexpr double kIntegersPerCycle = 2;
 constexpr double kSpecialsPerCycle = 0.5;
 constexpr double kL1Bytes = 192 << 10;
@@ -81,12 +84,13 @@ public:
                                      traffic.queued * kCyclesPerQueuedAtomic});
 
     double sum = 0;
-    for (const double cycles : {compute / busySms_, l1 / busySms_, std::max(l2, dram), waiting})
+    for (const double cycles :
+         {compute / busySms_ / kReachedIssueRate, l1 / busySms_, std::max(l2, dram), waiting})
       sum += std::pow(cycles, kOverlapExponent);
     const double cycles = std::pow(sum, 1 / kOverlapExponent) + kLaunchMicroseconds * card_.megahertz;
     Estimate estimate{.card = std::string(card_.phrase),
                       .microseconds = cycles / card_.megahertz,
-                      .dramShare = dram / cycles,
+                      .dramShare = dram * gpu::kReachedBandwidth / cycles,
                       .l2Share = l2 / cycles,
                       .l1Share = l1 / card_.sms / cycles,
                       .computeShare = compute / card_.sms / cycles,

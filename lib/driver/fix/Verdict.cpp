@@ -70,9 +70,15 @@ std::vector<Outcome> outcomesOf(llvm::StringRef kernel, const LintResult& result
 bool isSlower(const KernelReport& old, const LintResult& after) {
   constexpr double kNoise = 1.03;
   const auto now = std::ranges::find(after.kernels, old.name, &KernelReport::name);
-  return now != after.kernels.end() && old.estimate && now->estimate && old.launch && now->launch &&
-         old.launch->assumption == now->launch->assumption &&
-         now->estimate->microseconds > kNoise * old.estimate->microseconds;
+  if (now == after.kernels.end() || !old.estimate || !now->estimate || !old.launch || !now->launch ||
+      old.launch->assumption != now->launch->assumption)
+    return false;
+  // Sizes that were picked are small, and at real ones only the work of the busiest unit counts.
+  const auto workOf = [](const Estimate& each) {
+    return each.microseconds * std::max({each.dramShare, each.l2Share, each.l1Share, each.computeShare});
+  };
+  return now->estimate->microseconds > kNoise * old.estimate->microseconds &&
+         (old.launch->assumption.empty() || workOf(*now->estimate) > workOf(*old.estimate));
 }
 
 } // namespace

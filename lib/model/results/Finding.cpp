@@ -5,6 +5,19 @@
 #include <tuple>
 
 namespace cudalint {
+namespace {
+
+/// Each place of a cost has to be changed, so none is dropped in silence.
+void noteRepeat(Finding& kept, const Position& place) {
+  const auto isThere = [&](const Note& note) {
+    return note.position.file == place.file && note.position.line == place.line;
+  };
+  if (kept.range.begin.line != place.line && kept.notes.size() < Finding::kMaxNotes &&
+      std::ranges::none_of(kept.notes, isThere))
+    kept.notes.push_back({place, "the same here"});
+}
+
+} // namespace
 
 void mergeFindings(std::vector<Finding>& findings) {
   std::map<std::tuple<std::string, std::string, std::string>, size_t> slotOfCause;
@@ -17,6 +30,8 @@ void mergeFindings(std::vector<Finding>& findings) {
       merged.push_back(std::move(finding));
     else if (finding.severity > merged[slot->second].severity)
       merged[slot->second] = std::move(finding);
+    else if (finding.gain)
+      noteRepeat(merged[slot->second], finding.range.begin);
   }
   std::ranges::stable_sort(merged, [](const Finding& a, const Finding& b) {
     return std::tie(a.range.begin, a.check) < std::tie(b.range.begin, b.check);

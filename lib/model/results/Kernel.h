@@ -40,6 +40,8 @@ struct Access {
   unsigned unguardedAxes = 0;
 
   unsigned loopDepth = 0;
+  /// Equal for the accesses of one innermost loop; zero outside loops.
+  unsigned loop = 0;
   /// The loops around it that the compiler cannot unroll away.
   unsigned rolledLoopDepth = 0;
   /// Its address moves with a loop; and that loop is long, or its length is known only at run time.
@@ -50,6 +52,8 @@ struct Access {
   bool isUpdate = false;
   bool accumulatesInLoop = false;
   bool hasRuntimeIndex = false;
+  /// Of a local array: only loops of constant length that stay rolled make it so.
+  bool awaitsUnrolling = false;
   bool hasLoadedIndex = false;
   /// Of a local array: the compiler can see that its index is below 8.
   bool hasSmallIndex = false;

@@ -24,7 +24,8 @@ bool agree(const WrittenValue& a, const WrittenValue& b, bool allowsRounding) {
 Agreement compare(const Outcome& before, const Outcome& after, bool allowsRounding) {
   // Blocks of another shape cover other elements, and add other shares to a total.
   const bool isSameWork =
-      (before.isWhole && after.isWhole) || (before.grid == after.grid && before.block == after.block);
+      (before.isWhole() && after.isWhole()) ||
+      (before.grid == after.grid && before.block == after.block && before.blocksRun == after.blocksRun);
   if (isSameWork &&
       (allowsRounding ? before.digestButReals != after.digestButReals : before.digest != after.digest))
     return Agreement::Differs;

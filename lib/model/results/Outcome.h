@@ -27,8 +27,8 @@ struct Outcome {
   uint64_t inputs = 0;
   Dim3 grid;
   Dim3 block;
-  /// Every block was run, not just the first and the last.
-  bool isWhole = false;
+  /// All, the first and the last, or the first.
+  uint64_t blocksRun = 0;
   /// Of all that was written; and the same with the values of floating-point numbers left out.
   uint64_t digest = 0;
   uint64_t digestButReals = 0;
@@ -36,6 +36,8 @@ struct Outcome {
   std::vector<WrittenValue> sample;
 
   bool operator==(const Outcome&) const = default;
+
+  bool isWhole() const { return blocksRun == grid.count(); }
 };
 
 /// Each outweighs those before it.

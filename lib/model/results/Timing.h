@@ -87,6 +87,9 @@ struct Estimate {
   bool operator==(const Estimate&) const = default;
 };
 
+/// Less is within the model's error.
+constexpr double kLeastGain = 1.05;
+
 /// What following a performance finding's advice would change in one run.
 struct Cure {
   enum class Kind : uint8_t {
@@ -96,6 +99,8 @@ struct Cure {
     SumInWarp,
     FillWarps,
     FillGpu,
+    /// A warp does what a thread did. `sites` holds the accesses whose lanes then lie side by side.
+    WarpPerRow,
     /// `sites` holds a branch.
     Converge,
   };
@@ -105,8 +110,8 @@ struct Cure {
   unsigned kernel = 0;
   unsigned run = 0;
   std::vector<unsigned> sites;
-  /// The finding is not made if the cure would gain nothing.
-  bool isOnlyForGain = false;
+  /// The finding is not made if the cure would gain less.
+  double leastGain = 0;
 
   bool operator==(const Cure&) const = default;
 };

@@ -67,7 +67,8 @@ struct Fix {
   bool mayShiftCost = false;
   /// It cuts the cost, but what remains may still be reported.
   bool mayLeaveSomeCost = false;
-  /// A fix that has one is also dropped unless the time model sees a gain.
+  /// It is dropped unless the time model sees a gain.
+  bool needsGain = false;
   std::optional<Comparison> comparison;
   /// The finding's message should the fix be withdrawn, if the usual one advises it.
   std::string plainMessage;
