@@ -42,6 +42,11 @@ FindingBuilder& FindingBuilder::curedBy(Cure::Kind kind, llvm::ArrayRef<Measured
   return curedBy(kind, accesses.front().kernel, accesses.front().run, std::move(sites));
 }
 
+FindingBuilder& FindingBuilder::fix(FixOffer offer, Cure::Kind kind) {
+  if (offer.fix) finding_.cure->kindOfFix = kind;
+  return fix(std::move(offer));
+}
+
 FindingBuilder& FindingBuilder::onlyForGain(double least) {
   finding_.cure->leastGain = least;
   return *this;

@@ -32,6 +32,8 @@ public:
   FindingBuilder& curedBy(Cure::Kind kind, const Kernel& kernel, const Run& run,
                           std::vector<unsigned> sites = {});
   FindingBuilder& curedBy(Cure::Kind kind, llvm::ArrayRef<MeasuredAccess> accesses);
+  /// The fix takes another way than the cure.
+  FindingBuilder& fix(FixOffer offer, Cure::Kind kind);
   /// Withdraws the finding if that cure gains less.
   FindingBuilder& onlyForGain(double least = kLeastGain);
   /// Ignored if the place is unknown, already named, or one too many.

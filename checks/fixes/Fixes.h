@@ -35,6 +35,7 @@ FixOffer interleaveChunks(const CheckContext& context, const MeasuredAccess& mea
 FixOffer giveRowsToWarps(const CheckContext& context, const MeasuredAccess& measured);
 FixOffer unrollLoops(const CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses);
 FixOffer shareTable(const CheckContext& context, const MeasuredAccess& measured);
+FixOffer splitBlocks(const CheckContext& context, const Kernel& kernel, const Run& run);
 FixOffer sizeGrid(const CheckContext& context, const Kernel& kernel, const Run& run);
 FixOffer accumulateInRegister(const CheckContext& context, const MeasuredAccess& measured);
 /// Each buffer comes with the host's last write to it.

@@ -11,12 +11,7 @@ constexpr llvm::StringLiteral kThreads = "128";
 
 /// How many threads the launch has, or an empty string.
 std::string threadsOf(const SyntaxNode& launch, uint64_t block) {
-  const SyntaxNode& grid = partOf(launch, LaunchPart::Grid);
-  const SyntaxNode* extent = extentOf(launch, LaunchPart::Grid, 0);
-  if (!isPure(grid)) return "";
-  const std::string blocks = extent && isWithin(*extent, grid) ? factorText(*extent)
-                             : isDim3Name(grid)                ? grid.text().str() + ".x"
-                                                               : "";
+  const std::string blocks = widthTextOf(launch, LaunchPart::Grid);
   return blocks.empty() || block == 1 ? blocks : blocks + " * " + std::to_string(block);
 }
 

@@ -4,6 +4,9 @@
 namespace cudalint {
 namespace {
 
+/// Shuffles are more to read than one atomic, so they must pay.
+constexpr double kLeastGainOfWarpSum = 1.2;
+
 constexpr double kLeastLanesPerAddress = 16;
 constexpr double kLeastAtomics = 2048;
 
@@ -26,7 +29,7 @@ void report(CheckContext& context, llvm::ArrayRef<MeasuredAccess> group) {
       measured, "threads queue for one address of '" + measured.array.name +
                     "'; reduce within the warp or block, then let one thread do the atomic");
   finding.detail(crowd + " per address").launchedAs(measured.run).fix(fixes::sumInWarp(context, measured));
-  finding.curedBy(Cure::Kind::SumInWarp, group).onlyForGain();
+  finding.curedBy(Cure::Kind::SumInWarp, group).onlyForGain(kLeastGainOfWarpSum);
   context.noteOtherLines(finding, group, "and here");
 }
 

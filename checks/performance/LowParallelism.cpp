@@ -9,12 +9,34 @@ constexpr double kLeastElements = 65536;
 constexpr double kLeastElementsPerThread = 128;
 constexpr double kLoadsPerStoreOfReduction = 64;
 
+constexpr const char* kPlainAdvice = "share the work out among more threads, then size the grid by the data";
+
+struct Remedy {
+  std::string advice;
+  Cure::Kind cure;
+  FixOffer offer;
+};
+
+/// The one that brings the most threads, of those that can be made.
+Remedy remedyFor(const CheckContext& context, const MeasuredAccess& busiest, uint64_t mostBlocks) {
+  const Run& run = busiest.run;
+  FixOffer byData = fixes::sizeGrid(context, busiest.kernel, run);
+  if (byData.fix) return {"size the grid by the data", Cure::Kind::FillGpu, std::move(byData)};
+  if (FixOffer offer = fixes::giveRowsToWarps(context, busiest); offer.fix)
+    return {"give each thread's loop to a warp", Cure::Kind::WarpPerRow, std::move(offer)};
+  if (run.grid.count() * run.warpsPerBlock() > mostBlocks)
+    if (FixOffer offer = fixes::splitBlocks(context, busiest.kernel, run); offer.fix)
+      return {"use smaller blocks, or more threads", Cure::Kind::SplitBlocks, std::move(offer)};
+  return {kPlainAdvice, Cure::Kind::FillGpu, std::move(byData)};
+}
+
 void run(CheckContext& context) {
   context.forEachRun([&](const Kernel& kernel, const Run& each) {
     const unsigned sms = context.limits().typicalSmCount;
+    const uint64_t mostBlocks = std::max(1U, sms / kSmsPerBusySm);
     const uint64_t blocks = each.grid.count();
-    if (!each.costs || each.origins.grid != SizeOrigin::Constant ||
-        blocks > std::max(1U, sms / kSmsPerBusySm) || context.isOneOfSweep(kernel, each))
+    if (!each.costs || each.origins.grid != SizeOrigin::Constant || blocks > mostBlocks ||
+        context.isOneOfSweep(kernel, each))
       return;
     double loads = 0;
     double stores = 0;
@@ -37,20 +59,16 @@ void run(CheckContext& context) {
     const std::string who = threads == 1  ? "one thread works"
                             : blocks == 1 ? "one block works"
                                           : std::to_string(blocks) + " blocks work";
-    const FixOffer offer = fixes::sizeGrid(context, kernel, each);
-    const FixOffer byWarps = offer.fix ? std::nullopt : fixes::giveRowsToWarps(context, *busiest);
-    context
-        .report(context.launchOf(each)->range,
-                who + " through the whole array while most of the GPU idles; " +
-                    (offer.fix ? "size the grid by the data"
-                               : "share the work out among more threads, then size the grid by the data"),
-                &kernel)
+    const std::string problem = who + " through the whole array while most of the GPU idles; ";
+    Remedy remedy = remedyFor(context, *busiest, mostBlocks);
+    if (remedy.offer.fix) remedy.offer.fix->plainMessage = problem + kPlainAdvice;
+    context.report(context.launchOf(each)->range, problem + remedy.advice, &kernel)
         .detail(llvm::formatv("each thread handles {0} elements{1}", figure(elements / threads),
                               each.values.empty() ? "" : " when " + each.values))
         .detail(llvm::formatv("{0} of about {1} SMs {2} busy", blocks, sms, blocks == 1 ? "is" : "are"))
-        .curedBy(byWarps.fix ? Cure::Kind::WarpPerRow : Cure::Kind::FillGpu, kernel, each)
+        .curedBy(Cure::Kind::FillGpu, kernel, each)
         .onlyForGain()
-        .fix(byWarps.fix ? byWarps : offer);
+        .fix(remedy.offer, remedy.cure);
   });
 }
 
@@ -67,7 +85,7 @@ Quiet on small set-up kernels, on the last step of a reduction, and where the ti
 Size the grid by the data.
 
 An unsafe fix does so for a kernel that is one loop of independent turns, and makes that a grid-stride loop.
-Where each thread has a long loop of its own, it gives that loop to a warp.
+Where each thread has a long loop of its own, it gives that loop to a warp; failing that, it makes each warp a block.
 )",
     .badExample = R"(
 __global__ void scale(float* v, int n) {

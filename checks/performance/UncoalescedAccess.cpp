@@ -50,8 +50,11 @@ void report(CheckContext& context, const Waste& waste, llvm::ArrayRef<MeasuredAc
   FixOffer offer = fixFor(context, measured);
   FixOffer byWarps =
       !offer.fix && crawls(measured) ? fixes::giveRowsToWarps(context, measured) : std::nullopt;
-  finding.curedBy(byWarps.fix ? Cure::Kind::WarpPerRow : Cure::Kind::PackLanes, others);
-  finding.fix(std::move(byWarps.fix || (offer.reason.empty() && !offer.fix) ? byWarps : offer));
+  finding.curedBy(Cure::Kind::PackLanes, others);
+  if (byWarps.fix || (offer.reason.empty() && !offer.fix))
+    finding.fix(std::move(byWarps), Cure::Kind::WarpPerRow);
+  else
+    finding.fix(std::move(offer));
   context.noteOtherLines(finding, others, "this one is uncoalesced too");
 }
 

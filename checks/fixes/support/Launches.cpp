@@ -81,6 +81,15 @@ bool isDim3Name(const SyntaxNode& size) {
   return size.is(Syntax::Name) && size.typeKind == TypeKind::Other && size.bytes == kAxes * sizeof(unsigned);
 }
 
+std::string widthTextOf(const SyntaxNode& launch, LaunchPart part) {
+  const SyntaxNode& size = partOf(launch, part);
+  const SyntaxNode* extent = extentOf(launch, part, 0);
+  if (!isPure(size)) return "";
+  return extent && isWithin(*extent, size) ? factorText(*extent)
+         : isDim3Name(size)                ? size.text().str() + ".x"
+                                           : "";
+}
+
 const SyntaxNode* itemsOf(const SyntaxNode& extent) {
   bool isDivided = false;
   for (const SyntaxNode* part = &extent;;) {

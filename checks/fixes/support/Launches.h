@@ -26,6 +26,8 @@ const SyntaxNode& partOf(const SyntaxNode& launch, LaunchPart part);
 const SyntaxNode* extentOf(const SyntaxNode& launch, LaunchPart part, unsigned axis);
 /// It names a `dim3`, so that `.x` may follow.
 bool isDim3Name(const SyntaxNode& size);
+/// Its size along x, as a factor that may stand in the launch; empty if there is no plain way to write that.
+std::string widthTextOf(const SyntaxNode& launch, LaunchPart part);
 /// `n` in `(n + 255) / 256` and its variants; null if nothing is divided.
 const SyntaxNode* itemsOf(const SyntaxNode& extent);
 /// Whether the variables through which `expression` gets its value serve only that kernel's launches.

@@ -107,14 +107,17 @@ void converge(Workload& workload, const BranchCost& branch, double allWork) {
     if (item.space == MemorySpace::Shared) scale(item.demand, 1 - saved);
 }
 
-void apply(const Cure& cure, Workload& workload, const Kernel& kernel, const Run& run,
+void apply(Cure::Kind kind, const Cure& cure, Workload& workload, const Kernel& kernel, const Run& run,
            const gpu::Card& card) {
-  switch (cure.kind) {
+  switch (kind) {
   case Cure::Kind::PackLanes: return packLanes(workload, cure.sites);
   case Cure::Kind::KeepInRegisters: return keepInRegisters(workload, cure.sites, kernel);
   case Cure::Kind::SumInWarp: return sumInWarp(workload, cure.sites);
   case Cure::Kind::FillWarps: return fillWarps(workload);
   case Cure::Kind::FillGpu: return fillGpu(workload, card);
+  case Cure::Kind::SplitBlocks:
+    workload.blocks *= std::exchange(workload.threadsPerBlock, gpu::kWarpSize) / double{gpu::kWarpSize};
+    return;
   case Cure::Kind::WarpPerRow: return giveRowsToWarps(workload, cure.sites, kernel);
   case Cure::Kind::Converge:
     return converge(workload, run.costs->branches[cure.sites.front()], run.costs->demands.work);
@@ -175,19 +178,22 @@ bool addGain(Finding& finding, const Cure& cure, const Unit& unit, const gpu::Ca
   Workload workload(kernel, *run);
   const std::string sizes = chooseSizes(workload, kernel, *run, cure, card);
   const Estimate now = estimateOf(workload, card);
-  apply(cure, workload, kernel, *run, card);
-  const double cured = std::min(now.microseconds, estimateOf(workload, card).microseconds);
-  finding.gain = {now.microseconds / cured, now.microseconds - cured};
-  finding.details.push_back(describe(now, finding.gain->factor, sizes));
+  const auto timeAfter = [&](Cure::Kind kind) {
+    Workload changed = workload;
+    apply(kind, cure, changed, kernel, *run, card);
+    return std::min(now.microseconds, estimateOf(changed, card).microseconds);
+  };
+  double cured = timeAfter(cure.kindOfFix.value_or(cure.kind));
   // The sizes may be a test's, so what every launch costs is left out of this.
   const auto gains = [&](double factor) {
     return now.microseconds - kLaunchMicroseconds >= factor * (cured - kLaunchMicroseconds);
   };
   if (!gains(kLeastGain) && finding.fix && finding.fix->needsGain) {
-    finding.fix.reset();
-    llvm::erase_if(finding.details,
-                   [](llvm::StringRef line) { return line.starts_with("the fix is unsafe"); });
+    dropFix(finding);
+    cured = timeAfter(cure.kind);
   }
+  finding.gain = {now.microseconds / cured, now.microseconds - cured};
+  finding.details.push_back(describe(now, finding.gain->factor, sizes));
   return gains(cure.leastGain);
 }
 

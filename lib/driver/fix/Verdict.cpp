@@ -125,10 +125,8 @@ std::string objectionTo(llvm::ArrayRef<Finding> fixed, const LintResult& before,
 }
 
 void withdrawFix(Finding& finding, const std::string& reason) {
-  if (!finding.fix->plainMessage.empty()) finding.message = finding.fix->plainMessage;
-  finding.fix.reset();
+  dropFix(finding);
   std::vector<std::string>& details = finding.details;
-  llvm::erase_if(details, [](llvm::StringRef line) { return line.starts_with("the fix is unsafe"); });
   // An assumption stays the last line.
   const auto assumption =
       llvm::find_if(details, [](llvm::StringRef line) { return line.starts_with("not certain"); });

@@ -19,6 +19,13 @@ void noteRepeat(Finding& kept, const Position& place) {
 
 } // namespace
 
+void dropFix(Finding& finding) {
+  if (!finding.fix->plainMessage.empty()) finding.message = finding.fix->plainMessage;
+  finding.fix.reset();
+  std::erase_if(finding.details,
+                [](const std::string& line) { return line.starts_with("the fix is unsafe"); });
+}
+
 void mergeFindings(std::vector<Finding>& findings) {
   std::map<std::tuple<std::string, std::string, std::string>, size_t> slotOfCause;
   std::vector<Finding> merged;

@@ -47,6 +47,9 @@ struct Finding {
   bool operator==(const Finding&) const = default;
 };
 
+/// And what the finding said of it.
+void dropFix(Finding& finding);
+
 /// Keeps the strongest finding of each cause, the earliest among equals, and sorts by position.
 void mergeFindings(std::vector<Finding>& findings);
 

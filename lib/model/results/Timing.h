@@ -99,6 +99,8 @@ struct Cure {
     SumInWarp,
     FillWarps,
     FillGpu,
+    /// Each warp becomes a block.
+    SplitBlocks,
     /// A warp does what a thread did. `sites` holds the accesses whose lanes then lie side by side.
     WarpPerRow,
     /// `sites` holds a branch.
@@ -110,6 +112,8 @@ struct Cure {
   unsigned kernel = 0;
   unsigned run = 0;
   std::vector<unsigned> sites;
+  /// What the finding's fix does instead. If that gains nothing, the fix goes and `kind` holds.
+  std::optional<Kind> kindOfFix;
   /// The finding is not made if the cure would gain less.
   double leastGain = 0;
 

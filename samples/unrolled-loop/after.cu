@@ -1,3 +1,4 @@
+// Mixes the levels of each column, one after another.
 constexpr int kLevels = 24;
 
 __global__ void diffuse(const double* in, double* out, int columns) {
@@ -17,4 +18,6 @@ __global__ void diffuse(const double* in, double* out, int columns) {
     out[k * columns + column] = level[k];
 }
 
-void launch(const double* in, double* out, int n) { diffuse<<<(n + 127) / 128, 128>>>(in, out, n); }
+void launch(const double* in, double* out, int n) {
+  diffuse<<<(n + 127) / 128, 128>>>(in, out, n);
+}
