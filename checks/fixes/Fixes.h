@@ -33,7 +33,6 @@ FixOffer swapAxes(const CheckContext& context, const MeasuredAccess& measured);
 FixOffer interleaveChunks(const CheckContext& context, const MeasuredAccess& measured);
 /// The access is one in the loop over a row.
 FixOffer giveRowsToWarps(const CheckContext& context, const MeasuredAccess& measured);
-FixOffer unrollLoops(const CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses);
 FixOffer shareTable(const CheckContext& context, const MeasuredAccess& measured);
 FixOffer splitBlocks(const CheckContext& context, const Kernel& kernel, const Run& run);
 FixOffer sizeGrid(const CheckContext& context, const Kernel& kernel, const Run& run);

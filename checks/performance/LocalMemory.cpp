@@ -36,9 +36,8 @@ void reportArray(CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses)
   const FixOffer table = fixes::shareTable(context, first);
   const bool awaitsUnrolling =
       llvm::all_of(accesses, [](const MeasuredAccess& each) { return each.access.awaitsUnrolling; });
-  const llvm::StringRef remedy = table.fix         ? "make it static const, so that no thread has to build it"
-                                 : awaitsUnrolling ? "unroll the loop, so that the indices are constants"
-                                                   : "use constant indices or shared memory";
+  const llvm::StringRef remedy = table.fix ? "make it static const, so that no thread has to build it"
+                                           : "use constant indices or shared memory";
   FindingBuilder finding = context.reportCost(
       first, llvm::formatv("'{0}' is indexed at run time, which puts it in local memory; {1}",
                            first.array.name, remedy));
@@ -51,7 +50,7 @@ void reportArray(CheckContext& context, llvm::ArrayRef<MeasuredAccess> accesses)
     finding.note(variable->range.begin, "'" + variable->name + "' is declared here");
   finding.curedBy(Cure::Kind::KeepInRegisters, accesses)
       .onlyForGain(table.fix || awaitsUnrolling ? kLeastGain : kLeastGainOfRedesign)
-      .fix(awaitsUnrolling && !table.fix ? fixes::unrollLoops(context, accesses) : table);
+      .fix(table);
   context.noteOtherLines(finding, accesses, "and indexed at run time here");
 }
 
@@ -84,13 +83,14 @@ const RegisteredCheck kCheck({
 Registers cannot be indexed, so an array whose index is known only at run time goes to local memory, which is as
 slow as global memory. With `--resources` it also fires on registers that the compiler spills.
 
-Quiet on arrays whose loops unroll, and where the time model sees no gain; or less than 1.5x, if no one line is the
-cure. Also quiet where nvcc picks from registers with comparisons: in arrays of a few words, and in those of up to
+Quiet on arrays whose loops unroll, and where the time model sees no gain; or less than 1.5x, if the indices really vary
+and the array is no table. Also quiet where nvcc picks from registers with comparisons: in arrays of a few words, and in those of up to
 128 bytes that a thread reads once.
 
 Give the loops constant bounds, pick elements with comparisons, or move the array to shared memory.
 
-A safe fix makes a table of constants `static const`, or adds `#pragma unroll` to loops of constant length.
+A safe fix makes a table of constants `static const`. None adds `#pragma unroll`: where the compiler declines to
+unroll, forcing it can be slower.
 )",
     .badExample = R"(
 __global__ void count(const unsigned char* in, int* out, int n) {

@@ -21,7 +21,7 @@ REWRITTEN = {
     "bank-conflict": ["bank-conflict", "flat-padding", "swizzle"],
     "uncoalesced-access": ["uncoalesced-access", "narrow-block", "staged-tile", "warp-per-row"],
     "block-size": ["block-size", "one-thread-blocks"],
-    "local-memory": ["static-table", "unrolled-loop"],
+    "local-memory": ["static-table"],
     "low-parallelism": ["low-parallelism", "split-blocks"],
 }
 FIX_ALL = ("--fix", "--unsafe-fixes", "--extend-select=double-promotion")

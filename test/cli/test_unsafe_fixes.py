@@ -251,6 +251,13 @@ class UnsafeFixesTest(ProjectTest):
         text = self.fixed(program(GUARDED, launch + elsewhere("*out = size;")))
         self.assertIn("const int size = 100;\nk<<<(n + 127) / 128, 128>>>", text)
 
+    def test_one_thread_blocks_stay_if_lanes_would_then_store_far_apart(self):
+        text = program(
+            "int i = blockIdx.x;\nfor (int j = 0; j < 72; j++) out[72 * i + j] = in[72 * i + 71 - j];",
+            "k<<<n, 1>>>(in, out, n);",
+        )
+        self.assertEqual(self.fixed(text), text)
+
     def test_advice_does_not_urge_what_the_fix_refuses(self):
         self.write("size.cu", CASES["block-size"][1][0])
         self.write("loop.cu", CASES["out-of-bounds"][1][0])

@@ -159,9 +159,8 @@ void Patch::addBefore(const SyntaxNode& statement, llvm::StringRef lines) {
     replaceBetween(statement, at, at, text);
   else
     replaceBetween(statement, at, at,
-                   lines.contains('\n') || lines.contains("//") || lines.starts_with("#")
-                       ? "\n" + text + indentationOf(statement)
-                       : lines + " ");
+                   lines.contains('\n') || lines.contains("//") ? "\n" + text + indentationOf(statement)
+                                                                : lines + " ");
 }
 
 void Patch::addAfter(const SyntaxNode& statement, llvm::StringRef lines) {

@@ -138,6 +138,11 @@ void describeLoopsAround(const Instruction& instruction, const KernelFacts& fact
   }
 }
 
+/// As two fields of one struct do, so that the compiler can tell whether they overlap.
+bool liesAtKnownDistance(const Value* a, const Value* b, const llvm::DataLayout& layout) {
+  return a == b || a->getPointerOffsetFrom(b, layout).has_value();
+}
+
 void describeUpdate(const llvm::StoreInst& store, const Origins& roots, const KernelFacts& facts,
                     Access& access) {
   const llvm::LoadInst* load = loadUpdatedBy(store);
@@ -156,7 +161,7 @@ void describeUpdate(const llvm::StoreInst& store, const Origins& roots, const Ke
       llvm::all_of(loop->blocks(), [&](const llvm::BasicBlock* block) {
         return llvm::all_of(*block, [&](const Instruction& other) {
           const Value* address = addressOf(other);
-          return !address || address == store.getPointerOperand() ||
+          return !address || liesAtKnownDistance(address, store.getPointerOperand(), store.getDataLayout()) ||
                  spaceOf(*llvm::getUnderlyingObjectAggressive(address)) != MemorySpace::Global;
         });
       });

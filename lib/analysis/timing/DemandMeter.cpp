@@ -18,6 +18,13 @@ constexpr size_t kMostSectorsKept = 1 << 16;
 /// With a line for each thread, some are evicted before their other words are read.
 constexpr double kLeastMissShareOfRows = 0.25;
 
+/// How many sectors of a range take atomics at one time. Neighbours share a slice of the L2 cache.
+double queuesOver(double bytes) {
+  constexpr double kQueuesOfLine = 3;
+  constexpr double kBytesPerQueue = 170;
+  return std::max(std::clamp(bytes / gpu::kSectorBytes, 1.0, kQueuesOfLine), bytes / kBytesPerQueue);
+}
+
 bool isContiguous(const gpu::WarpRequest& request) {
   const unsigned first = firstLane(request.active);
   return first + 1 < kLanes && request.addresses[first + 1] - request.addresses[first] <= request.bytes;
@@ -217,7 +224,7 @@ Demands DemandMeter::finish() const {
     demand.missShare = missShareOf(id);
     demand.waitShare = code_.waitShares[id];
     demand.isSparse = pattern.sectors > pattern.requests && pattern.lines == pattern.sectors;
-    demand.queued /= std::max(1.0, reach.bytes() / gpu::kSectorBytes);
+    demand.queued /= queuesOver(reach.bytes());
   }
   for (auto&& [span, grid, block] : llvm::zip(demands.arrays, ofGrid, ofFirstBlock_))
     span = {grid.bytes(), block.bytes()};

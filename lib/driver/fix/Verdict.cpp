@@ -112,6 +112,12 @@ std::string objectionTo(llvm::ArrayRef<Finding> fixed, const LintResult& before,
   for (const Finding& finding : after.findings)
     if (guardsFixes(finding.check) && countAlike(finding, after) > countAlike(finding, before))
       return "it brings a finding of " + finding.check;
+  // Lanes that never shared a warp may fight over memory once they do, and lose more than they gain.
+  const auto packsLanes = [](const Finding& each) { return each.check == "block-size"; };
+  for (const Finding& finding : after.findings)
+    if (llvm::is_contained({"uncoalesced-access", "array-of-structs"}, finding.check) &&
+        llvm::any_of(fixed, packsLanes) && countAlike(finding, after) > countAlike(finding, before))
+      return "it brings a finding of " + finding.check;
   // A safe fix leaves the program as it was, faults and all.
   const bool isSafe = llvm::all_of(fixed, [](const Finding& each) { return each.fix->isSafe; });
   for (const Finding& finding : before.findings)

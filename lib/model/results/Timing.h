@@ -40,6 +40,12 @@ struct AccessDemand {
   double queued = 0;
   /// Its sectors lie alone, so that DRAM fetches their neighbours in vain.
   bool isSparse = false;
+
+  /// Leaves the sectors as they are.
+  void scaleRequests(double factor) {
+    for (double* count : {&requests, &wavefronts, &idealWavefronts})
+      *count *= factor;
+  }
 };
 
 /// The bytes from the first to the last that are touched of an array.
@@ -101,7 +107,7 @@ struct Cure {
     FillGpu,
     /// Each warp becomes a block.
     SplitBlocks,
-    /// A warp does what a thread did. `sites` holds the accesses whose lanes then lie side by side.
+    /// A warp does what a thread did.
     WarpPerRow,
     /// `sites` holds a branch.
     Converge,

@@ -128,3 +128,17 @@ void launch(float* a, float* b, float* c, int* i, int* j, Force* forces, int n) 
   restricted<<<64, 256>>>(a, b, n);
   brief<<<64, 256>>>(a, b, n);
 }
+
+// The compiler can tell two fields of one element apart, and nothing else in the loop is global.
+__global__ void fieldsAlone(Force* forces, const float* in, int n) {
+  __shared__ float pulls[256];
+  int i = blockIdx.x * 256 + threadIdx.x;
+  pulls[threadIdx.x] = i < n ? in[i] : 0;
+  __syncthreads();
+  if (i >= n) return;
+  for (int j = 0; j < 256; ++j) {
+    forces[i].x += pulls[j];
+    forces[i].y -= pulls[j];
+  }
+}
+void launchFieldsAlone(Force* forces, const float* in, int n) { fieldsAlone<<<(n + 255) / 256, 256>>>(forces, in, n); }
