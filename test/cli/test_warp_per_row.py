@@ -29,6 +29,7 @@ ORDINARY = {
     "sum": rows(ADD),
     "first-value": rows(ADD, "sum = in[i];", "atomicAdd(out + i / 2, sum);"),
     "skipped-turns": rows(f"if ({ROW} < 0) continue;\n{ADD}"),
+    "two-blocks": rows(ADD, launch=LAUNCH + "\nk<<<(n + 63) / 64, 64>>>(in, out, n);"),
     "maximum": rows(f"sum = fmaxf(sum, {ROW});"),
     "scratch": rows(f"other = {ROW};\nsum -= other * other;"),
     "own-elements": rows(f"out[i * n + j] = 2 * {ROW};", after=""),
@@ -42,6 +43,9 @@ HARMFUL = {
         f"other = 0.5f * other + {ROW};",
         "for (int r = 0; r < 2; r++) {\nother = r;",
         "out[2 * i + r] = other;\n}",
+    ),
+    "serial-loop-too": rows(
+        ADD, "for (int r = 0; r < n; r++) other = 0.5f * other + in[r];", "out[i] = sum + other;"
     ),
     "early-end": rows(f"if ({ROW} < 0) break;\n{ADD}"),
     "last-of-equals": rows(f"if ({ROW} >= sum) {{ sum = {ROW}; at = j; }}", "int at = 0;", "out[i] = at;"),
@@ -58,6 +62,7 @@ HARMFUL = {
     ),
     "reference": rows(ADD, after="float& mine = out[i];\nmine += sum;"),
     "part-warps": rows(ADD, launch="k<<<(n + 47) / 48, 48>>>(in, out, n);"),
+    "one-of-part-warps": rows(ADD, launch=LAUNCH + "\nk<<<(n + 47) / 48, 48>>>(in, out, n);"),
     "other-build": rows(ADD, launch=f"{LAUNCH}\n#ifdef TWICE\n{LAUNCH}\n#endif"),
 }
 

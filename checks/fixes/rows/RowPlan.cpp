@@ -44,6 +44,11 @@ bool writesOwnTurn(const SyntaxNode& store, const CountedLoop& loop) {
   return containsAny(store[0], isOwnIndex);
 }
 
+bool isShort(const SyntaxNode& node) {
+  const std::optional<CountedLoop> loop = asCountedLoop(&node);
+  return loop && loop->bound() && loop->bound()->value && *loop->bound()->value < gpu::kWarpSize;
+}
+
 std::optional<SplitLoop> asSplitLoop(const SyntaxNode& node) {
   const std::optional<CountedLoop> loop = asCountedLoop(&node);
   if (!loop || !loop->hasUnitStep() || !loop->bound() || loop->counter.bytes < 4 || !isPure(loop->start()))
@@ -54,8 +59,8 @@ std::optional<SplitLoop> asSplitLoop(const SyntaxNode& node) {
     if (isEffectless(part) || updatesLocalOf(part, rootOf(node))) return true;
     return isPlainEffect(part) && (isStore(part) ? writesOwnTurn(part, *loop) : part.name == "atomicAdd");
   };
-  const bool isShort = loop->bound()->value && *loop->bound()->value < gpu::kWarpSize;
-  if (isShort || dependsOn(*loop->bound(), loop->counter) || containsAny(node, std::not_fn(staysInTurn)))
+  if (isShort(node) || dependsOn(*loop->bound(), loop->counter) ||
+      containsAny(node, std::not_fn(staysInTurn)))
     return std::nullopt;
   std::optional<std::vector<Carried>> carried = carriedBy(*loop);
   return carried ? std::optional(SplitLoop{*loop, std::move(*carried)}) : std::nullopt;
@@ -117,7 +122,7 @@ std::optional<RowPlan> planRows(const SyntaxNode& loop, Audit& audit) {
   for (const SyntaxNode* candidate : findAll(function, isCandidate)) {
     if (std::optional<SplitLoop> split = asSplitLoop(*candidate))
       plan.loops.push_back(std::move(*split));
-    else if (candidate == &loop)
+    else if (candidate == &loop || !isShort(*candidate)) // All 32 lanes would repeat it.
       return std::nullopt;
   }
   const Nodes effects = outwardEffectsOf(function);

@@ -17,7 +17,7 @@ struct RowPlan {
   Nodes ofFirstLane;
 };
 
-/// Nothing if that loop cannot be split. Other long inner loops are split where they can be. The audit fails
+/// Nothing unless that loop and all other long inner loops can be split. The audit fails
 /// if one lane might need what another writes.
 std::optional<RowPlan> planRows(const SyntaxNode& loop, Audit& audit);
 

@@ -60,8 +60,11 @@ FixOffer giveRowsToWarps(const CheckContext& context, const MeasuredAccess& meas
   const SyntaxNode* index = soleIndexOf(*function, measured.run.block);
   const std::optional<RowPlan> plan = index ? planRows(*loop, audit) : std::nullopt;
   if (!plan) return audit.refusal();
-  const std::optional<Dim3> block = fixedBlockOf(*function, context, audit);
-  if (!audit.require(block && block->x % gpu::kWarpSize == 0,
+  const std::set<Dim3> blocks = blocksOf(*function, context, audit);
+  const auto hasWholeWarps = [&](const Dim3& block) {
+    return block.x % gpu::kWarpSize == 0 && soleIndexOf(*function, block);
+  };
+  if (!audit.require(!blocks.empty() && llvm::all_of(blocks, hasWholeWarps),
                      "shuffles need whole warps, which the launches do not show") ||
       !audit.seesWholeKernel(*function))
     return audit.refusal();

@@ -2,8 +2,6 @@
 
 #include "checks/fixes/support/Effects.h"
 
-#include <set>
-
 namespace cudalint {
 namespace {
 
@@ -144,20 +142,19 @@ bool isCooperative(const Kernel& kernel, const SyntaxNode& function) {
          llvm::any_of(kernel.accesses, [](const Access& each) { return each.space == MemorySpace::Shared; });
 }
 
-std::optional<Dim3> fixedBlockOf(const SyntaxNode& function, const CheckContext& context, Audit& audit) {
-  if (!audit.seesAllLaunches(function)) return std::nullopt;
+std::set<Dim3> blocksOf(const SyntaxNode& function, const CheckContext& context, Audit& audit) {
+  if (!audit.seesAllLaunches(function)) return {};
   std::set<Dim3> blocks;
   Nodes followed;
   for (const Kernel* kernel : kernelsOf(function, context))
     for (const Launch* launch : launchesOf(*kernel, context)) {
-      if (!llvm::all_of(launch->block, [](const Term& side) { return side && side.value(); }))
-        return std::nullopt;
+      if (!llvm::all_of(launch->block, [](const Term& side) { return side && side.value(); })) return {};
       blocks.insert({*launch->block[0].value(), *launch->block[1].value(), *launch->block[2].value()});
       followed.push_back(syntaxOf(launch, context));
     }
   for (const SyntaxNode* use : function.uses) {
     if (!isLaunch(*use)) continue;
-    if (!llvm::is_contained(followed, use)) return std::nullopt;
+    if (!llvm::is_contained(followed, use)) return {};
     if (const Variation variation = variationBehind(partOf(*use, LaunchPart::Block)))
       audit.doubt(variation.cause + ", and with it the block");
     const auto isParameter = [](const SyntaxNode& node) {
@@ -166,6 +163,11 @@ std::optional<Dim3> fixedBlockOf(const SyntaxNode& function, const CheckContext&
     if (dependsOn(partOf(*use, LaunchPart::Block), isParameter))
       audit.doubt("another caller may choose another block");
   }
+  return blocks;
+}
+
+std::optional<Dim3> fixedBlockOf(const SyntaxNode& function, const CheckContext& context, Audit& audit) {
+  const std::set<Dim3> blocks = blocksOf(function, context, audit);
   return blocks.size() == 1 ? std::optional(*blocks.begin()) : std::nullopt;
 }
 

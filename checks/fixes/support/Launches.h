@@ -4,6 +4,8 @@
 #include "checks/CheckContext.h"
 #include "checks/fixes/support/Audit.h"
 
+#include <set>
+
 namespace cudalint {
 
 enum class LaunchPart : uint8_t { Grid, Block, SharedBytes, Stream };
@@ -38,8 +40,10 @@ bool isGlobalIndex(const SyntaxNode& expression, unsigned axis);
 /// Whether the threads of a block may work together: barriers, warp functions or shared memory, in any
 /// instantiation.
 bool isCooperative(const Kernel& kernel, const SyntaxNode& function);
-/// The block of all its launches, if each states the same constant one. The audit doubts one that may differ
-/// between builds, and fails if a launch is out of sight.
+/// The blocks of all its launches; none unless each is constant. The audit doubts one that may differ between
+/// builds, and fails if a launch is out of sight.
+std::set<Dim3> blocksOf(const SyntaxNode& function, const CheckContext& context, Audit& audit);
+/// The same, if there is just one.
 std::optional<Dim3> fixedBlockOf(const SyntaxNode& function, const CheckContext& context, Audit& audit);
 bool isOneDimensional(const Run& run);
 
