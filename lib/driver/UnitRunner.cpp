@@ -40,8 +40,11 @@ LintResult resultOf(const PlannedUnit& unit, llvm::Expected<std::string> answer)
 }
 
 std::vector<const Check*> withGuardsOfFixes(std::vector<const Check*> checks) {
-  for (const Check& check : allChecks())
-    if (guardsFixes(check.name) && !llvm::is_contained(checks, &check)) checks.push_back(&check);
+  for (const Check& check : allChecks()) {
+    const auto needsIt = [&](const Check* selected) { return guardsFixesOf(check.name, selected->name); };
+    if ((guardsFixes(check.name) || llvm::any_of(checks, needsIt)) && !llvm::is_contained(checks, &check))
+      checks.push_back(&check);
+  }
   return checks;
 }
 

@@ -106,17 +106,19 @@ bool guardsFixes(std::string_view name) {
   return check && (check->group == CheckGroup::Correctness || check->group == CheckGroup::Always);
 }
 
+bool guardsFixesOf(std::string_view check, std::string_view fixed) {
+  return fixed == "block-size" && (check == "uncoalesced-access" || check == "array-of-structs");
+}
+
 std::string objectionTo(llvm::ArrayRef<Finding> fixed, const LintResult& before, const LintResult& after) {
   if (after.failures.size() > before.failures.size()) return "the changed file could not be linted";
   if (after.compileErrors > before.compileErrors) return "it brings a compile error";
+  const auto isGuard = [&](const Finding& finding) {
+    return guardsFixes(finding.check) ||
+           llvm::any_of(fixed, [&](const Finding& each) { return guardsFixesOf(finding.check, each.check); });
+  };
   for (const Finding& finding : after.findings)
-    if (guardsFixes(finding.check) && countAlike(finding, after) > countAlike(finding, before))
-      return "it brings a finding of " + finding.check;
-  // Lanes that never shared a warp may fight over memory once they do, and lose more than they gain.
-  const auto packsLanes = [](const Finding& each) { return each.check == "block-size"; };
-  for (const Finding& finding : after.findings)
-    if (llvm::is_contained({"uncoalesced-access", "array-of-structs"}, finding.check) &&
-        llvm::any_of(fixed, packsLanes) && countAlike(finding, after) > countAlike(finding, before))
+    if (isGuard(finding) && countAlike(finding, after) > countAlike(finding, before))
       return "it brings a finding of " + finding.check;
   // A safe fix leaves the program as it was, faults and all.
   const bool isSafe = llvm::all_of(fixed, [](const Finding& each) { return each.fix->isSafe; });

@@ -8,6 +8,9 @@ namespace cudalint {
 
 /// Whether its findings tell that a fix did harm: the correctness checks and `not-analyzed`.
 bool guardsFixes(std::string_view check);
+/// Whether its findings tell that of the other check's fixes alone. Lanes that never shared a warp may fight
+/// over memory once they do, and lose more than they gain.
+bool guardsFixesOf(std::string_view check, std::string_view fixed);
 
 /// Judges the fixes of `fixed` by a unit's results before and after them, and says why they fail; empty if
 /// they hold. They fail if the unit gains compile errors or correctness findings, or keeps one of those
