@@ -5,6 +5,7 @@
 #include "analysis/Analyze.h"
 #include "analysis/Fingerprint.h"
 #include "analysis/Outcomes.h"
+#include "analysis/link/GeneralLaunch.h"
 #include "analysis/link/LaunchLinker.h"
 #include "analysis/prove/Prove.h"
 
@@ -20,7 +21,11 @@ constexpr uint64_t kStepsPerTemplate = 1'000'000;
 /// After these, a kernel's further launches only have their sizes checked.
 constexpr uint64_t kMostStepsPerKernel = 8'000'000;
 constexpr size_t kFullLaunchesPerSite = 8;
+/// Involved launches, after which a template's further ones are run only in their general form.
+constexpr size_t kLeftOpenPerTemplate = 16;
 constexpr uint64_t kZ3UnitsPerFile = 3'000'000;
+/// After these, the proofs of a file's further kernels are brief.
+constexpr uint64_t kProofUnitsPerFile = 200'000'000;
 
 class UnitAnalysis {
 public:
@@ -51,10 +56,12 @@ public:
       kernel.reason = kernel.ledger.gaps.front().reason;
     }
     if (hint.asksForProofs)
-      kernel.proofs = prove(subject.prepared, launchesToProve(index, hint, subject),
-                            unit_.host.hasCutLoop
-                                ? "a loop of the host passes the limit on steps, so a launch may be missing"
-                                : "");
+      kernel.proofs = prove(subject.prepared, [&](Goals goals) {
+        goals.isBrief = proofUnits_ > kProofUnitsPerFile;
+        Verdicts verdicts = verdictsFor(launchesToProve(index, hint, subject), goals, subject);
+        proofUnits_ += verdicts.work;
+        return verdicts;
+      });
   }
 
   const UnitWork& work() const { return work_; }
@@ -65,6 +72,8 @@ private:
     PreparedKernel prepared;
     Kernel& kernel;
     RunMemo memo;
+    /// Equal launches from different places are examined once, and told of at each.
+    std::map<uint64_t, Examination> examined;
     uint64_t steps = 0;
     bool isBrief = false;
     bool hasRun = false;
@@ -96,23 +105,59 @@ private:
                         llvm::stable_hash_combine({fingerprint, static_cast<uint64_t>(budget.effort),
                                                    budget.mayUseZ3, budget.measuresCosts})};
     ++work_.examinations;
-    if (auto earlier = earlier_.extract(key)) cached_->insert(std::move(earlier));
+    if (auto earlier = earlier_.launches.extract(key)) cached_->launches.insert(std::move(earlier));
     Examination examination;
-    if (cached_ && cached_->contains(key)) {
-      examination = cached_->at(key);
+    if (cached_ && cached_->launches.contains(key)) {
+      examination = cached_->launches.at(key);
       ++work_.reused;
     } else {
       examination = analyze(subject.prepared, launch, budget, options_, subject.memo);
       work_.runs += llvm::count_if(examination.runs, [](const Run& run) { return !run.arrays.empty(); });
       work_.steps += examination.steps;
       work_.solver += examination.solverWork;
-      if (cached_) cached_->emplace(key, examination);
+      if (cached_) cached_->launches.emplace(key, examination);
     }
     subject.steps += examination.steps;
     subject.hasRun |= examination.hasRun;
     z3Units_ += examination.solverWork.z3Units;
-    subject.kernel.ledger.merge(examination.ledger);
     return examination;
+  }
+
+  const Examination& examineOnce(const IsolatedLaunch& launch, uint64_t fingerprint, Budget budget,
+                                 Subject& subject) {
+    const auto [known, isNew] = subject.examined.try_emplace(fingerprint);
+    if (isNew) known->second = examine(launch, fingerprint, budget, subject);
+    return known->second;
+  }
+
+  /// Where the solver leaves it open, or has done so too often, its general form is run.
+  Examination examineInvolved(const IsolatedLaunch& launch, const Position& place, Budget budget,
+                              Subject& subject) {
+    size_t& leftOpen = leftOpenByTemplate_[subject.kernel.range.begin];
+    const auto exactly = [&] { return examineOnce(launch, fingerprintOf(launch), budget, subject); };
+    const bool triesExactly = leftOpen < kLeftOpenPerTemplate;
+    Examination own = triesExactly ? exactly() : Examination();
+    if (!isLeftOpen(own)) return own;
+    ++leftOpen;
+    const IsolatedLaunch general = generalFormOf(launch, slotsInUse(subject.prepared.facts));
+    const Examination& wider = examineOnce(general, fingerprintOf(general), budget, subject);
+    if (isLeftOpen(wider)) return exactly();
+    completeWith(wider, place, own);
+    return own;
+  }
+
+  Verdicts verdictsFor(llvm::ArrayRef<IsolatedLaunch> launches, Goals goals, const Subject& subject) {
+    ++work_.proofs;
+    if (!cached_) return decide(subject.prepared, launches, goals);
+    llvm::SmallVector<uint64_t> words{goals.races, goals.bounds, goals.isBrief};
+    for (const IsolatedLaunch& launch : launches)
+      words.push_back(fingerprintOf(launch));
+    const std::pair key{subject.fingerprint, llvm::stable_hash_combine(words)};
+    if (auto earlier = earlier_.proofs.extract(key)) cached_->proofs.insert(std::move(earlier));
+    const auto [known, isNew] = cached_->proofs.try_emplace(key);
+    if (isNew) known->second = decide(subject.prepared, launches, goals);
+    work_.reusedProofs += isNew ? 0 : 1;
+    return known->second;
   }
 
   static std::vector<StatedSize> sizesStatedAt(const Launch& launch, const Kernel& kernel,
@@ -131,6 +176,7 @@ private:
       if (launch.kernel != kernel || launch.goesByTypes) return;
       IsolatedLaunch isolated = linker_.isolate(launch, subject.prepared.facts.lowered.slots).isolated;
       isolated.hint.sizes = sizesStatedAt(launch, subject.kernel, hint.sizes);
+      if (unit_.host.hasCutLoop) isolated = withAnySizes(isolated);
       if (seen.insert(fingerprintOf(isolated)).second) launches.push_back(std::move(isolated));
     };
     for (const unsigned index : linker_.launchesOf(kernel))
@@ -146,8 +192,6 @@ private:
     std::map<Position, size_t> ranks;
     std::map<std::pair<Position, uint64_t>, unsigned> seen;
     std::map<unsigned, size_t>& measured = subject.kernel.measuredRuns;
-    // Equal launches from different places are examined once, and told of at each.
-    std::map<uint64_t, Examination> examined;
     for (const unsigned index : linker_.launchesOf(kernel)) {
       const Launch& launch = unit_.host.launches[index];
       LaunchLinker::Linked linked = linker_.isolate(index, slots);
@@ -159,20 +203,42 @@ private:
         continue;
       }
       const Budget budget = budgetFor(subject, launch.goesByTypes ? 0 : ranks[launch.range.begin]++);
-      const auto [known, isNew] = examined.try_emplace(fingerprint);
-      if (isNew) known->second = examine(linked.isolated, fingerprint, budget, subject);
-      for (Run run : known->second.runs) {
+      Examination examination = launch.goesByTypes || !isInvolved(linked.isolated)
+                                    ? examineOnce(linked.isolated, fingerprint, budget, subject)
+                                    : examineInvolved(linked.isolated, launch.range.begin, budget, subject);
+      subject.kernel.ledger.merge(examination.ledger);
+      for (Run& run : examination.runs) {
         run.launch = index;
         for (Array& array : run.arrays)
           if (array.buffer) array.buffer = linked.buffers[*array.buffer];
         if (run.costs) measured.try_emplace(index, subject.kernel.runs.size());
         subject.kernel.runs.push_back(std::move(run));
       }
-      if (!known->second.hasRun && !known->second.isImpossible && !launch.goesByTypes)
+      if (!examination.hasRun && !examination.isImpossible && !launch.goesByTypes)
         subject.kernel.ledger.add({.kind = GapKind::LostLaunch,
-                                   .reason = whyLost(known->second, budget),
+                                   .reason = whyLost(examination, budget),
                                    .position = launch.range.begin});
     }
+  }
+
+  /// The solver has neither found the sizes that get to each access, nor shown that there are none.
+  static bool isLeftOpen(const Examination& examination) {
+    return examination.hasRun ? examination.ledger.has(GapKind::NeverRan) : !examination.isImpossible;
+  }
+
+  /// What has run or is dead under the general form of a launch is covered for the launch too.
+  static void completeWith(const Examination& general, const Position& launch, Examination& own) {
+    Ledger ledger = general.ledger;
+    for (LedgerEntry& gap : own.ledger.gaps)
+      if (gap.kind != GapKind::NeverRan) ledger.add(std::move(gap));
+    ledger.add({.kind = GapKind::FewerRuns,
+                .reason = "a launch's sizes are too involved for the solver, so it was run with any that its "
+                          "own statement allows",
+                .position = launch});
+    own.ledger = std::move(ledger);
+    own.hasRun |= general.hasRun;
+    own.isImpossible = general.isImpossible;
+    llvm::append_range(own.runs, general.runs);
   }
 
   static std::string whyLost(const Examination& examination, Budget budget) {
@@ -186,6 +252,7 @@ private:
 
   void examineGuess(const IsolatedLaunch& unknown, Subject& subject) {
     Examination examination = examine(unknown, fingerprintOf(unknown), budgetFor(subject, 0), subject);
+    subject.kernel.ledger.merge(examination.ledger);
     llvm::move(examination.runs, std::back_inserter(subject.kernel.runs));
     if (!examination.hasRun)
       subject.kernel.ledger.add({GapKind::LostLaunch, "no launch was found that satisfies its assertions"});
@@ -202,7 +269,9 @@ private:
   Examinations earlier_;
   Examinations* cached_;
   std::map<Position, uint64_t> stepsByTemplate_;
+  std::map<Position, size_t> leftOpenByTemplate_;
   uint64_t z3Units_ = 0;
+  uint64_t proofUnits_ = 0;
   UnitWork work_;
 };
 

@@ -18,6 +18,9 @@ struct UnitWork {
   uint64_t runs = 0;
   uint64_t steps = 0;
   SolverWork solver;
+  /// Kernels that were given to the prover, and those of them whose verdicts were in the cache.
+  uint64_t proofs = 0;
+  uint64_t reusedProofs = 0;
 };
 
 /// Examines each kernel that has been lowered under each of its launches, and fills in its model. If given,

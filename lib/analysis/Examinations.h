@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/prove/Verdicts.h"
 #include "model/results/Ledger.h"
 #include "model/results/Run.h"
 #include "solver/Solver.h"
@@ -19,7 +20,14 @@ struct Examination {
   SolverWork solverWork;
 };
 
-/// By the fingerprints of the kernel, and of its launch and budget.
-using Examinations = std::map<std::pair<uint64_t, uint64_t>, Examination>;
+/// By the fingerprint of a kernel, and one of all else that the value depends on.
+template <typename Value>
+using KernelTable = std::map<std::pair<uint64_t, uint64_t>, Value>;
+
+/// What is cached of a file's kernels.
+struct Examinations {
+  KernelTable<Examination> launches;
+  KernelTable<Verdicts> proofs;
+};
 
 } // namespace cudalint

@@ -40,20 +40,18 @@ Examinations examineInHelpers(LoadedUnit& loaded, const UnitOptions& options, co
   const auto work = [&](size_t helper) {
     for (const auto [lowered, owner] : llvm::zip(loaded.lowered, helperOf))
       if (owner != helper) lowered.function = nullptr;
-    const auto hintWithoutProofs = [&](const Kernel& kernel) {
-      LaunchHint hint = hintFor(kernel, options);
-      hint.asksForProofs = false;
-      return hint;
-    };
+    const auto hint = [&](const Kernel& kernel) { return hintFor(kernel, options); };
     Examinations own;
-    analyzeUnit(loaded.unit, loaded.lowered, hintWithoutProofs, asked, &own);
+    analyzeUnit(loaded.unit, loaded.lowered, hint, asked, &own);
     return toBytes(own);
   };
   Examinations all;
   // What a helper fails at is done again here, where its failure is the file's.
   const auto collect = [&](size_t, llvm::Expected<std::string> answer) {
-    if (const std::optional<std::string> bytes = llvm::expectedToOptional(std::move(answer)))
-      all.merge(fromBytes<Examinations>(*bytes).value_or(Examinations()));
+    const std::string bytes = llvm::expectedToOptional(std::move(answer)).value_or("");
+    Examinations found = fromBytes<Examinations>(bytes).value_or(Examinations());
+    all.launches.merge(found.launches);
+    all.proofs.merge(found.proofs);
   };
   runInWorkers(helpers, options.cores, work, collect, options.limits);
   return all;
@@ -88,11 +86,11 @@ UnitWork analyzeKernels(LoadedUnit& loaded, const CompileSetup& setup, const Uni
     examinations = fromBytes<Examinations>(entry->payload).value_or(Examinations());
   else if (options.inspection.dumps.empty())
     examinations = examineInHelpers(loaded, options, asked);
-  const bool keepsThem = cache != nullptr || !examinations.empty();
+  const bool keepsThem = cache != nullptr || !examinations.launches.empty();
   const UnitWork work =
       analyzeUnit(loaded.unit, loaded.lowered, hint, asked, keepsThem ? &examinations : nullptr);
-  if (cache && (work.reused != work.examinations || (!entry && work.examinations != 0)))
-    cache->save(key, "", toBytes(examinations));
+  const bool hasNews = work.reused != work.examinations || work.reusedProofs != work.proofs;
+  if (cache && (hasNews || (!entry && work.examinations != 0))) cache->save(key, "", toBytes(examinations));
   return work;
 }
 

@@ -4,6 +4,7 @@
 #include "solver/Integers.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <z3++.h>
 
 #include <deque>
@@ -28,27 +29,50 @@ public:
   /// Equal expressions are one atom.
   Number numberOf(Atom atom);
   /// A fact that goes into each question that mentions the expression.
-  void define(const z3::expr& value, const z3::expr& fact);
-  z3::expr expressionOf(const Number& number);
+  void define(const z3::expr& value, const z3::expr& fact, Need need = Need::Always);
+  /// With `takesLoneFactors`, `a * n + n` is `(a + 1) * n`.
+  z3::expr expressionOf(const Number& number, bool takesLoneFactors = false);
+  Bounds spanOfTerms(const Number& number) const;
+  bool isOfSizes(const Number& number) const;
 
   Claim claimOf(const z3::expr& condition);
+  /// `gap` is `right - left`.
+  Claim comparisonOf(const z3::expr& condition, const Number& left, const Number& right, const Number& gap);
   const z3::expr& conditionOf(Claim claim) const { return claims_[claim.id]; }
 
   bool isImpossible(Claim claim);
   uint64_t work() const { return work_; }
 
 private:
+  struct Definition {
+    z3::expr value;
+    std::vector<std::pair<z3::expr, Need>> facts;
+  };
+
   struct Product {
     z3::expr value;
     z3::expr left;
     z3::expr right;
   };
 
+  /// A condition with the definitions and laws that bear on it.
+  struct Question {
+    z3::expr_vector facts;
+    std::vector<const Product*> products;
+    bool hasLastResort = false;
+  };
+
+  /// Z3 has two solvers for arithmetic. The older one is quick to answer or to give up.
+  enum class Engine : uint8_t { Quick = 2, Thorough = 6 };
+
   unsigned commonestFactorOf(const Number& number) const;
   z3::expr productOf(const z3::expr& left, unsigned factor);
-  std::vector<const Product*> addDefinitions(const z3::expr& condition, z3::expr_vector& facts) const;
+  z3::expr productOf(const z3::expr& left, const z3::expr& right);
+  void regroup(const z3::expr& product, Number cofactor, unsigned factor, bool takesLoneFactors);
+  Question questionOf(const z3::expr& condition, Need need);
   static void addLaws(llvm::ArrayRef<const Product*> products, z3::expr_vector& facts);
-  z3::check_result ask(const z3::expr_vector& facts, unsigned limit);
+  z3::check_result ask(const z3::expr_vector& facts, Engine engine, unsigned limit);
+  z3::check_result askLinear(const z3::expr_vector& facts);
 
   z3::context context_;
   std::deque<Atom> atoms_;
@@ -56,8 +80,9 @@ private:
   // These go by Z3's numbers for its expressions.
   llvm::DenseMap<unsigned, unsigned> atomIds_;
   llvm::DenseMap<unsigned, unsigned> claimIds_;
-  std::map<unsigned, std::pair<z3::expr, z3::expr>> definitions_;
+  std::map<unsigned, Definition> definitions_;
   std::map<unsigned, Product> products_;
+  llvm::DenseSet<unsigned> regrouped_;
   llvm::DenseMap<unsigned, bool> answers_;
   uint64_t work_ = 0;
   uint64_t counted_ = 0;

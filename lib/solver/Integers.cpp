@@ -1,7 +1,10 @@
 #include "solver/IntegerTheory.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StableHashing.h>
 #include <llvm/Support/MathExtras.h>
+
+#include <bit>
 
 namespace cudalint {
 namespace {
@@ -15,14 +18,6 @@ constexpr double kLargestExact = 0x1p52;
 Bounds outwards(double lowest, double highest) {
   return {lowest < -kLargestExact ? -INFINITY : std::min(lowest, kLargestExact),
           highest > kLargestExact ? INFINITY : std::max(highest, -kLargestExact)};
-}
-
-Bounds operator*(Bounds left, Bounds right) {
-  const auto times = [](double a, double b) { return a == 0 || b == 0 ? 0 : a * b; };
-  const auto [lowest, highest] =
-      std::minmax({times(left.lowest, right.lowest), times(left.lowest, right.highest),
-                   times(left.highest, right.lowest), times(left.highest, right.highest)});
-  return outwards(lowest, highest);
 }
 
 Number settled(Number number) {
@@ -39,6 +34,26 @@ bool isLarge(const Number& number, int64_t largestCoefficient) {
 }
 
 } // namespace
+
+Bounds operator+(Bounds left, Bounds right) {
+  return outwards(left.lowest + right.lowest, left.highest + right.highest);
+}
+
+Bounds operator*(Bounds left, Bounds right) {
+  const auto times = [](double a, double b) { return a == 0 || b == 0 ? 0 : a * b; };
+  const auto [lowest, highest] =
+      std::minmax({times(left.lowest, right.lowest), times(left.lowest, right.highest),
+                   times(left.highest, right.lowest), times(left.highest, right.highest)});
+  return outwards(lowest, highest);
+}
+
+Bounds operator&(Bounds left, Bounds right) {
+  return {std::max(left.lowest, right.lowest), std::min(left.highest, right.highest)};
+}
+
+Bounds operator|(Bounds left, Bounds right) {
+  return {std::min(left.lowest, right.lowest), std::max(left.highest, right.highest)};
+}
 
 std::optional<int64_t> Number::constant() const {
   if (terms.empty()) return 0;
@@ -64,8 +79,10 @@ Number Integers::unknown(uint64_t function, llvm::ArrayRef<Number> arguments, Bo
     sorts.push_back(context.int_sort());
     values.push_back(theory_->expressionOf(argument));
   }
+  const uint64_t name = llvm::stable_hash_combine(function, std::bit_cast<uint64_t>(span.lowest),
+                                                  std::bit_cast<uint64_t>(span.highest));
   const z3::expr value =
-      context.function(("f" + std::to_string(function)).c_str(), sorts, context.int_sort())(values);
+      context.function(("f" + std::to_string(name)).c_str(), sorts, context.int_sort())(values);
   span = outwards(span.lowest, span.highest);
   z3::expr isWithin = context.bool_val(true);
   if (std::isfinite(span.lowest)) isWithin = value >= context.int_val(static_cast<int64_t>(span.lowest));
@@ -83,7 +100,7 @@ Number Integers::add(const Number& left, const Number& right) {
   Number sum = tamed(left);
   for (const auto& [factors, coefficient] : tamed(right).terms)
     sum.terms[factors] += coefficient;
-  sum.span = outwards(left.span.lowest + right.span.lowest, left.span.highest + right.span.highest);
+  sum.span = left.span + right.span;
   return settled(std::move(sum));
 }
 
@@ -104,6 +121,17 @@ Number Integers::multiply(const Number& left, const Number& right) {
   return theory_->numberOf({theory_->expressionOf(left) * theory_->expressionOf(right), span});
 }
 
+Number Integers::asAtom(const Number& number) {
+  if (number.terms.size() < 2) return number;
+  Number atom = theory_->numberOf({theory_->expressionOf(number), number.span, theory_->isOfSizes(number)});
+  atom.span = number.span;
+  return atom;
+}
+
+Number Integers::asFactor(const Number& number) {
+  return theory_->isOfSizes(number) && valuesOf(number).empty() ? asAtom(number) : number;
+}
+
 Number Integers::quotient(const Number& dividend, const Number& divisor) {
   const std::optional<int64_t> step = divisor.constant();
   const z3::expr whole = theory_->expressionOf(dividend);
@@ -118,25 +146,19 @@ Number Integers::quotient(const Number& dividend, const Number& divisor) {
     const Bounds span{down(dividend.span.lowest), down(dividend.span.highest)};
     if (span.lowest == span.highest) return constant(static_cast<int64_t>(span.lowest));
     Number exact;
-    Number rest{.span = {0, 0}};
-    for (const auto& [factors, coefficient] : dividend.terms) {
-      if (coefficient % *step == 0) {
-        exact.terms[factors] = coefficient / *step;
-        continue;
-      }
-      rest.terms[factors] = coefficient;
-      Bounds part = constant(coefficient).span;
-      for (const unsigned factor : factors)
-        part = part * theory_->atom(factor).span;
-      rest.span = outwards(rest.span.lowest + part.lowest, rest.span.highest + part.highest);
-    }
+    Number rest;
+    for (const auto& [factors, coefficient] : dividend.terms)
+      coefficient % *step == 0 ? exact.terms[factors] = coefficient / *step
+                               : rest.terms[factors] = coefficient;
+    rest.span = theory_->spanOfTerms(rest);
     if (!rest.span.isWithin(0, size - 1)) {
       const Number divided =
           theory_->numberOf({theory_->expressionOf(rest) / theory_->context().int_val(*step),
-                             {down(rest.span.lowest), down(rest.span.highest)}});
+                             {down(rest.span.lowest), down(rest.span.highest)},
+                             theory_->isOfSizes(rest)});
       ++exact.terms[divided.terms.begin()->first];
     }
-    exact.span = span;
+    exact.span = span & theory_->spanOfTerms(exact);
     return settled(std::move(exact));
   }
   const bool isPlain = dividend.span.lowest >= 0 && divisor.span.lowest >= 1;
@@ -146,7 +168,8 @@ Number Integers::quotient(const Number& dividend, const Number& divisor) {
   const z3::expr value =
       context.function("over", context.int_sort(), context.int_sort(), context.int_sort())(whole, by);
   // The span is the same for all who ask only if it is left out of the atom.
-  Number result = theory_->numberOf({value, Bounds()});
+  Number result =
+      theory_->numberOf({value, Bounds(), theory_->isOfSizes(dividend) && theory_->isOfSizes(divisor)});
   const z3::expr rest = theory_->expressionOf(subtract(dividend, multiply(result, divisor)));
   theory_->define(value, z3::implies(by > 0, rest >= 0 && rest < by && (whole >= 0) == (value >= 0)));
   result.span = span;
@@ -158,16 +181,17 @@ Number Integers::remainder(const Number& dividend, const Number& divisor) {
   if (divisor.span.lowest >= 1 && !rest.constant())
     rest.span = {
         0, std::min(divisor.span.highest - 1, dividend.span.lowest >= 0 ? dividend.span.highest : INFINITY)};
+  rest.span = rest.span & theory_->spanOfTerms(rest);
   return rest;
 }
 
 Number Integers::choose(Claim condition, const Number& ifTrue, const Number& ifFalse) {
   if (condition.isTrue() || condition.isFalse()) return condition.isTrue() ? ifTrue : ifFalse;
-  const Bounds span{std::min(ifTrue.span.lowest, ifFalse.span.lowest),
-                    std::max(ifTrue.span.highest, ifFalse.span.highest)};
+  const Bounds span = ifTrue.span | ifFalse.span;
   if (ifTrue.terms == ifFalse.terms) return {ifTrue.terms, span};
   const z3::expr& holds = theory_->conditionOf(condition);
-  Theory::Atom atom{z3::ite(holds, theory_->expressionOf(ifTrue), theory_->expressionOf(ifFalse)), span};
+  Theory::Atom atom{z3::ite(holds, theory_->expressionOf(ifTrue), theory_->expressionOf(ifFalse)), span,
+                    theory_->isOfSizes(ifTrue) && theory_->isOfSizes(ifFalse)};
   if (ifTrue.constant() && ifFalse.constant())
     atom.cases = {{holds, *ifTrue.constant()}, {!holds, *ifFalse.constant()}};
   return theory_->numberOf(std::move(atom));
@@ -179,32 +203,71 @@ Number Integers::lookUp(const Number& index, llvm::ArrayRef<int64_t> values) {
     return constant(values[*at >= 0 && *at < last ? *at : last]);
   z3::context& context = theory_->context();
   const z3::expr position = theory_->expressionOf(index);
-  Theory::Atom atom{context.int_val(values.back())};
-  const auto [lowest, highest] = std::ranges::minmax(values);
-  atom.span = outwards(static_cast<double>(lowest), static_cast<double>(highest));
+  const auto mayBe = [&](int64_t at) {
+    return constant(at).span.isWithin(index.span.lowest, index.span.highest);
+  };
+  // An index that cannot pass the table's end has the last entry that it gets to for its default.
+  const bool staysInside = index.span.isWithin(0, static_cast<double>(last));
+  const int64_t otherwise = staysInside ? values[static_cast<size_t>(index.span.highest)] : values.back();
+  Theory::Atom atom{context.int_val(otherwise), constant(otherwise).span};
   for (int64_t at = 0; at < last; ++at) {
-    if (values[at] == values.back() || !Bounds{static_cast<double>(at), static_cast<double>(at)}.isWithin(
-                                           index.span.lowest, index.span.highest))
-      continue;
+    if (values[at] == otherwise || !mayBe(at)) continue;
     atom.cases.emplace_back(position == context.int_val(at), values[at]);
     atom.value = z3::ite(atom.cases.back().first, context.int_val(values[at]), atom.value);
+    atom.span = atom.span | constant(values[at]).span;
   }
-  if (atom.cases.empty()) return constant(values.back());
-  atom.cases.emplace_back(context.bool_val(true), values.back());
+  if (atom.cases.empty()) return constant(otherwise);
+  atom.cases.emplace_back(context.bool_val(true), otherwise);
   return theory_->numberOf(std::move(atom));
 }
 
+llvm::SmallVector<int64_t> Integers::valuesOf(const Number& number) const {
+  const auto shift = number.terms.find({});
+  if (number.terms.size() != (shift == number.terms.end() ? 1 : 2) || isLarge(number, INT32_MAX)) return {};
+  const auto& [factors, scale] = *number.terms.rbegin();
+  if (factors.size() != 1 || !number.span.isWithin(-kLargestExact, kLargestExact)) return {};
+  llvm::SmallVector<int64_t> values;
+  for (const int64_t value : llvm::make_second_range(theory_->atom(factors[0]).cases))
+    values.push_back(value * scale + (shift == number.terms.end() ? 0 : shift->second));
+  return values;
+}
+
+Number Integers::noLessThan(const Number& value, const Number& least) {
+  Number result = choose(less(value, least), least, value);
+  result.span.lowest = std::max(value.span.lowest, least.span.lowest);
+  return result;
+}
+
+Number Integers::noMoreThan(const Number& value, const Number& most) {
+  Number result = choose(less(most, value), most, value);
+  result.span.highest = std::min(value.span.highest, most.span.highest);
+  return result;
+}
+
+Number Integers::clamped(const Number& value, Bounds bounds) {
+  const Number raised =
+      std::isfinite(bounds.lowest) ? noLessThan(value, constant(static_cast<int64_t>(bounds.lowest))) : value;
+  return std::isfinite(bounds.highest) ? noMoreThan(raised, constant(static_cast<int64_t>(bounds.highest)))
+                                       : raised;
+}
+
+void Integers::require(const Number& unknown, Claim fact, Need need) {
+  if (!unknown.constant() && !fact.isTrue())
+    theory_->define(theory_->expressionOf(unknown), theory_->conditionOf(fact), need);
+}
+
 Claim Integers::less(const Number& left, const Number& right) {
-  const Bounds gap = subtract(right, left).span;
-  if (gap.lowest > 0 || gap.highest <= 0) return {gap.lowest > 0 ? Claim::kTrue : Claim::kFalse};
-  return theory_->claimOf(theory_->expressionOf(left) < theory_->expressionOf(right));
+  const Number gap = subtract(right, left);
+  if (gap.span.lowest > 0 || gap.span.highest <= 0)
+    return {gap.span.lowest > 0 ? Claim::kTrue : Claim::kFalse};
+  return theory_->comparisonOf(theory_->expressionOf(left) < theory_->expressionOf(right), left, right, gap);
 }
 
 Claim Integers::equal(const Number& left, const Number& right) {
-  const Bounds gap = subtract(right, left).span;
-  if (gap.isWithin(0, 0) || gap.lowest > 0 || gap.highest < 0)
-    return {gap.isWithin(0, 0) ? Claim::kTrue : Claim::kFalse};
-  return theory_->claimOf(theory_->expressionOf(left) == theory_->expressionOf(right));
+  const Number gap = subtract(right, left);
+  if (gap.span.isWithin(0, 0) || gap.span.lowest > 0 || gap.span.highest < 0)
+    return {gap.span.isWithin(0, 0) ? Claim::kTrue : Claim::kFalse};
+  return theory_->comparisonOf(theory_->expressionOf(left) == theory_->expressionOf(right), left, right, gap);
 }
 
 Claim Integers::negation(Claim claim) {

@@ -22,6 +22,12 @@ struct Bounds {
   bool isWithin(double least, double most) const { return lowest >= least && highest <= most; }
 };
 
+/// Of a sum, of a product, of either, and of both.
+Bounds operator+(Bounds left, Bounds right);
+Bounds operator*(Bounds left, Bounds right);
+Bounds operator|(Bounds left, Bounds right);
+Bounds operator&(Bounds left, Bounds right);
+
 struct Number {
   /// The coefficient of each sorted list of factors. The empty list has the constant.
   std::map<llvm::SmallVector<unsigned, 3>, int64_t> terms;
@@ -40,14 +46,20 @@ struct Claim {
   bool isFalse() const { return id == kFalse; }
 };
 
+enum class Need : uint8_t {
+  Always,
+  /// It is costly, and told only where the question stays open without it.
+  LastResort,
+};
+
 class Integers {
 public:
   Integers();
   ~Integers();
 
   static Number constant(int64_t value);
-  /// A function of which only the span of its values is known; without arguments, a variable. Products are
-  /// factored by one that `isSize`.
+  /// A function that its key and the span of its values name, and of which no more is known; without
+  /// arguments, a variable. Products are factored by one that `isSize`.
   Number unknown(uint64_t function, llvm::ArrayRef<Number> arguments, Bounds span, bool isSize = false);
 
   Number add(const Number& left, const Number& right);
@@ -55,12 +67,26 @@ public:
     return add(left, multiply(right, constant(-1)));
   }
   Number multiply(const Number& left, const Number& right);
+  /// As one factor, which is not multiplied out.
+  Number asAtom(const Number& number);
+  /// A sum of sizes as one factor, so that `row * (width - 2)` keeps its shape. Any other number as it is.
+  Number asFactor(const Number& number);
   /// Rounded down. Both are unknown unless the divisor is positive.
   Number quotient(const Number& dividend, const Number& divisor);
   Number remainder(const Number& dividend, const Number& divisor);
   Number choose(Claim condition, const Number& ifTrue, const Number& ifFalse);
   /// `values[index]`; for any other index, the last. Multiplying by it stays linear.
   Number lookUp(const Number& index, llvm::ArrayRef<int64_t> values);
+
+  /// All that it can be, if it is a table's entry, scaled and shifted; otherwise nothing.
+  llvm::SmallVector<int64_t> valuesOf(const Number& number) const;
+  /// The nearest number to `value` that is so.
+  Number noLessThan(const Number& value, const Number& least);
+  Number noMoreThan(const Number& value, const Number& most);
+  Number clamped(const Number& value, Bounds bounds);
+  /// Adds a fact to each question that mentions an unknown. It must be able to hold whatever else
+  /// is so, or it would prove anything.
+  void require(const Number& unknown, Claim fact, Need need = Need::Always);
 
   Claim less(const Number& left, const Number& right);
   Claim atMost(const Number& left, const Number& right) { return negation(less(right, left)); }

@@ -1,8 +1,10 @@
 """`--prove`. PROOF_KERNELS sets how many random kernels are compared with running them."""
 
 import os
+import re
 
 from cli.proof_oracle import Kernel
+from cli.proof_twins import PASSES, TWINS
 from harness import ProjectTest
 
 PER_FILE = 50
@@ -59,6 +61,11 @@ __global__ void k(float* v) {
 """
 
 
+def solver_proves(proofs, check):
+    """Also where a run has refuted the claim, which would otherwise hide a wrong proof."""
+    return proofs[check] == "proved" or "would rule out" in proofs["reasons"][check]["reason"]
+
+
 class ProofsTest(ProjectTest):
     def proofs(self, source, *args):
         self.write("k.cu", source)
@@ -79,6 +86,57 @@ class ProofsTest(ProjectTest):
             self.verdicts(PRODUCT.replace("__syncthreads(); // last", "")), ("refuted", "proved")
         )
         self.assertEqual(self.verdicts(REDUCTION.replace("[256]", "[255]"))[1], "refuted")
+
+    def test_each_rule_proves_the_right_twin_and_not_the_faulty_one(self):
+        for name, twin in TWINS.items():
+            for side, text in enumerate((twin.right, *twin.faulty)):
+                self.write(f"{name}/{side}/k.cu", twin.source.replace("@", text))
+        kernels = self.lint_json("--prove", "--select=data-race", ".").kernels
+        self.assertEqual(len(kernels), sum(1 + len(twin.faulty) for twin in TWINS.values()))
+        for kernel in kernels:
+            name, side, _ = kernel["file"].split("/")
+            with self.subTest(name=name, side=side, proofs=kernel["proofs"]):
+                self.assertEqual(kernel["status"], "analyzed")
+                if side == "0":
+                    self.assertEqual(kernel["proofs"][TWINS[name].check], "proved")
+                else:
+                    self.assertFalse(solver_proves(kernel["proofs"], TWINS[name].check))
+
+    def test_an_access_is_proved_in_bounds_beside_what_hinders_the_kernel(self):
+        source = (
+            "#include <cuda_pipeline.h>\n"
+            "__global__ void k(float* v) {\n"
+            "  __shared__ float tile[SIZE];\n"
+            "  __pipeline_memcpy_async(&tile[threadIdx.x], &v[threadIdx.x], 4);\n"
+            "  __pipeline_commit();\n"
+            "  __pipeline_wait_prior(0);\n"
+            "  v[threadIdx.x] = tile[threadIdx.x];\n"
+            "}\n"
+        )
+        for size, proved in (("64", 2), ("63", 0)):
+            proofs = self.proofs(source.replace("SIZE", size), "--block=64", "--grid=1")
+            self.assertEqual((proofs["data-race"], proofs["proved_array_accesses"]), ("unknown", proved))
+
+    def test_a_launch_too_involved_for_the_solver_is_run_in_its_general_form(self):
+        self.write("k.cu", PASSES)
+        (kernel,) = self.lint_json("--prove", "k.cu").kernels
+        self.assertEqual((kernel["status"], kernel["proofs"]["proved_array_accesses"]), ("analyzed", 2))
+        self.assertIn("too involved", " ".join(gap["reason"] for gap in kernel["coverage"]["gaps"]))
+        self.assertLess(self.proofs(PASSES.replace("THREADS - 1", "THREADS"))["proved_array_accesses"], 2)
+
+    def test_an_edit_proves_again_only_what_it_changed(self):
+        def proved_anew(source):
+            self.write("k.cu", source)
+            outcome = self.lint_json("--prove", "--cache-dir=cache", "--dump=stats", "k.cu")
+            self.assertEqual(outcome.out, self.lint_json("--prove", "--no-cache", "k.cu").out)
+            [(total, cached)] = re.findall(r"proofs: (\d+), of which (\d+) from the cache", outcome.err)
+            return int(total) - int(cached)
+
+        source = REDUCTION + PITCHED.replace("void k", "void pitched")
+        self.assertEqual(proved_anew(source), 2)
+        self.assertEqual(proved_anew("// Two\n// lines.\n" + source), 0)
+        self.assertEqual(proved_anew(source.replace("*= 2", "*= 3")), 1)
+        self.assertEqual(proved_anew(source.replace("*= 2", "*= 3").replace("256>>>", "512>>>")), 1)
 
     def test_what_triage_excuses_is_not_proved(self):
         excused = {
@@ -151,9 +209,10 @@ class ProofsTest(ProjectTest):
             )
         outcome = self.lint_json("--prove", "--no-cache", "--select=data-race", ".")
         proofs = {kernel["name"]: kernel["proofs"] for kernel in outcome.kernels}
+        faults = {kernel.name: kernel.faults() for kernel in kernels}
         for check in ("data-race", "out-of-bounds"):
-            right = {kernel.name for kernel in kernels if check not in kernel.faults()}
-            proved = {name for name, each in proofs.items() if each[check] == "proved"}
+            right = {name for name, found in faults.items() if check not in found}
+            proved = {name for name, each in proofs.items() if solver_proves(each, check)}
             self.assertEqual(proved - right, set(), check)
             self.assertGreater(len(proved), 0.7 * len(right), check)
             self.assertGreater(len(kernels) - len(right), 0.05 * len(kernels), check)

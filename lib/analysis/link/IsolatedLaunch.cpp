@@ -78,7 +78,8 @@ uint64_t fingerprintOf(const IsolatedLaunch& isolated) {
     hasher.add(size.least.value_or(INT64_MIN), size.most.value_or(INT64_MAX), size.multipleOf.value_or(0));
   }
   hasher.add(isolated.replacesLaunch, isolated.fileHasExactGrids, isolated.hostTakesTail[0],
-             isolated.hostTakesTail[1], isolated.hostTakesTail[2]);
+             isolated.hostTakesTail[1], isolated.hostTakesTail[2], isolated.isGeneral,
+             isolated.standsForUnseen);
   return hasher.result();
 }
 

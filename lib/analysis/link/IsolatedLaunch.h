@@ -33,6 +33,10 @@ struct IsolatedLaunch {
   SymbolSet blockCounts;
   /// Symbols of facts that were too large to keep.
   SymbolSet boundedOutOfSight;
+  /// Its symbols stand for terms of the host, and so may have any value that those have.
+  bool isGeneral = false;
+  /// It also stands for the launches that the host's model has left out.
+  bool standsForUnseen = false;
 };
 
 /// Equal for equal values, in any process.

@@ -1,5 +1,7 @@
 #include "analysis/link/LaunchLinker.h"
 
+#include "analysis/link/Operands.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace cudalint {
@@ -45,10 +47,7 @@ private:
     llvm::SmallVector<Term, 3> operands;
     for (const Term& operand : term.operands())
       operands.push_back((*this)(operand));
-    if (term.op() == TermOp::Named) return operands[0].named(term.name());
-    if (term.op() == TermOp::Select) return Term::select(operands[0], operands[1], operands[2]);
-    return operands.size() == 1 ? Term::unary(term.op(), operands[0], term.bits())
-                                : Term::binary(term.op(), operands[0], operands[1]);
+    return withOperands(term, operands);
   }
 
   llvm::DenseMap<SymbolId, SymbolId> numbers_;
@@ -94,6 +93,15 @@ std::vector<Term> factsAbout(SymbolSet& symbols, llvm::ArrayRef<Term> facts) {
   for (const auto [index, fact] : llvm::enumerate(pending))
     if (isKept[index]) kept.push_back(fact.first);
   return kept;
+}
+
+/// As the case of a `switch` does that picks an instantiation. Such a fact is as deep as the block's own
+/// term.
+bool testsBlock(const Term& fact, const Launch& launch) {
+  return fact.op() == TermOp::Equal && fact.operands()[1].value() &&
+         llvm::any_of(launch.block, [&](const Term& size) {
+           return size && size.core().sameAs(fact.operands()[0].core());
+         });
 }
 
 bool isLoadedBy(const KnownMemory& known, llvm::ArrayRef<Slot> slots) {
@@ -207,8 +215,8 @@ LaunchLinker::Linked LaunchLinker::isolate(const Launch& given, llvm::ArrayRef<S
   launch.facts.clear();
   SymbolSet boundedOutOfSight;
   for (const Term& fact : facts)
-    fact.depth() > kDeepestFact ? fact.collectSymbols(boundedOutOfSight)
-                                : launch.facts.push_back(renumbered(fact));
+    fact.depth() > kDeepestFact && !testsBlock(fact, given) ? fact.collectSymbols(boundedOutOfSight)
+                                                            : launch.facts.push_back(renumbered(fact));
   for (const auto [number, symbol] : llvm::enumerate(symbols)) {
     isolated.symbols.push_back(host_.symbols[symbol]);
     if (blockCounts_.contains(symbol) && host_.symbols[symbol].bits == 64)

@@ -11,24 +11,15 @@ public:
   explicit BoundsProver(ProofLaunch& launch)
       : launch_(launch), integers_(launch.integers), facts_(launch.kernel.facts), thread_(launch, 0, 0) {}
 
-  Attempt run(std::set<AccessId>& unproved) {
-    Attempt attempt;
-    for (AccessId id = 0; id < facts_.accesses.size(); ++id) {
-      const Target& target = targetOf(id);
-      if (target.bytes ? staysWithin(id, Integers::constant(0), *target.bytes)
-                       : staysWithinInferredLength(id))
-        continue;
-      unproved.insert(id);
-      if (attempt.proof.status != ProofStatus::Proved) continue;
-      const std::string name = target.name.empty() ? "a loaded pointer's array" : "'" + target.name + "'";
-      attempt = {{ProofStatus::Unknown,
-                  launch_.isExhausted() ? "the solver's budget ran out"
-                  : target.bytes ? "an index may lie outside " + name
-                                 : "the length of " + name + " is not known, and no size bounds its index",
-                  {launch_.kernel.described.accesses[id].site.position}},
-                 {id}};
-    }
-    return attempt;
+  std::optional<Failure> prove(AccessId id) {
+    const Target& target = targetOf(id);
+    if (target.bytes ? staysWithin(id, Integers::constant(0), *target.bytes) : staysWithinInferredLength(id))
+      return std::nullopt;
+    const std::string name = target.name.empty() ? "a loaded pointer's array" : "'" + target.name + "'";
+    return launch_.failure(target.bytes
+                               ? "an index may lie outside " + name
+                               : "the length of " + name + " is not known, and no size bounds its index",
+                           {SiteId::access(id)});
   }
 
 private:
@@ -38,10 +29,9 @@ private:
 
   bool staysWithin(AccessId id, const Number& start, const Number& bytes) {
     const llvm::Instruction& access = *facts_.accesses[id].instruction;
-    Moment& moment = moments_
-                         .try_emplace(facts_.structure.loops().getLoopFor(access.getParent()), launch_,
-                                      thread_, withAnyTurns({}, access.getParent(), 0, launch_))
-                         .first->second;
+    // A bulk copy's type does not say how long it is.
+    if (launch_.kernel.described.accesses[id].queue > AsyncQueue::Copy) return false;
+    Moment& moment = moments_.at(access.getParent());
     const Number offset = integers_.subtract(moment.valueOf(addressOf(access)), start);
     const Number end = integers_.add(offset, Integers::constant(launch_.kernel.described.accesses[id].bytes));
     const Claim leaves =
@@ -100,14 +90,25 @@ private:
   Integers& integers_;
   const KernelFacts& facts_;
   const AnyThread thread_;
-  std::map<const llvm::Loop*, Moment> moments_;
+  Moments moments_{launch_, thread_};
   std::map<unsigned, bool> hasInferredLength_;
 };
 
 } // namespace
 
-Attempt proveInBounds(ProofLaunch& launch, std::set<AccessId>& unproved) {
-  return BoundsProver(launch).run(unproved);
+std::vector<Failure> proveEachInBounds(ProofLaunch& launch, llvm::ArrayRef<AccessId> accesses) {
+  BoundsProver prover(launch);
+  std::vector<Failure> failures;
+  for (const AccessId id : accesses)
+    if (std::optional<Failure> failure = prover.prove(id)) failures.push_back(std::move(*failure));
+  return failures;
+}
+
+std::optional<Failure> proveAllInBounds(ProofLaunch& launch, llvm::ArrayRef<AccessId> accesses) {
+  BoundsProver prover(launch);
+  for (const AccessId id : accesses)
+    if (std::optional<Failure> failure = prover.prove(id)) return failure;
+  return std::nullopt;
 }
 
 } // namespace cudalint

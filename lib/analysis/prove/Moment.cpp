@@ -1,8 +1,12 @@
 #include "analysis/prove/Moment.h"
 
+#include "analysis/prove/Addresses.h"
+#include "analysis/prove/Loads.h"
+#include "analysis/prove/Recurrences.h"
 #include "analysis/symbolic/IrTerms.h"
 
 #include <llvm/ADT/StableHashing.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/PatternMatch.h>
@@ -15,15 +19,47 @@ using llvm::dyn_cast;
 using llvm::Instruction;
 
 constexpr unsigned kDeepestValue = 400;
-constexpr unsigned kDeepestInvariant = 12;
 
-enum class Unknown : uint8_t { Thread = 1, Block, Turn, LastTurn, Value, Memory, Constant };
+enum class Unknown : uint8_t { Thread = 1, Block, Turn, LastTurn, Value, Constant };
 
 uint64_t keyOf(Unknown kind, uint64_t first, uint64_t second = 0) {
   return llvm::stable_hash_combine(static_cast<uint64_t>(kind), first, second, 1);
 }
 
 Number number(int64_t value) { return Integers::constant(value); }
+
+bool isShiftRight(const llvm::Value* value) {
+  using namespace llvm::PatternMatch;
+  return match(value, m_Shr(m_Value(), m_Value()));
+}
+
+/// A compiler packs small structs into one word, and narrowing that is meant to lose bits.
+bool holdsSeveralValues(const llvm::Value& word) {
+  using namespace llvm::PatternMatch;
+  const auto isUpperPart = [](const llvm::Value* value) {
+    return match(value, m_Shr(m_Value(), m_SpecificInt_ICMP(llvm::CmpInst::ICMP_UGE, llvm::APInt(64, 32))));
+  };
+  return word.getType()->isIntegerTy(64) && !llvm::isa<llvm::Constant>(word) &&
+         (llvm::isa<llvm::PtrToIntInst>(word) || match(&word, m_Or(m_Value(), m_Value())) ||
+          isUpperPart(&word) || llvm::any_of(word.users(), [&](const llvm::User* user) {
+            return user->getType() == word.getType() && isUpperPart(user);
+          }));
+}
+
+/// What was put into a struct or a pointer only to be taken out again; otherwise null.
+const llvm::Value* unpacked(const llvm::Value& value) {
+  if (const auto* part = dyn_cast<llvm::ExtractValueInst>(&value))
+    return llvm::FindInsertedValue(const_cast<llvm::Value*>(part->getAggregateOperand()), part->getIndices());
+  const auto* cast = dyn_cast<llvm::PtrToIntInst>(&value);
+  const llvm::Value* pointer = cast ? cast->getPointerOperand() : nullptr;
+  while (pointer && llvm::isa<llvm::ExtractValueInst>(pointer))
+    pointer = unpacked(*pointer);
+  const auto* made = llvm::dyn_cast_or_null<llvm::IntToPtrInst>(pointer);
+  return made && made->getSrcTy() == value.getType() && value.getType()->isIntegerTy(64) ? made->getOperand(0)
+                                                                                         : nullptr;
+}
+
+} // namespace
 
 Bounds boundsOf(const llvm::Type& type) {
   return type.isIntegerTy() ? Words::boundsOf(type.getIntegerBitWidth()) : Bounds();
@@ -32,8 +68,6 @@ Bounds boundsOf(const llvm::Type& type) {
 bool isWord(const llvm::Value& value) {
   return value.getType()->isIntegerTy() && value.getType()->getIntegerBitWidth() <= 64;
 }
-
-} // namespace
 
 AnyThread::AnyThread(ProofLaunch& launch, unsigned threadNumber, unsigned blockNumber)
     : number(threadNumber) {
@@ -46,6 +80,8 @@ AnyThread::AnyThread(ProofLaunch& launch, unsigned threadNumber, unsigned blockN
     exists = integers.both(exists, integers.both(integers.less(thread[axis], launch.block[axis]),
                                                  integers.less(block[axis], launch.grid[axis])));
   }
+  for (const unsigned axis : {2, 1, 0})
+    rank = integers.add(integers.multiply(rank, launch.block[axis]), thread[axis]);
 }
 
 Turns withAnyTurns(Turns turns, const llvm::BasicBlock* block, unsigned owner, ProofLaunch& launch) {
@@ -53,34 +89,71 @@ Turns withAnyTurns(Turns turns, const llvm::BasicBlock* block, unsigned owner, P
        loop = loop->getParentLoop())
     if (!turns.contains(loop))
       turns[loop] = launch.integers.unknown(keyOf(Unknown::Turn, owner, launch.idOf(loop->getHeader())), {},
-                                            {0, INFINITY});
+                                            launch.turnLimits.at(block, *loop));
   return turns;
+}
+
+Moment& Moments::at(const llvm::BasicBlock* block, Turns turns) {
+  turns = withAnyTurns(std::move(turns), block, thread_.number, launch_);
+  decltype(moments_)::key_type key;
+  for (const auto& [loop, turn] : turns)
+    key[loop] = turn.terms;
+  return moments_.try_emplace(std::move(key), launch_, thread_, std::move(turns)).first->second;
+}
+
+llvm::SmallVector<Number> Moment::placeOf(Sharers sharers, const llvm::Loop* innermost) {
+  llvm::SmallVector<Number> place;
+  if (sharers >= Sharers::Block) llvm::append_range(place, thread_.block);
+  if (sharers == Sharers::None) llvm::append_range(place, thread_.thread);
+  for (const llvm::Loop* loop = innermost; loop; loop = loop->getParentLoop())
+    place.push_back(turnOf(*loop));
+  return place;
 }
 
 Number Moment::turnOf(const llvm::Loop& loop) {
   if (const auto given = turns_.find(&loop); given != turns_.end()) return given->second;
-  const bool isOfBlock = llvm::all_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
-    const llvm::BranchInst* branch = conditionalBranchOf(*block);
-    const bool decidesExit = loop.isLoopExiting(block) || loop.getExitingBlock() != loop.getHeader();
-    return !branch || !decidesExit || launch_.isUniform(branch->getCondition());
-  });
-  llvm::SmallVector<Number> arguments(thread_.block.begin(), thread_.block.end());
-  if (!isOfBlock) llvm::append_range(arguments, thread_.thread);
-  for (const llvm::Loop* outer = loop.getParentLoop(); outer; outer = outer->getParentLoop())
-    arguments.push_back(turnOf(*outer));
-  return launch_.integers.unknown(keyOf(Unknown::LastTurn, launch_.idOf(loop.getHeader())), arguments,
-                                  {0, INFINITY});
+  return launch_.integers.unknown(keyOf(Unknown::LastTurn, launch_.idOf(loop.getHeader())),
+                                  placeOf(launch_.uniformity.ofLastTurn(loop), loop.getParentLoop()),
+                                  launch_.turnLimits.ofLast(loop));
 }
 
-Number Moment::anyValueOf(const Instruction& instruction, llvm::ArrayRef<Number> inputs, bool isOfBlock) {
-  llvm::SmallVector<Number> arguments(inputs);
-  llvm::append_range(arguments, thread_.block);
-  if (!isOfBlock) llvm::append_range(arguments, thread_.thread);
-  for (const llvm::Loop* loop = launch_.kernel.facts.structure.loops().getLoopFor(instruction.getParent());
-       loop; loop = loop->getParentLoop())
-    arguments.push_back(turnOf(*loop));
-  return launch_.integers.unknown(keyOf(Unknown::Value, launch_.idOf(&instruction), arguments.size()),
-                                  arguments, boundsOf(*instruction.getType()));
+Moment Moment::inTurn(const llvm::Loop& loop, const Number& turn) const {
+  Turns turns = turns_;
+  std::erase_if(turns, [&](const auto& entry) { return loop.contains(entry.first); });
+  turns[&loop] = turn;
+  Moment other(launch_, thread_, std::move(turns));
+  other.depth_ = depth_;
+  other.isRunning_ = isRunning_;
+  return other;
+}
+
+void Moment::run(const llvm::Loop& loop, llvm::ArrayRef<const llvm::PHINode*> phis,
+                 llvm::ArrayRef<int64_t> values) {
+  isRunning_ = true;
+  turns_[&loop] = launch_.integers.unknown(keyOf(Unknown::Turn, kOfBoth + 1, launch_.idOf(loop.getHeader())),
+                                           {}, {0, INFINITY});
+  for (const auto [phi, value] : llvm::zip(phis, values))
+    values_[phi] = number(value);
+}
+
+Number Moment::anyValueOf(const Instruction& instruction) {
+  return anyValueOf(instruction, {}, launch_.uniformity.of(&instruction));
+}
+
+Number Moment::anyValueOf(const Instruction& instruction, llvm::ArrayRef<Number> inputs, Sharers sharers) {
+  llvm::SmallVector<Number> arguments =
+      placeOf(sharers, launch_.kernel.facts.structure.loops().getLoopFor(instruction.getParent()));
+  llvm::append_range(arguments, inputs);
+  return launch_.integers.unknown(keyOf(Unknown::Value, launch_.idOf(&instruction), inputs.size()), arguments,
+                                  boundsOf(*instruction.getType()));
+}
+
+Claim Moment::cameRound(const llvm::Loop& loop) {
+  Integers& integers = launch_.integers;
+  const Number turn = turnOf(loop);
+  if (turn.constant() == 0) return {};
+  return integers.either(integers.equal(turn, number(0)),
+                         inTurn(loop, integers.subtract(turn, number(1))).continues(loop));
 }
 
 Claim Moment::takesEdge(const llvm::BasicBlock* from, const llvm::BasicBlock* to) {
@@ -104,8 +177,15 @@ Claim Moment::followsItsDominator(const llvm::BasicBlock* block) {
   const llvm::BasicBlock* dominator = structure.dominators().getNode(block)->getIDom()->getBlock();
   const llvm::Loop* around = structure.loops().getLoopFor(dominator);
   const bool leavesLoop = around && !around->contains(block);
-  // A loop that it leaves in a given turn may not end in that turn.
-  const bool isSure = structure.rejoinOf(dominator) == block && !(leavesLoop && knowsExits_) &&
+  // Why a loop ended matters only for a given turn of it, and for the indices that come out of it.
+  const bool tellsExit =
+      leavesLoop && knowsExits_ &&
+      (llvm::any_of(turns_,
+                    [&](const auto& turn) {
+                      return turn.first->contains(dominator) && !turn.first->contains(block);
+                    }) ||
+       llvm::any_of(block->phis(), [](const llvm::PHINode& phi) { return phi.getType()->isIntOrPtrTy(); }));
+  const bool isSure = structure.rejoinOf(dominator) == block && !tellsExit &&
                       (leavesLoop || !around || launch_.staysInTurn(dominator, block));
   Claim any{isSure ? Claim::kTrue : Claim::kFalse};
   for (const llvm::BasicBlock* source : llvm::predecessors(block))
@@ -139,11 +219,7 @@ Claim Moment::executes(const Instruction& instruction) {
         loop->isLoopExiting(loop->getHeader()) ? conditionalBranchOf(*loop->getHeader()) : nullptr;
     if (test && loop->getHeader() != loop->getLoopLatch() && instruction.getParent() != loop->getHeader())
       continue;
-    Turns before = turns_;
-    std::erase_if(before, [&](const auto& entry) { return loop->contains(entry.first); });
-    before[loop] = integers.subtract(turnOf(*loop), number(1));
-    all = integers.both(all, integers.either(integers.equal(turnOf(*loop), number(0)),
-                                             Moment(launch_, thread_, std::move(before)).continues(*loop)));
+    all = integers.both(all, cameRound(*loop));
   }
   for (const Instruction* assertion : launch_.assertions) {
     const llvm::Loop* loop = structure.loops().getLoopFor(assertion->getParent());
@@ -167,8 +243,13 @@ Number Moment::valueOf(const llvm::Value* value) {
     result = ofAddress(*address);
   if (const auto* cast = dyn_cast<llvm::AddrSpaceCastOperator>(value))
     result = valueOf(cast->getPointerOperand());
+  if (const std::optional<RebuiltPointer> rebuilt = rebuiltPointerOf(*value)) {
+    result = valueOf(rebuilt->base);
+    for (const llvm::Value* offset : rebuilt->offsets)
+      result = launch_.integers.add(*result, valueOf(offset));
+  }
   if (const auto* instruction = dyn_cast<Instruction>(value); instruction && !result)
-    result = depth_ < kDeepestValue ? translate(*instruction) : anyValueOf(*instruction, {}, false);
+    result = depth_ < kDeepestValue ? translate(*instruction) : anyValueOf(*instruction, {}, Sharers::None);
   // Each thread may read its own value out of an undefined one.
   if (!result)
     result =
@@ -182,11 +263,15 @@ Number Moment::valueOf(const llvm::Value* value) {
 Number Moment::translate(const Instruction& instruction) {
   if (const std::optional<Primitive> primitive = primitiveOf(instruction))
     return ofPrimitive(*primitive, instruction);
-  if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction)) return ofLoad(*load);
+  if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction)) return loadedValueOf(*load, *this);
+  if (const auto* update = dyn_cast<llvm::AtomicRMWInst>(&instruction)) return drawnValueOf(*update, *this);
+  if (const llvm::Value* packed = isWord(instruction) ? unpacked(instruction) : nullptr)
+    return valueOf(packed);
   std::optional<Number> result;
   if (const auto* phi = dyn_cast<llvm::PHINode>(&instruction)) {
     const llvm::Loop* loop = launch_.kernel.facts.structure.loops().getLoopFor(phi->getParent());
-    result = loop && loop->getHeader() == phi->getParent() ? ofLoopCarried(*phi, *loop) : ofChoice(*phi);
+    result =
+        loop && loop->getHeader() == phi->getParent() ? carriedValueOf(*phi, *loop, *this) : ofChoice(*phi);
   } else if (const auto* test = dyn_cast<llvm::ICmpInst>(&instruction); test && isWord(*test)) {
     result = ofComparison(*test);
   } else if (llvm::isa<llvm::SelectInst>(instruction) && isWord(*instruction.getOperand(0)) &&
@@ -196,16 +281,22 @@ Number Moment::translate(const Instruction& instruction) {
   } else if (isWord(instruction) && instruction.getNumOperands() != 0 && isWord(*instruction.getOperand(0))) {
     result = ofArithmetic(instruction);
   }
-  return result ? *result : anyValueOf(instruction, {}, launch_.isUniform(&instruction));
+  return result ? *result : anyValueOf(instruction);
 }
 
 std::optional<Number> Moment::ofArithmetic(const Instruction& instruction) {
   Words& words = launch_.words;
   const unsigned bits = instruction.getType()->getIntegerBitWidth();
   const auto operand = [&](unsigned index) { return valueOf(instruction.getOperand(index)); };
+  if (llvm::isa<llvm::TruncInst>(instruction) && holdsSeveralValues(*instruction.getOperand(0)))
+    return words.wrapped(operand(0), bits);
   if (llvm::isa<llvm::CastInst, llvm::FreezeInst>(instruction))
     return words.resized(operand(0), instruction.getOperand(0)->getType()->getIntegerBitWidth(), bits,
                          llvm::isa<llvm::SExtInst>(instruction));
+  // `x << 8 >> 24` is meant to lose bits too.
+  if (instruction.getOpcode() == Instruction::Shl && bits == 32 &&
+      llvm::any_of(instruction.users(), isShiftRight))
+    return words.wrapped(words.binary(TermOp::Shl, operand(0), operand(1), bits), bits);
   if (const std::optional<TermOp> op = termOperationOf(instruction.getOpcode()))
     return words.binary(*op, operand(0), operand(1), bits);
   if (const auto* extreme = dyn_cast<llvm::MinMaxIntrinsic>(&instruction)) {
@@ -215,7 +306,11 @@ std::optional<Number> Moment::ofArithmetic(const Instruction& instruction) {
                             : launch_.integers.choose(isLess, operand(1), operand(0));
   }
   const auto* intrinsic = dyn_cast<llvm::IntrinsicInst>(&instruction);
-  if (!intrinsic || intrinsic->getIntrinsicID() != llvm::Intrinsic::abs) return std::nullopt;
+  if (!intrinsic) return std::nullopt;
+  if (llvm::is_contained({llvm::Intrinsic::ctlz, llvm::Intrinsic::cttz, llvm::Intrinsic::ctpop},
+                         intrinsic->getIntrinsicID()))
+    return words.bitCount(intrinsic->getIntrinsicID(), operand(0), bits);
+  if (intrinsic->getIntrinsicID() != llvm::Intrinsic::abs) return std::nullopt;
   return launch_.integers.choose(launch_.integers.less(operand(0), number(0)),
                                  words.binary(TermOp::Sub, number(0), operand(0), bits), operand(0));
 }
@@ -262,95 +357,16 @@ std::optional<Number> Moment::ofAddress(const llvm::GEPOperator& address) {
   return offset;
 }
 
-bool Moment::isInvariant(const llvm::Value* value, const llvm::Loop& loop, unsigned depth) const {
-  if (loop.isLoopInvariant(value)) return true;
-  const auto& instruction = llvm::cast<Instruction>(*value);
-  if (llvm::is_contained({Primitive::Parameter, Primitive::Special}, primitiveOf(instruction))) return true;
-  return depth < kDeepestInvariant && llvm::isa<llvm::BinaryOperator, llvm::CastInst>(instruction) &&
-         llvm::all_of(
-             instruction.operand_values(),
-             [&](const llvm::Value* operand) { return isInvariant(operand, loop, depth + 1); });
-}
-
-/// `next - phi`, if that is the same in each turn.
-std::optional<Number> Moment::changeOf(const llvm::Value* next, const llvm::PHINode& phi,
-                                       const llvm::Loop& loop) {
-  if (next == &phi) return number(0);
-  const auto* link = dyn_cast<Instruction>(next);
-  if (!link || !loop.contains(link)) return std::nullopt;
-  Integers& integers = launch_.integers;
-  if (const auto* address = dyn_cast<llvm::GEPOperator>(link)) {
-    llvm::SmallMapVector<llvm::Value*, llvm::APInt, 4> scaled;
-    llvm::APInt constant(64, 0);
-    std::optional<Number> change = changeOf(address->getPointerOperand(), phi, loop);
-    if (!change || !address->collectOffset(link->getDataLayout(), 64, scaled, constant)) return std::nullopt;
-    for (const auto& [index, scale] : scaled) {
-      if (!isInvariant(index, loop)) return std::nullopt;
-      change = integers.add(*change, integers.multiply(valueOf(index), number(scale.getSExtValue())));
-    }
-    return integers.add(*change, number(constant.getSExtValue()));
-  }
-  if (!isWord(*link) || link->getType()->getIntegerBitWidth() < 32) return std::nullopt;
-  if (llvm::isa<llvm::SExtInst, llvm::TruncInst>(link)) return changeOf(link->getOperand(0), phi, loop);
-  const bool isSum = link->getOpcode() == Instruction::Add;
-  if (!isSum && link->getOpcode() != Instruction::Sub) return std::nullopt;
-  const unsigned moved = isSum && isInvariant(link->getOperand(0), loop) ? 1 : 0;
-  const std::optional<Number> before = isInvariant(link->getOperand(1 - moved), loop)
-                                           ? changeOf(link->getOperand(moved), phi, loop)
-                                           : std::nullopt;
-  if (!before) return std::nullopt;
-  const Number step = valueOf(link->getOperand(1 - moved));
-  return isSum ? integers.add(*before, step) : integers.subtract(*before, step);
-}
-
-std::optional<Number> Moment::ofLoopCarried(const llvm::PHINode& phi, const llvm::Loop& loop) {
-  using namespace llvm::PatternMatch;
-  if (!loop.getLoopPreheader() || !loop.getLoopLatch()) return std::nullopt;
-  Integers& integers = launch_.integers;
-  Number start = valueOf(phi.getIncomingValueForBlock(loop.getLoopPreheader()));
-  const llvm::Value* next = phi.getIncomingValueForBlock(loop.getLoopLatch());
-  const Number turn = turnOf(loop);
-  if (turn.constant() == 0) return start;
-  const bool isPlain =
-      phi.getType()->isPointerTy() || (isWord(phi) && phi.getType()->getIntegerBitWidth() >= 32);
-  if (const std::optional<Number> step = isPlain ? changeOf(next, phi, loop) : std::nullopt)
-    return integers.add(start, integers.multiply(turn, *step));
-
-  if (const std::optional<Shift> shift = isPlain && isWord(phi) ? shiftOf(phi, loop) : std::nullopt;
-      shift && shift->bits != 0) {
-    const unsigned bits = phi.getType()->getIntegerBitWidth();
-    const auto after = [&](unsigned turns) {
-      Number value = start;
-      for (unsigned each = 0; each < turns; ++each)
-        value = launch_.words.binary(
-            shift->op, value, number(shift->op == TermOp::SDiv ? int64_t{1} << shift->bits : shift->bits),
-            bits);
-      return value;
-    };
-    if (start.constant() && (shift->op != TermOp::Shl || start.span.lowest >= 0)) {
-      // With all its bits shifted out it stays as it is. Doubling stops short of the sign, which would be a
-      // wrap.
-      llvm::SmallVector<int64_t> values{*start.constant()};
-      while (
-          values.size() <= bits &&
-          (shift->op != TermOp::Shl ||
-           (values.back() > 0 && values.back() < int64_t{1} << (bits - 1 - std::min(shift->bits, bits - 2)))))
-        values.push_back(*after(values.size()).constant());
-      return integers.lookUp(turn, values);
-    }
-    const Number distance = integers.multiply(turn, number(shift->bits));
-    if (shift->op != TermOp::SDiv) return launch_.words.binary(shift->op, start, distance, bits);
-    if (start.span.lowest >= 0) return launch_.words.binary(TermOp::AShr, start, distance, bits);
-  }
-  return integers.choose(integers.equal(turn, number(0)), start,
-                         anyValueOf(phi, {}, launch_.isUniform(&phi)));
-}
-
 Number Moment::ofChoice(const llvm::PHINode& phi) {
   const llvm::BasicBlock* dominator =
       launch_.kernel.facts.structure.dominators().getNode(phi.getParent())->getIDom()->getBlock();
   std::optional<Number> result;
   for (const llvm::BasicBlock* source : phi.blocks()) {
+    // What a count holds after its loop depends on that not having ended sooner.
+    const llvm::Loop* left = launch_.kernel.facts.structure.loops().getLoopFor(source);
+    if (left && !left->contains(&phi) && left->isInnermost() && !turns_.contains(left) &&
+        left_.insert(left).second)
+      launch_.integers.require(turnOf(*left), cameRound(*left));
     const Number value = valueOf(phi.getIncomingValueForBlock(source));
     result = result ? launch_.integers.choose(launch_.integers.both(reachesFrom(dominator, source),
                                                                     takesEdge(source, phi.getParent())),
@@ -360,21 +376,9 @@ Number Moment::ofChoice(const llvm::PHINode& phi) {
   return *result;
 }
 
-/// Threads of a block that read one place in one phase read one value, unless they race with a store to it.
-Number Moment::ofLoad(const llvm::LoadInst& load) {
-  const Target& target = launch_.targetOf(load.getPointerOperand());
-  if (!load.isSimple() || target.objects.size() != 1 || target.space == MemorySpace::Local)
-    return anyValueOf(load, {}, false);
-  const Number offset = valueOf(load.getPointerOperand());
-  if (launch_.isWritten(target) || target.space == MemorySpace::Shared) return anyValueOf(load, offset, true);
-  return launch_.integers.unknown(
-      keyOf(Unknown::Memory, launch_.idOf(target.objects.front()), launch_.idOf(load.getType())), offset,
-      boundsOf(*load.getType()));
-}
-
 Number Moment::ofPrimitive(Primitive primitive, const Instruction& call) {
   if (primitive == Primitive::Parameter) return launch_.slots[selectorOf(call)];
-  if (primitive != Primitive::Special) return anyValueOf(call, {}, launch_.isUniform(&call));
+  if (primitive != Primitive::Special) return anyValueOf(call);
   Integers& integers = launch_.integers;
   const unsigned axis = selectorOf(call) % kAxes;
   switch (static_cast<SpecialRegister>(selectorOf(call) - axis)) {
@@ -382,13 +386,10 @@ Number Moment::ofPrimitive(Primitive primitive, const Instruction& call) {
   case SpecialRegister::BlockIdx: return thread_.block[axis];
   case SpecialRegister::BlockDim: return launch_.block[axis];
   case SpecialRegister::GridDim: return launch_.grid[axis];
-  case SpecialRegister::ClusterDim: return anyValueOf(call, {}, true);
+  case SpecialRegister::ClusterDim: return anyValueOf(call);
   case SpecialRegister::Lane: break;
   }
-  Number flat = thread_.thread[2];
-  for (const unsigned lower : {1, 0})
-    flat = integers.add(integers.multiply(flat, launch_.block[lower]), thread_.thread[lower]);
-  return axis == 0 ? integers.remainder(flat, number(kLanes)) : anyValueOf(call, {}, false);
+  return axis == 0 ? integers.remainder(thread_.rank, number(kLanes)) : anyValueOf(call);
 }
 
 } // namespace cudalint

@@ -1,20 +1,18 @@
+// What must be shown under one launch. Each returns nothing if it is.
 #pragma once
 
 #include "analysis/prove/ProofLaunch.h"
-#include "model/results/Proof.h"
+#include "analysis/prove/Verdicts.h"
 
 namespace cudalint {
 
-/// A proof under one launch, and where it fails, the accesses that it fails for.
-struct Attempt {
-  Proof proof{ProofStatus::Proved};
-  llvm::SmallVector<AccessId, 2> accesses;
-};
-
 /// No two threads race, and all of a block meet at each barrier.
-Attempt proveRaceFree(ProofLaunch& launch);
+std::optional<Failure> proveRaceFree(ProofLaunch& launch);
 
-/// Adds each access that is not shown to stay within its array to `unproved`.
-Attempt proveInBounds(ProofLaunch& launch, std::set<AccessId>& unproved);
+/// Tries all the accesses, and returns a failure for each that is not shown to stay within its array.
+std::vector<Failure> proveEachInBounds(ProofLaunch& launch, llvm::ArrayRef<AccessId> accesses);
+
+/// Stops at the first that is not.
+std::optional<Failure> proveAllInBounds(ProofLaunch& launch, llvm::ArrayRef<AccessId> accesses);
 
 } // namespace cudalint

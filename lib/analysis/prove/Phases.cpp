@@ -1,7 +1,6 @@
 #include "analysis/prove/Phases.h"
 
 #include <llvm/IR/CFG.h>
-#include <llvm/IR/InstIterator.h>
 
 namespace cudalint {
 namespace {
@@ -10,9 +9,8 @@ constexpr size_t kMostVisits = 20'000;
 
 class PhaseFinder {
 public:
-  explicit PhaseFinder(ProofLaunch& launch)
-      : launch_(launch), structure_(launch.kernel.facts.structure),
-        barriers_(barriersOf(launch.kernel.facts)) {
+  PhaseFinder(ProofLaunch& launch, llvm::ArrayRef<const llvm::Instruction*> barriers)
+      : launch_(launch), structure_(launch.kernel.facts.structure), barriers_(llvm::from_range, barriers) {
     for (const llvm::Instruction* barrier : barriers_)
       for (const llvm::Loop* loop = structure_.loops().getLoopFor(barrier->getParent()); loop;
            loop = loop->getParentLoop())
@@ -39,7 +37,7 @@ private:
     std::vector<Place> pending;
     const auto walk = [&](llvm::BasicBlock::const_iterator from, const Place& place) {
       for (const llvm::Instruction& instruction : llvm::make_range(from, place.first->end())) {
-        if (primitiveOf(instruction) == Primitive::Barrier) return;
+        if (barriers_.contains(&instruction)) return;
         if (addressOf(instruction))
           phase.accesses.emplace_back(launch_.kernel.facts.ids.lookup(&instruction), place.second);
       }
@@ -87,20 +85,16 @@ private:
 
   ProofLaunch& launch_;
   const Structure& structure_;
-  std::vector<const llvm::Instruction*> barriers_;
+  llvm::SetVector<const llvm::Instruction*> barriers_;
   llvm::DenseSet<const llvm::Loop*> withBarriers_;
   size_t visits_ = 0;
 };
 
 } // namespace
 
-std::vector<const llvm::Instruction*> barriersOf(const KernelFacts& facts) {
-  std::vector<const llvm::Instruction*> barriers;
-  for (const llvm::Instruction& instruction : llvm::instructions(facts.structure.function()))
-    if (primitiveOf(instruction) == Primitive::Barrier) barriers.push_back(&instruction);
-  return barriers;
+std::optional<std::vector<Phase>> phasesOf(ProofLaunch& launch,
+                                           llvm::ArrayRef<const llvm::Instruction*> barriers) {
+  return PhaseFinder(launch, barriers).run();
 }
-
-std::optional<std::vector<Phase>> phasesOf(ProofLaunch& launch) { return PhaseFinder(launch).run(); }
 
 } // namespace cudalint

@@ -26,8 +26,8 @@ struct Phase {
   std::vector<std::pair<AccessId, TurnShifts>> accesses;
 };
 
-std::vector<const llvm::Instruction*> barriersOf(const KernelFacts& facts);
-/// Nothing if there are too many ways through the loops.
-std::optional<std::vector<Phase>> phasesOf(ProofLaunch& launch);
+/// Between those barriers. Nothing if there are too many ways through the loops.
+std::optional<std::vector<Phase>> phasesOf(ProofLaunch& launch,
+                                           llvm::ArrayRef<const llvm::Instruction*> barriers);
 
 } // namespace cudalint

@@ -1,6 +1,8 @@
 #include "analysis/prove/ProofLaunch.h"
 
 #include "analysis/facts/Variables.h"
+#include "analysis/prove/Addresses.h"
+#include "analysis/prove/Forwarding.h"
 #include "gpu/Limits.h"
 
 #include <llvm/ADT/StableHashing.h>
@@ -12,8 +14,6 @@
 
 namespace cudalint {
 namespace {
-
-using llvm::dyn_cast;
 
 /// Sets the unknowns of this file apart from each other, and from those of the threads.
 enum class Unknown : uint8_t { Symbol = 1, Real, Block, Grid, Slot, IsNull };
@@ -37,9 +37,8 @@ bool Target::mayOverlap(const Target& other) const {
          llvm::any_of(objects, [&](const void* object) { return llvm::is_contained(other.objects, object); });
 }
 
-ProofLaunch::ProofLaunch(const PreparedKernel& prepared, const IsolatedLaunch& given, uint64_t budget)
-    : kernel(prepared), budget_(budget), isolated_(withOpenLaunch(given)),
-      case_(prepared.facts, isolated_, !given.launch) {
+ProofLaunch::ProofLaunch(const PreparedKernel& prepared, const IsolatedLaunch& given)
+    : kernel(prepared), isolated_(withOpenLaunch(given)), case_(prepared.facts, isolated_, !given.launch) {
   assumptions.insert("no sum or product of 32 or 64 bits wraps, and nothing is divided by zero");
   bindShape(given);
   bindSlots();
@@ -47,13 +46,17 @@ ProofLaunch::ProofLaunch(const PreparedKernel& prepared, const IsolatedLaunch& g
   for (const Term& fact : llvm::concat<const Term>(case_.launch.facts, case_.statedFacts))
     facts = integers.both(facts, words.truthOf(numberOf(fact)));
   for (const auto [access, known] : llvm::zip(kernel.described.accesses, kernel.facts.accesses))
-    if (access.op != AccessOp::Load) written_.push_back(&targetOf(addressOf(*known.instruction)));
-  for (const llvm::Instruction& instruction : llvm::instructions(kernel.facts.structure.function()))
+    if (access.op != AccessOp::Load)
+      writers_.emplace_back(known.instruction, &targetOf(addressOf(*known.instruction)));
+  for (const llvm::Instruction& instruction : llvm::instructions(kernel.facts.structure.function())) {
     if (primitiveOf(instruction) == Primitive::Assume) assertions.push_back(&instruction);
+    if (primitiveOf(instruction) == Primitive::Clobber)
+      writers_.emplace_back(&instruction, &targetOf(instruction.getOperand(0)));
+  }
   if (!assertions.empty()) assumptions.insert("the kernel's assertions hold");
   llvm::SmallVector<std::string> sizes;
   for (const auto& [id, role] : case_.roles)
-    if (role > SymbolRole::Flag && role != SymbolRole::BlockShape && !case_.symbols[id].name.empty() &&
+    if (isTakenForSize(id) && role != SymbolRole::BlockShape && !case_.symbols[id].name.empty() &&
         !llvm::is_contained(sizes, case_.symbols[id].name))
       sizes.push_back(case_.symbols[id].name);
   if (!sizes.empty()) assumptions.insert("these are not negative: " + llvm::join(sizes, ", "));
@@ -66,8 +69,9 @@ void ProofLaunch::bindShape(const IsolatedLaunch& given) {
                         unsigned readAxes, uint64_t most) {
     if (!given.launch && hint) return Integers::constant(static_cast<int64_t>((*hint)[axis]));
     const bool isOpen =
-        !given.launch || (term.core().op() == TermOp::Symbol &&
-                          case_.symbols[term.core().symbolId()].origin != SymbolOrigin::Input);
+        !given.launch ||
+        (term.core().op() == TermOp::Symbol &&
+         case_.symbols[term.core().symbolId()].origin != SymbolOrigin::Input && !given.isGeneral);
     if (isOpen && (readAxes >> axis & 1) == 0 && (axis != 0 || readAxes != 0)) {
       assumptions.insert("the launch has size 1 along each axis whose index the kernel does not read");
       return Integers::constant(1);
@@ -76,6 +80,7 @@ void ProofLaunch::bindShape(const IsolatedLaunch& given) {
     if (!given.launch) return size;
     // A launch with other sizes is refused, and runs nothing.
     Number stated = numberOf(term);
+    if (stated.constant() && stated.span.isWithin(1, static_cast<double>(most))) return stated;
     facts = integers.both(facts, integers.equal(size, stated));
     return stated.constant() ? stated : size;
   };
@@ -89,7 +94,11 @@ void ProofLaunch::bindShape(const IsolatedLaunch& given) {
     grid[axis] = bind(Unknown::Grid, axis, isolated_.launch->grid[axis], given.hint.grid,
                       specials.blockAxes(), limits.gridSize[axis]);
   }
-  if (given.launch) assumptions.insert("the launches in sight are the only ones");
+  if (given.launch)
+    assumptions.insert(
+        given.standsForUnseen
+            ? "launches that a long loop of the host hides have size 1 along y and z where those in sight do"
+            : "the launches in sight are the only ones");
   if (!given.launch && given.hint.block) assumptions.insert("the block is " + given.hint.block->str());
   if (!given.launch && given.hint.grid) assumptions.insert("the grid is " + given.hint.grid->str());
 }
@@ -120,12 +129,15 @@ void ProofLaunch::bindSlots() {
     assumptions.insert("pointer arguments do not overlap, unless the host shows that they do");
 }
 
+bool ProofLaunch::isTakenForSize(SymbolId symbol) const {
+  const auto role = case_.roles.find(symbol);
+  return role != case_.roles.end() && role->second > SymbolRole::Flag && !isolated_.isGeneral;
+}
+
 Number ProofLaunch::numberOfSymbol(const Term& symbol) {
-  const auto role = case_.roles.find(symbol.symbolId());
-  const bool isSize = role != case_.roles.end() && role->second > SymbolRole::Flag;
   Bounds bounds = Words::boundsOf(symbol.bits());
-  if (isSize) bounds.lowest = 0;
-  return integers.unknown(keyOf(Unknown::Symbol, symbol.symbolId()), {}, bounds, isSize);
+  if (isTakenForSize(symbol.symbolId())) bounds.lowest = 0;
+  return integers.unknown(keyOf(Unknown::Symbol, symbol.symbolId()), {}, bounds, /*isSize=*/true);
 }
 
 Number ProofLaunch::numberOf(const Term& term) {
@@ -135,7 +147,8 @@ Number ProofLaunch::numberOf(const Term& term) {
   const llvm::ArrayRef<Term> operands = term.operands();
   Number number;
   if (term.op() >= TermOp::IntToReal)
-    number = integers.unknown(keyOf(Unknown::Real, term.hash()), {}, Words::boundsOf(term.bits()));
+    number = integers.unknown(keyOf(Unknown::Real, term.hash()), {}, Words::boundsOf(term.bits()),
+                              /*isSize=*/true);
   else if (term.op() == TermOp::Symbol)
     number = numberOfSymbol(term);
   else if (term.op() == TermOp::Named)
@@ -151,95 +164,105 @@ Number ProofLaunch::numberOf(const Term& term) {
   return number;
 }
 
-const Target& ProofLaunch::targetOf(const llvm::Value* pointer) {
-  const auto [known, isNew] = targets_.try_emplace(pointer);
-  Target& target = known->second;
-  if (!isNew) return target;
-  llvm::SmallVector<const llvm::Value*> objects;
-  llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
-  const bool mayBeNull = llvm::any_of(objects, llvm::IsaPred<llvm::ConstantPointerNull, llvm::UndefValue>);
-  llvm::erase_if(objects, llvm::IsaPred<llvm::ConstantPointerNull, llvm::UndefValue>);
-  for (const llvm::Value* object : objects) {
-    Target one{.objects = {object}, .space = spaceOf(*object)};
-    if (primitiveOf(*object) == Primitive::Parameter) {
-      one.slot = selectorOf(*object);
-      one.name = kernel.facts.lowered.slots[*one.slot].name;
-      one.objects = {&kernel.facts.lowered.slots[*one.slot]};
-      if (const std::optional<BufferPointer>& given = case_.slotPointers[*one.slot]; given && given->buffer) {
-        const Buffer& buffer = isolated_.buffers[*given->buffer];
-        one.objects = {&buffer};
-        if (buffer.bytes) one.bytes = numberOf(buffer.bytes);
-      }
-    } else if (llvm::isa<llvm::GlobalVariable, llvm::AllocaInst>(object)) {
-      const Array array = describeVariable(*object, kernel.facts.structure.function().getDataLayout());
-      one.name = array.name;
-      if (array.bytes) one.bytes = Integers::constant(*array.bytes);
-      // All dynamic shared arrays start at one address.
-      if (array.isDynamicShared) one.objects = {this};
-      if (array.isDynamicShared && case_.launch.sharedBytes) one.bytes = numberOf(case_.launch.sharedBytes);
-    } else {
-      return target = {};
-    }
-    if (object == objects.front()) {
-      target = std::move(one);
-    } else if (one.space != target.space) {
-      return target = {};
-    } else {
-      if (!target.mayOverlap(one)) target.objects.push_back(one.objects.front());
-      if (!one.bytes || !target.bytes || one.bytes->terms != target.bytes->terms) target.bytes.reset();
-      target.slot.reset();
-    }
+const llvm::Value* ProofLaunch::forwardedValueOf(const llvm::LoadInst& load) {
+  const llvm::Value* value = soleValueOf(load, kernel.facts.structure);
+  if (value) assumptions.insert("an index into an array in a local struct stays within that array");
+  return value;
+}
+
+/// A pointer that the host has left at a fixed place is as good as an argument.
+Target ProofLaunch::targetBehind(const llvm::LoadInst& load) {
+  if (const llvm::Value* stored = forwardedValueOf(load))
+    return llvm::isa<llvm::ConstantPointerNull, llvm::UndefValue>(stored) ? Target() : targetOf(stored);
+  int64_t offset = 0;
+  const llvm::Value* base =
+      llvm::GetPointerBaseWithConstantOffset(load.getPointerOperand(), offset, load.getDataLayout());
+  if (!load.isSimple() ||
+      (primitiveOf(*base) != Primitive::Parameter && !llvm::isa<llvm::GlobalVariable>(base)))
+    return {};
+  const Target& holder = targetOf(base);
+  const std::optional<int64_t> start = holder.slot ? slots[*holder.slot].constant() : 0;
+  const auto writesHolder = [&](const auto& access) {
+    const llvm::Value* address = addressOf(*std::get<1>(access).instruction);
+    const auto* loaded = llvm::dyn_cast<llvm::LoadInst>(llvm::getUnderlyingObject(address, 0));
+    return std::get<0>(access).op != AccessOp::Load &&
+           (!loaded || soleValueOf(*loaded, kernel.facts.structure)) && targetOf(address).mayOverlap(holder);
+  };
+  if (!start || holder.space == MemorySpace::Shared ||
+      llvm::any_of(llvm::zip(kernel.described.accesses, kernel.facts.accesses), writesHolder))
+    return {};
+  assumptions.insert(
+      "pointers that are loaded from different places overlap neither each other nor the arguments");
+  return {.objects = {&*places_.emplace(idOf(holder.objects.front()), *start + offset).first},
+          .name = "a pointer in " + holder.name,
+          .mayBeNull = true};
+}
+
+Target ProofLaunch::targetOfObject(const llvm::Value& object) {
+  if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&object)) return targetBehind(*load);
+  if (const std::optional<RebuiltPointer> rebuilt = rebuiltPointerOf(object)) {
+    // Only an address of shared memory fits 32 bits.
+    const Target& target = targetOf(rebuilt->base);
+    return target.space == MemorySpace::Shared ? target : Target();
   }
-  target.mayBeNull = mayBeNull;
+  Target target{.objects = {&object}, .space = spaceOf(object)};
+  if (primitiveOf(object) == Primitive::Parameter) {
+    target.slot = selectorOf(object);
+    target.name = kernel.facts.lowered.slots[*target.slot].name;
+    target.objects = {&kernel.facts.lowered.slots[*target.slot]};
+    if (const std::optional<BufferPointer>& given = case_.slotPointers[*target.slot];
+        given && given->buffer) {
+      const Buffer& buffer = isolated_.buffers[*given->buffer];
+      target.objects = {&buffer};
+      if (buffer.bytes) target.bytes = numberOf(buffer.bytes);
+    }
+    return target;
+  }
+  if (!llvm::isa<llvm::GlobalVariable, llvm::AllocaInst>(object)) return {};
+  const Array array = describeVariable(object, kernel.facts.structure.function().getDataLayout());
+  target.name = array.name;
+  if (array.bytes) target.bytes = Integers::constant(*array.bytes);
+  // All dynamic shared arrays start at one address.
+  if (array.isDynamicShared) target.objects = {this};
+  if (array.isDynamicShared && case_.launch.sharedBytes) target.bytes = numberOf(case_.launch.sharedBytes);
   return target;
 }
 
-bool ProofLaunch::isWritten(const Target& target) const {
-  return llvm::any_of(written_, [&](const Target* other) { return target.mayOverlap(*other); });
+const Target& ProofLaunch::targetOf(const llvm::Value* pointer) {
+  // Until it is found, it may be anything.
+  const auto [known, isNew] = targets_.try_emplace(pointer);
+  if (!isNew) return known->second;
+  llvm::SmallVector<const llvm::Value*> objects;
+  llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
+  const size_t all = objects.size();
+  llvm::erase_if(objects, llvm::IsaPred<llvm::ConstantPointerNull, llvm::UndefValue>);
+  Target target;
+  for (const llvm::Value* object : objects) {
+    Target one = targetOfObject(*object);
+    if (one.objects.empty() || (object != objects.front() && one.space != target.space)) return known->second;
+    if (object == objects.front()) {
+      target = std::move(one);
+      continue;
+    }
+    for (const void* each : one.objects)
+      if (!llvm::is_contained(target.objects, each)) target.objects.push_back(each);
+    if (!one.bytes || !target.bytes || one.bytes->terms != target.bytes->terms) target.bytes.reset();
+    target.slot.reset();
+    target.mayBeNull |= one.mayBeNull;
+  }
+  target.mayBeNull |= objects.size() != all;
+  return known->second = std::move(target);
 }
 
-bool ProofLaunch::isUniform(const llvm::Value* value) {
-  if (const auto known = uniform_.find(value); known != uniform_.end()) return known->second;
-  const Structure& structure = kernel.facts.structure;
-  llvm::SetVector<const llvm::Value*> slice(llvm::from_range, llvm::ArrayRef(value));
-  const auto addBranch = [&](const llvm::BasicBlock& from) {
-    if (const llvm::BranchInst* branch = conditionalBranchOf(from)) slice.insert(branch->getCondition());
-  };
-  for (size_t next = 0; next < slice.size(); ++next) {
-    const auto* part = dyn_cast<llvm::Instruction>(slice[next]);
-    if (!part) continue;
-    const std::optional<Primitive> primitive = primitiveOf(*part);
-    const auto* load = dyn_cast<llvm::LoadInst>(part);
-    bool varies = load ? !load->isSimple() || isWritten(targetOf(load->getPointerOperand()))
-                       : !primitive && part->mayReadOrWriteMemory();
-    varies |= llvm::isa<llvm::AllocaInst>(part);
-    if (primitive == Primitive::Special)
-      varies = selectorOf(*part) < kAxes || selectorOf(*part) >= static_cast<unsigned>(SpecialRegister::Lane);
-    else if (primitive)
-      varies = primitive != Primitive::Parameter && primitive != Primitive::Approximate &&
-               primitive != Primitive::Barrier;
-    if (varies) return uniform_[value] = false;
-    // All threads get the same count of votes.
-    if (primitive != Primitive::Barrier) slice.insert_range(part->operand_values());
-    const auto* phi = dyn_cast<llvm::PHINode>(part);
-    if (!phi) continue;
-    // Every branch on a way from its dominator may pick its value, those that end loops too.
-    const llvm::Loop* loop = structure.loops().getLoopFor(phi->getParent());
-    const bool isHeader = loop && loop->getHeader() == phi->getParent();
-    if (isHeader && phi->getNumIncomingValues() == 2) continue;
-    const llvm::BasicBlock* dominator =
-        structure.dominators().getNode(phi->getParent())->getIDom()->getBlock();
-    llvm::SetVector<const llvm::BasicBlock*> between(llvm::from_range, phi->blocks());
-    for (size_t at = 0; at < between.size(); ++at) {
-      addBranch(*between[at]);
-      if (between[at] != dominator) between.insert_range(llvm::predecessors(between[at]));
-      for (const llvm::Loop* left = structure.loops().getLoopFor(between[at]); left && !left->contains(phi);
-           left = left->getParentLoop())
-        for (const llvm::BasicBlock* inside : left->blocks())
-          addBranch(*inside);
-    }
-  }
-  return uniform_[value] = true;
+llvm::SmallVector<const llvm::Instruction*> ProofLaunch::writersOf(const Target& target) const {
+  llvm::SmallVector<const llvm::Instruction*> writers;
+  for (const auto& [writer, written] : writers_)
+    if (target.mayOverlap(*written)) writers.push_back(writer);
+  return writers;
+}
+
+bool ProofLaunch::isWritten(const Target& target) const {
+  return llvm::any_of(writers_, [&](const auto& writer) { return target.mayOverlap(*writer.second); });
 }
 
 bool ProofLaunch::staysInTurn(const llvm::BasicBlock* from, const llvm::BasicBlock* to) const {
@@ -250,10 +273,19 @@ bool ProofLaunch::staysInTurn(const llvm::BasicBlock* from, const llvm::BasicBlo
   return !ahead.contains(header);
 }
 
-bool ProofLaunch::isExhausted() const { return integers.work() >= budget_; }
+void ProofLaunch::spend(uint64_t& budget, llvm::function_ref<void()> task) {
+  workLimit_ = integers.work() + budget;
+  task();
+  budget = workLimit_ - std::min(workLimit_, integers.work());
+}
 
 bool ProofLaunch::isImpossible(Claim claim) {
-  return claim.isFalse() || (!isExhausted() && integers.isImpossible(integers.both(facts, claim)));
+  return claim.isFalse() ||
+         (integers.work() < workLimit_ && integers.isImpossible(integers.both(facts, claim)));
+}
+
+Failure ProofLaunch::failure(std::string reason, std::vector<SiteId> sites) const {
+  return {integers.work() < workLimit_ ? std::move(reason) : "the solver's budget ran out", std::move(sites)};
 }
 
 } // namespace cudalint

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "analysis/execute/PreparedKernel.h"
+#include "analysis/prove/TurnLimits.h"
+#include "analysis/prove/Uniformity.h"
+#include "analysis/prove/Verdicts.h"
 #include "analysis/prove/Words.h"
 #include "analysis/scenarios/LaunchCase.h"
 
@@ -23,27 +26,35 @@ struct Target {
   bool mayOverlap(const Target& other) const;
 };
 
+using Assumptions = llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>;
+
 /// One launch as numbers: all that both threads of a question share.
 class ProofLaunch {
 public:
-  ProofLaunch(const PreparedKernel& prepared, const IsolatedLaunch& given, uint64_t budget);
+  ProofLaunch(const PreparedKernel& prepared, const IsolatedLaunch& given);
 
   const Target& targetOf(const llvm::Value* pointer);
-  /// Whether the kernel may write any of it.
+  /// See Forwarding.h.
+  const llvm::Value* forwardedValueOf(const llvm::LoadInst& load);
+  /// The instructions that may write any of it.
+  llvm::SmallVector<const llvm::Instruction*> writersOf(const Target& target) const;
   bool isWritten(const Target& target) const;
-  /// Whether all threads of a block have the same value in the same turns.
-  bool isUniform(const llvm::Value* value);
   /// Whether each way from a block to its post-dominator keeps to one turn of the loop around both.
   bool staysInTurn(const llvm::BasicBlock* from, const llvm::BasicBlock* to) const;
   /// Numbers things in the order in which they are met, so that questions are the same in each run.
   uint64_t idOf(const void* thing) { return ids_.try_emplace(thing, ids_.size()).first->second; }
-  /// False once the launch has had its share of the solver's work.
+  /// Takes the solver's work for `task` out of `budget`.
+  void spend(uint64_t& budget, llvm::function_ref<void()> task);
+  /// False once that budget is used up.
   bool isImpossible(Claim claim);
-  bool isExhausted() const;
+  /// With that reason, unless the budget is to blame.
+  Failure failure(std::string reason, std::vector<SiteId> sites) const;
 
   const PreparedKernel& kernel;
   Integers integers;
   Words words{integers};
+  Uniformity uniformity{*this};
+  TurnLimits turnLimits{*this};
   std::array<Number, kAxes> grid;
   std::array<Number, kAxes> block;
   /// By slot: an integer, or how many bytes into its buffer a pointer is.
@@ -53,21 +64,25 @@ public:
   /// What the host and the GPU guarantee.
   Claim facts;
   std::vector<const llvm::Instruction*> assertions;
-  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> assumptions;
+  Assumptions assumptions;
 
 private:
   Number numberOf(const Term& term);
+  bool isTakenForSize(SymbolId symbol) const;
   Number numberOfSymbol(const Term& symbol);
+  Target targetOfObject(const llvm::Value& object);
+  Target targetBehind(const llvm::LoadInst& load);
   void bindShape(const IsolatedLaunch& given);
   void bindSlots();
 
-  uint64_t budget_;
+  uint64_t workLimit_ = 0;
   const IsolatedLaunch isolated_;
   LaunchCase case_;
   llvm::DenseMap<const void*, std::pair<Term, Number>> terms_;
   std::map<const llvm::Value*, Target> targets_;
-  std::vector<const Target*> written_;
-  llvm::DenseMap<const llvm::Value*, bool> uniform_;
+  /// Where pointers are loaded from: an object's number, and an offset.
+  std::set<std::pair<uint64_t, int64_t>> places_;
+  std::vector<std::pair<const llvm::Instruction*, const Target*>> writers_;
   llvm::DenseMap<const void*, uint64_t> ids_;
 };
 

@@ -15,6 +15,10 @@ constexpr unsigned kWidestShift = 62;
 
 Number number(int64_t value) { return Integers::constant(value); }
 
+uint64_t keyOf(TermOp op, unsigned bits) {
+  return llvm::stable_hash_combine(static_cast<uint64_t>(op), bits);
+}
+
 } // namespace
 
 Bounds Words::boundsOf(unsigned bits) {
@@ -27,9 +31,9 @@ Bounds Words::boundsOf(unsigned bits) {
 Number Words::asUnsigned(const Number& value, unsigned bits) {
   if (bits == 1) return value;
   const Number half = number(int64_t{1} << (bits / 2));
-  const Number wrapped =
+  const Number raised =
       integers_.add(value, integers_.multiply(half, number(int64_t{1} << (bits - bits / 2))));
-  Number result = integers_.choose(integers_.less(value, number(0)), wrapped, value);
+  Number result = integers_.choose(integers_.less(value, number(0)), raised, value);
   result.span.lowest = std::max(0.0, result.span.lowest);
   return result;
 }
@@ -42,16 +46,26 @@ Number Words::asSigned(const Number& value, unsigned bits) {
                           integers_.subtract(value, integers_.add(half, half)));
 }
 
-Number Words::fitted(const Number& exact, unsigned bits) {
+Number Words::wrapped(const Number& exact, unsigned bits) {
   const Bounds range = boundsOf(bits);
-  if (bits >= 32 || exact.span.isWithin(range.lowest, range.highest)) return exact;
+  if (exact.span.isWithin(range.lowest, range.highest)) return exact;
   const Number low = integers_.remainder(exact, number(int64_t{1} << bits));
   return bits == 1 ? low : asSigned(low, bits);
 }
 
+Number Words::fitted(const Number& exact, unsigned bits) { return bits >= 32 ? exact : wrapped(exact, bits); }
+
+Number Words::product(const Number& left, const Number& right) {
+  if (left.constant() || right.constant()) return integers_.multiply(left, right);
+  return integers_.multiply(integers_.asFactor(left), integers_.asFactor(right));
+}
+
 Number Words::anyResultOf(TermOp op, const Number& left, const Number& right, unsigned bits) {
-  return integers_.unknown(llvm::stable_hash_combine(static_cast<uint64_t>(op), bits), {left, right},
-                           boundsOf(bits));
+  return integers_.unknown(keyOf(op, bits), {left, right}, boundsOf(bits));
+}
+
+Number Words::bitCount(unsigned kind, const Number& value, unsigned bits) {
+  return integers_.unknown(llvm::stable_hash_combine({kind, bits, 3}), value, {0, static_cast<double>(bits)});
 }
 
 Number Words::resized(const Number& value, unsigned from, unsigned to, bool isSigned) {
@@ -89,8 +103,28 @@ Number Words::masked(const Number& value, int64_t mask) {
                                                  integers_.remainder(value, number(int64_t{1} << first))));
     rest = rest >> end << end;
   }
-  if (!result.constant()) result.span = {0, static_cast<double>(mask)};
+  const double most = value.span.lowest >= 0 ? value.span.highest : INFINITY;
+  if (!result.constant()) result.span = {0, std::min(most, static_cast<double>(mask))};
   return result;
+}
+
+/// With a stride that halves or doubles, `x & (stride - 1)` and `x & stride` are remainders too.
+std::optional<Number> Words::maskedByTable(const Number& value, const Number& mask) {
+  const llvm::SmallVector<int64_t> masks = integers_.valuesOf(mask);
+  const auto arePowers = [&](int64_t scale, int64_t shift) {
+    return !masks.empty() && llvm::all_of(masks, [&](int64_t each) {
+      const int64_t power = each * scale + shift;
+      return power == 0 || (power > 0 && std::has_single_bit(static_cast<uint64_t>(power)));
+    });
+  };
+  // Past the last bit, a power is zero and all bits lie below it.
+  const auto below = [&](const Number& power) {
+    return integers_.choose(integers_.less(number(0), power), integers_.remainder(value, power), value);
+  };
+  if (arePowers(1, 1)) return below(integers_.add(mask, number(1)));
+  if (arePowers(-1, 0)) return integers_.subtract(value, below(integers_.subtract({}, mask)));
+  if (!arePowers(1, 0)) return std::nullopt;
+  return integers_.choose(integers_.less(below(integers_.add(mask, mask)), mask), number(0), mask);
 }
 
 std::optional<Number> Words::commonBits(const Number& left, const Number& right) {
@@ -99,6 +133,16 @@ std::optional<Number> Words::commonBits(const Number& left, const Number& right)
     if (const std::optional<int64_t> mask = other->constant();
         mask && *mask < kLargestMask && *mask > -kLargestMask)
       return masked(*value, *mask);
+  for (const auto& [value, other] : {std::pair{&left, &right}, {&right, &left}}) {
+    if (std::optional<Number> common = maskedByTable(*value, *other)) return common;
+    // One fills the bits that a shift has left empty in the other.
+    if (other->span.isWithin(0, kLargestMask) &&
+        integers_
+                .remainder(*value, number(static_cast<int64_t>(
+                                       std::bit_ceil(static_cast<uint64_t>(other->span.highest) + 1))))
+                .constant() == 0)
+      return number(0);
+  }
   const auto widthOf = [](const Number& value) {
     return value.span.isWithin(0, 1 << kMostBits) ? std::bit_width(static_cast<unsigned>(value.span.highest))
                                                   : 64;
@@ -114,9 +158,60 @@ std::optional<Number> Words::commonBits(const Number& left, const Number& right)
   return common;
 }
 
+/// What is left to say of `&`, `|` and `^` on wide operands. All of it holds for unbounded integers too.
+Number Words::looselyCombined(TermOp op, const Number& left, const Number& right, unsigned bits) {
+  Number result = integers_.unknown(keyOf(op, bits), {left, right}, {});
+  const auto isNatural = [&](const Number& value) { return integers_.atMost(number(0), value); };
+  const auto requireIf = [&](Claim condition, const Number& least, const Number& most) {
+    integers_.require(result, integers_.either(integers_.negation(condition),
+                                               integers_.both(integers_.atMost(least, result),
+                                                              integers_.atMost(result, most))));
+  };
+  if (op == TermOp::And) {
+    requireIf(isNatural(left), number(0), left);
+    requireIf(isNatural(right), number(0), right);
+  } else {
+    requireIf(integers_.both(isNatural(left), isNatural(right)), number(0), integers_.add(left, right));
+  }
+  // The same mask twice undoes itself, so no two values give one result.
+  if (op == TermOp::Xor)
+    integers_.require(result, integers_.equal(integers_.unknown(keyOf(op, bits), {result, right}, {}), left));
+  return result;
+}
+
+Number Words::combined(TermOp op, const Number& left, const Number& right, unsigned bits) {
+  const std::optional<Number> common = commonBits(left, right);
+  if (!common) return looselyCombined(op, left, right, bits);
+  if (op == TermOp::And) return *common;
+  Number result = integers_.subtract(integers_.add(left, right),
+                                     integers_.multiply(*common, number(op == TermOp::Or ? 1 : 2)));
+  if (result.constant() || common->constant()) return result;
+  const auto wholeBitsOf = [](double most) {
+    return static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(most) + 1));
+  };
+  const Bounds both = left.span | right.span;
+  if (both.isWithin(0, 0x1p50)) result.span = {0, static_cast<double>(wholeBitsOf(both.highest) - 1)};
+  const auto [value, mask] =
+      left.span.highest < right.span.highest ? std::tie(right, left) : std::tie(left, right);
+  if (op == TermOp::Or || mask.constant() || !mask.span.isWithin(0, 1 << kMostBits)) return result;
+  // The solver is slow on single bits, and a swizzle seldom needs them: it keeps the upper ones, and is its
+  // own inverse.
+  Number swizzled = looselyCombined(op, value, mask, bits);
+  const Number row = number(wholeBitsOf(mask.span.highest));
+  integers_.require(swizzled,
+                    integers_.equal(integers_.quotient(swizzled, row), integers_.quotient(value, row)));
+  integers_.require(swizzled, integers_.equal(swizzled, result), Need::LastResort);
+  swizzled.span = result.span;
+  return swizzled;
+}
+
 Number Words::divided(TermOp op, const Number& left, const Number& right, unsigned bits) {
   const bool isRest = op == TermOp::SRem || op == TermOp::URem;
-  const auto divide = [&](const Number& dividend, const Number& divisor) {
+  const auto divide = [&](const Number& dividend, const Number& by) {
+    const Number divisor = integers_.asFactor(by);
+    // What is left over from a size is an index of its own, and must stay one when it is multiplied.
+    if (isRest && !divisor.constant() && integers_.valuesOf(divisor).empty())
+      return integers_.asAtom(integers_.remainder(dividend, divisor));
     return isRest ? integers_.remainder(dividend, divisor) : integers_.quotient(dividend, divisor);
   };
   if (op == TermOp::UDiv || op == TermOp::URem) {
@@ -142,8 +237,11 @@ Number Words::binary(TermOp op, const Number& left, const Number& right, unsigne
     return number(
         llvm::SignExtend64(applyTermOp(op, bits, *left.constant() & mask, *right.constant() & mask), bits));
   }
-  const auto isHashFactor = [](const Number& factor) {
-    return factor.constant() && !factor.span.isWithin(-kLargestPlainFactor, kLargestPlainFactor);
+  const auto isHashFactor = [&](const Number& factor, const Number& other) {
+    if (!factor.constant() || factor.span.isWithin(-kLargestPlainFactor, kLargestPlainFactor)) return false;
+    const double room =
+        std::ldexp(1, static_cast<int>(bits) - 2) / std::abs(static_cast<double>(*factor.constant()));
+    return !other.span.isWithin(-room, room);
   };
   const bool isShift = op == TermOp::Shl || op == TermOp::LShr || op == TermOp::AShr;
   if (isShift && bits == 64 && right.span.lowest > kWidestShift) return anyResultOf(op, left, right, bits);
@@ -152,29 +250,20 @@ Number Words::binary(TermOp op, const Number& left, const Number& right, unsigne
   case TermOp::Sub: return fitted(integers_.subtract(left, right), bits);
   case TermOp::Shl: {
     const Number factor = powerOfTwo(right, bits);
-    return isHashFactor(factor) ? anyResultOf(op, left, right, bits)
-                                : fitted(integers_.multiply(left, factor), bits);
+    return isHashFactor(factor, left) ? anyResultOf(op, left, right, bits)
+                                      : fitted(integers_.multiply(left, factor), bits);
   }
   case TermOp::Mul:
-    return isHashFactor(left) || isHashFactor(right) ? anyResultOf(op, left, right, bits)
-                                                     : fitted(integers_.multiply(left, right), bits);
+    return isHashFactor(left, right) || isHashFactor(right, left) ? anyResultOf(op, left, right, bits)
+                                                                  : fitted(product(left, right), bits);
   case TermOp::AShr: return integers_.quotient(left, powerOfTwo(right, bits));
   case TermOp::LShr: return divided(TermOp::UDiv, left, powerOfTwo(right, bits), bits);
   case TermOp::SDiv:
   case TermOp::UDiv:
   case TermOp::SRem:
   case TermOp::URem: return divided(op, left, right, bits);
-  default: break;
+  default: return combined(op, left, right, bits);
   }
-  const std::optional<Number> common = commonBits(left, right);
-  if (!common) return anyResultOf(op, left, right, bits);
-  if (op == TermOp::And) return *common;
-  Number result = integers_.subtract(integers_.add(left, right),
-                                     integers_.multiply(*common, number(op == TermOp::Or ? 1 : 2)));
-  if (const double most = std::max(left.span.highest, right.span.highest);
-      left.span.lowest >= 0 && right.span.lowest >= 0 && most < 0x1p50 && !result.constant())
-    result.span = {0, static_cast<double>(std::bit_ceil(static_cast<uint64_t>(most) + 1) - 1)};
-  return result;
 }
 
 } // namespace cudalint

@@ -15,7 +15,13 @@ public:
 
   /// Any of TermOp's integer operations on two operands of that width.
   Number binary(TermOp op, const Number& left, const Number& right, unsigned bits);
+  /// Of numbers that do not wrap.
+  Number product(const Number& left, const Number& right);
+  /// Its lowest bits, with no assumption that they are all.
+  Number wrapped(const Number& exact, unsigned bits);
   Number resized(const Number& value, unsigned from, unsigned to, bool isSigned);
+  /// Some count of its bits, of which `kind` only says whether it is the same count.
+  Number bitCount(unsigned kind, const Number& value, unsigned bits);
   Claim truthOf(const Number& bit) { return integers_.less(Integers::constant(0), bit); }
   Number bitOf(Claim claim) { return integers_.choose(claim, Integers::constant(1), Integers::constant(0)); }
 
@@ -27,7 +33,10 @@ private:
   Number logical(TermOp op, const Number& left, const Number& right);
   Number powerOfTwo(const Number& exponent, unsigned bits);
   Number masked(const Number& value, int64_t mask);
+  std::optional<Number> maskedByTable(const Number& value, const Number& mask);
   std::optional<Number> commonBits(const Number& left, const Number& right);
+  Number looselyCombined(TermOp op, const Number& left, const Number& right, unsigned bits);
+  Number combined(TermOp op, const Number& left, const Number& right, unsigned bits);
   Number divided(TermOp op, const Number& left, const Number& right, unsigned bits);
 
   Integers& integers_;

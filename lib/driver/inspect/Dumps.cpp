@@ -111,6 +111,9 @@ void dumpStats(const UnitWork& work, const StageTimes& times, Lines& lines) {
   lines.push_back(llvm::formatv("solver: {0} queries, {1} terms searched; Z3: {2} queries, {3} units",
                                 work.solver.queries, work.solver.searched, work.solver.z3Queries,
                                 work.solver.z3Units));
+  if (work.proofs != 0)
+    lines.push_back(
+        llvm::formatv("proofs: {0}, of which {1} from the cache", work.proofs, work.reusedProofs));
 }
 
 } // namespace
