@@ -243,10 +243,11 @@ z3::check_result Integers::Theory::askLinear(const z3::expr_vector& facts) {
   return result == z3::unknown ? ask(facts, Engine::Thorough, kUnitsForThoroughTry) : result;
 }
 
-bool Integers::Theory::isImpossible(Claim claim) {
+bool Integers::Theory::isImpossible(Claim claim, bool isThorough) {
   if (claim.isFalse() || claim.isTrue()) return claim.isFalse();
   if (const auto known = answers_.find(claim.id); known != answers_.end()) return known->second;
   Question question = questionOf(conditionOf(claim), Need::Always);
+  if (!isThorough) return ask(question.facts, Engine::Quick, kUnitsForQuickTry) == z3::unsat;
   z3::check_result result = askLinear(question.facts);
   if (result == z3::sat && question.hasLastResort) {
     question = questionOf(conditionOf(claim), Need::LastResort);

@@ -40,7 +40,7 @@ public:
   Claim comparisonOf(const z3::expr& condition, const Number& left, const Number& right, const Number& gap);
   const z3::expr& conditionOf(Claim claim) const { return claims_[claim.id]; }
 
-  bool isImpossible(Claim claim);
+  bool isImpossible(Claim claim, bool isThorough);
   uint64_t work() const { return work_; }
 
 private:

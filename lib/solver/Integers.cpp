@@ -282,7 +282,7 @@ Claim Integers::both(Claim first, Claim second) {
   return theory_->claimOf(theory_->conditionOf(first) && theory_->conditionOf(second));
 }
 
-bool Integers::isImpossible(Claim claim) { return theory_->isImpossible(claim); }
+bool Integers::isImpossible(Claim claim, bool isThorough) { return theory_->isImpossible(claim, isThorough); }
 uint64_t Integers::work() const { return theory_->work(); }
 
 } // namespace cudalint

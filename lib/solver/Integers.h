@@ -95,8 +95,9 @@ public:
   Claim both(Claim first, Claim second);
   Claim either(Claim first, Claim second) { return negation(both(negation(first), negation(second))); }
 
-  /// False also if Z3 does not know. Its work is counted.
-  bool isImpossible(Claim claim);
+  /// False also if Z3 does not know. Its work is counted. Unless it `isThorough`, only the quick engine is
+  /// asked.
+  bool isImpossible(Claim claim, bool isThorough);
   uint64_t work() const;
 
 private:

@@ -17,7 +17,7 @@ struct Budgets {
   uint64_t arrays = 10'000'000;
   uint64_t races = 20'000'000;
   uint64_t buffers = 3'000'000;
-  uint64_t conditions = 8'000'000;
+  uint64_t conditions = 3'000'000;
 };
 
 constexpr Budgets kBriefBudgets{1'000'000, 1'000'000, 200'000, 0};

@@ -45,6 +45,8 @@ std::vector<Condition> likelyConditionsFor(llvm::ArrayRef<SiteId> sites, ProofLa
 std::string findMissingCondition(ProofLaunch& launch, const Failure& failure,
                                  llvm::function_ref<bool()> isProved) {
   const llvm::SaveAndRestore assumptions(launch.assumptions);
+  // Most of these guesses are wrong, and a wrong one is what takes the solver longest.
+  const llvm::SaveAndRestore quickly(launch.isThorough, false);
   for (const Condition& condition : likelyConditionsFor(failure.sites, launch)) {
     if (launch.isImpossible(condition.claim)) continue;
     const llvm::SaveAndRestore facts(launch.facts, launch.integers.both(launch.facts, condition.claim));

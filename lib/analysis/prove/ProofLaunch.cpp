@@ -281,7 +281,7 @@ void ProofLaunch::spend(uint64_t& budget, llvm::function_ref<void()> task) {
 
 bool ProofLaunch::isImpossible(Claim claim) {
   return claim.isFalse() ||
-         (integers.work() < workLimit_ && integers.isImpossible(integers.both(facts, claim)));
+         (integers.work() < workLimit_ && integers.isImpossible(integers.both(facts, claim), isThorough));
 }
 
 Failure ProofLaunch::failure(std::string reason, std::vector<SiteId> sites) const {

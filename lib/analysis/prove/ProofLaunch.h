@@ -65,6 +65,8 @@ public:
   Claim facts;
   std::vector<const llvm::Instruction*> assertions;
   Assumptions assumptions;
+  /// Without it, questions get only a quick try.
+  bool isThorough = true;
 
 private:
   Number numberOf(const Term& term);
