@@ -9,7 +9,7 @@ namespace cudalint::fixes {
 FixOffer splitBlocks(const CheckContext& context, const Kernel& kernel, const Run& run) {
   const SyntaxNode* function = syntaxOf(kernel, context);
   const SyntaxNode* launch = syntaxOf(context.launchOf(run), context);
-  if (!function || !launch || !isOneDimensional(run) || run.origins.block != SizeOrigin::Constant ||
+  if (!function || !launch || run.origins.block != SizeOrigin::Constant ||
       run.block.x % gpu::kWarpSize != 0 || isCooperative(kernel, *function))
     return std::nullopt;
   const SyntaxNode* index = soleIndexOf(*function, run.block);

@@ -73,11 +73,9 @@ FixOffer giveRowsToWarps(const CheckContext& context, const MeasuredAccess& meas
   for (const SyntaxNode* use : function->uses)
     if (isLaunch(*use) && !widenGrid(*use, patch)) return std::nullopt;
   const std::string lane = freshName("lane", function);
-  const std::string warp = "blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32";
-  patch.replace(*index,
-                dependsOn(*index, [](const SyntaxNode& node) { return node.is(Syntax::Cast); })
-                    ? "static_cast<" + index->type + ">(blockIdx.x) * (blockDim.x / 32) + threadIdx.x / 32"
-                    : warp);
+  const bool isWidened = dependsOn(*index, [](const SyntaxNode& node) { return node.is(Syntax::Cast); });
+  const std::string block = isWidened ? "static_cast<" + index->type + ">(blockIdx.x)" : "blockIdx.x";
+  patch.replace(*index, block + " * (blockDim.x / 32) + threadIdx.x / 32");
   patch.surround(statementOf(*index), "// Each warp takes one row, and its lanes share the columns.",
                  "const int " + lane + " = threadIdx.x % 32;");
   const bool othersLeave = endsWithFirstLane(*plan);

@@ -87,8 +87,8 @@ void fillGpu(Workload& workload, const gpu::Card& card) {
 /// Lanes take neighbouring turns, and so lie as far apart as those did.
 void spreadTurnsOverLanes(AccessDemand& demand, const Access& access, const AccessCost& cost) {
   const auto stride = static_cast<double>(std::abs(cost.turnStride));
-  const double sectors =
-      std::clamp<double>(stride, access.bytes, gpu::kSectorBytes) * gpu::kWarpSize / gpu::kSectorBytes;
+  const double sectors = std::min<double>(std::max<double>(stride, access.bytes), gpu::kSectorBytes) *
+                         gpu::kWarpSize / gpu::kSectorBytes;
   const bool wasBroadcast = access.threadAxes == 0;
   const double misses = demand.sectors * demand.missShare * (wasBroadcast ? gpu::kWarpSize : 1);
   demand.sectors = demand.requests * sectors;
