@@ -54,7 +54,8 @@ private:
     llvm::SmallVector<std::pair<unsigned, llvm::MDNode*>> tags;
     instruction.getAllMetadataOtherThanDebugLoc(tags);
     if (!tags.empty())
-      for (const llvm::StringRef name : {kBulkTag, kUncachedTag, kAsyncTag, kMatrixRowTag, kOperandTag}) {
+      for (const llvm::StringRef name :
+           {kBulkTag, kUncachedTag, kAsyncTag, kMatrixRowTag, kOperandTag, kHoistedTag}) {
         const llvm::MDNode* tag = instruction.getMetadata(name);
         add(tag != nullptr);
         if (tag && tag->getNumOperands() != 0)

@@ -134,6 +134,10 @@ std::vector<IsolatedLaunch> assumeLaunches(const PreparedKernel& kernel, const I
       const bool readsBlockIndex = (placing.blockAxes() >> axis & 1) != 0;
       if (cluster) launch.cluster[axis] = Term::constant((*cluster)[axis], 32);
       launch.block[axis] = sizeOf("blockDim.", block[axis], hint.block.has_value());
+      // An assertion that ties it to a parameter is to move the parameter.
+      if (!launch.block[axis].value())
+        launch.facts.push_back(
+            Term::binary(TermOp::ULess, launch.block[axis], Term::constant(kMostThreads + 1, 32)));
       launch.grid[axis] =
           sizeOf("gridDim.",
                  hint.grid ? (*hint.grid)[axis]

@@ -90,6 +90,8 @@ public:
       if (!translateGenericIntrinsic()) return;
     } else if (name == "__nvvm_get_smem_pointer") {
       result_ = builder_.CreatePtrToInt(argument(0), call_.getType());
+    } else if (name == "__cudalint_surface_write") {
+      noteBlindSpot("it writes to a surface");
     } else if (name == "__cudalint_fence") {
       if (const MemoryOrder order = orderGivenAt(0); llvm::isStrongerThanMonotonic(order.ordering))
         builder_.fence(order);
@@ -227,6 +229,8 @@ private:
     } else if (name.starts_with("wmma.") || name.starts_with("ldmatrix")) {
       builder_.call(Primitive::WarpBarrier, builder_.lanesPresent());
       if (name.contains("store")) clobberPointers();
+      if (name.contains("load") || name.starts_with("ldmatrix"))
+        noteBlindSpot("'" + name + "' is not modelled");
     } else {
       return false;
     }
@@ -245,10 +249,17 @@ private:
         return object->getType()->getPointerAddressSpace() == kSharedAddressSpace;
       });
       const bool isStack = llvm::all_of(objects, llvm::IsaPred<llvm::AllocaInst>);
+      const bool isGlobal = llvm::all_of(objects, [](const Value* object) {
+        return slotOf(*object) || (llvm::isa<llvm::GlobalVariable>(object) &&
+                                   object->getType()->getPointerAddressSpace() != kSharedAddressSpace);
+      });
+      if (!isShared && !isStack && !isGlobal)
+        noteBlindSpot("it asks where a pointer points, which is not known");
       result_ = builder_.getInt1(name == "global" ? !isShared && !isStack
                                                   : (name.starts_with("shared") && isShared) ||
                                                         (name == "local" && isStack));
     } else if (name == "exit") {
+      noteBlindSpot("'exit' is not modelled");
       builder_.CreateIntrinsic(llvm::Intrinsic::trap, {});
     } else {
       approximate(name);
@@ -256,6 +267,10 @@ private:
   }
 
   void noteUnmodelled(StringRef name) { gaps_.push_back({"'" + name.str() + "' is not modelled", true}); }
+
+  void noteBlindSpot(const llvm::Twine& reason) {
+    gaps_.push_back({.reason = reason.str(), .hindersOnlyProofs = true});
+  }
 
   void translateFunction(const llvm::Function* callee) {
     if (callee && isGridBarrier(*callee)) {
@@ -301,13 +316,15 @@ private:
     const bool onlyComputes = !reachesSharedData && (!call_.getType()->isVoidTy() || call_.arg_size() > 0);
     // No other file can be expected to define a template, so a header is missing, and it may hold anything.
     const bool isLostTemplate = callee != nullptr && callee->isDeclaration() && name.contains('<');
-    if (isLibrary || (onlyComputes && !isLostTemplate)) return;
+    if (isLibrary && callee->isDeclaration()) return;
     if (!callee)
       gaps_.push_back({"it calls through a function pointer", false});
     else if (callee->isDeclaration())
       gaps_.push_back({"the body of '" + name.str() + "' is not in this file", true});
     else
       gaps_.push_back({"'" + name.str() + "' is recursive", false});
+    // It may still touch variables, or wait at a barrier.
+    gaps_.back().hindersOnlyProofs = isLibrary || (onlyComputes && !isLostTemplate);
   }
 
   llvm::CallInst& call_;

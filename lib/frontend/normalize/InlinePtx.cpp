@@ -59,8 +59,12 @@ Value* arithmetic(const PtxInstruction& ptx) {
   if (!isPlainInteger || types.empty() || !ptx.statement.oneOf({"sat", "cc", "pack"}).empty()) return nullptr;
   if (mnemonic == "setp" && ptx.operandCount() == 3 && ptx.destinations().size() == 1)
     return builder.CreateICmp(predicateOf(ptx), ptx.input(1), ptx.input(2));
-  if (mnemonic == "cvt")
-    return builder.CreateIntCast(ptx.input(1), builder.getIntNTy(ptxBitsOf(types[0])), ptx.isSigned());
+  if (mnemonic == "cvt") {
+    Value* converted =
+        builder.CreateIntCast(ptx.input(1), builder.getIntNTy(ptxBitsOf(types[0])), ptx.isSigned());
+    return types[0] == "s8" || types[0] == "s16" ? builder.CreateSExt(converted, builder.getInt32Ty())
+                                                 : converted;
+  }
   if (mnemonic == "not") return builder.CreateNot(ptx.input(1));
   if (mnemonic == "popc") return builder.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, ptx.input(1));
   if (mnemonic == "mul" || mnemonic == "mad") return multiply(ptx);
@@ -146,7 +150,16 @@ bool needsModel(const PtxInstruction& ptx) {
       {"tex", "tld4", "txq", "suld", "suq", "sust", "prefetch", "prefetchu", "createpolicy"}, ptx.mnemonic());
   const bool touchesMemory =
       llvm::any_of(ptx.statement.operands, [](StringRef each) { return each.starts_with("["); });
-  return (touchesMemory && !readsOnly) || ptx.mnemonic() == "wgmma" || ptx.mnemonic() == "bra";
+  return (touchesMemory && !readsOnly) || llvm::is_contained<std::initializer_list<StringRef>>(
+                                              {"wgmma", "bra", "brx", "ret", "call"}, ptx.mnemonic());
+}
+
+/// What is made of these leaves out other lanes, or some of the memory that they write.
+bool isOnlyRoughlyModelled(const PtxInstruction& ptx) {
+  const StringRef mnemonic = ptx.mnemonic();
+  return llvm::is_contained<std::initializer_list<StringRef>>({"exit", "sust", "movmatrix", "redux", "match"},
+                                                              mnemonic) ||
+         ((mnemonic == "atom" || mnemonic == "red") && !ptx.statement.oneOf({"v2", "v4", "v8"}).empty());
 }
 
 class Translator {
@@ -227,6 +240,9 @@ private:
   }
 
   void translate(const PtxInstruction& ptx) {
+    if (isOnlyRoughlyModelled(ptx))
+      gaps_.push_back({.reason = "the PTX instruction '" + ptx.statement.opcode + "' is not modelled",
+                       .hindersOnlyProofs = true});
     if (translateMemoryAccess(ptx) || translateAsyncWork(ptx) || translateMatrixAccess(ptx) ||
         translateSynchronization(ptx) || translateWarpFunction(ptx))
       return;
@@ -234,8 +250,11 @@ private:
     if (needsModel(ptx))
       return gaps_.push_back({"the PTX instruction '" + ptx.statement.opcode + "' is not modelled", true});
 
-    const auto inputs =
+    auto inputs =
         registers_.inputsAmong(llvm::ArrayRef(ptx.statement.operands).drop_front(ptx.operandCount() ? 1 : 0));
+    // The carry is an input too.
+    if (llvm::is_contained<std::initializer_list<StringRef>>({"addc", "subc", "madc"}, ptx.mnemonic()))
+      inputs.push_back(builder_.call(Primitive::Unknown, builder_.getInt1Ty(), {}));
     for (const auto [index, name] : llvm::enumerate(ptx.destinations()))
       registers_.write(name, builder_.approximate(ptx.statement.opcode + std::to_string(index),
                                                   registers_.typeOf(name), inputs));

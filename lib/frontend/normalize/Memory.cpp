@@ -2,6 +2,8 @@
 
 #include "frontend/normalize/PrimitiveBuilder.h"
 
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -35,6 +37,21 @@ bool isOnlyCopiedInto(const Value& pointer) {
       return copy->getRawSource() != &pointer;
     return llvm::isa<llvm::GetElementPtrInst>(user) && isOnlyCopiedInto(*user);
   });
+}
+
+void keepIfOverrun(llvm::Instruction& access, Value& pointer, uint64_t bytes) {
+  const llvm::DataLayout& layout = access.getDataLayout();
+  llvm::APInt offset(layout.getIndexTypeSizeInBits(pointer.getType()), 0);
+  Value* object = pointer.stripAndAccumulateConstantOffsets(layout, offset, true);
+  const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(object);
+  const auto* table = llvm::dyn_cast<llvm::GlobalVariable>(object);
+  if (variable ? variable->isArrayAllocation() : !table || !table->isConstant() || table->isDeclaration())
+    return;
+  const uint64_t size =
+      layout.getTypeAllocSize(variable ? variable->getAllocatedType() : table->getValueType());
+  if (bytes == 0 || (bytes <= size && offset.ule(size - bytes))) return;
+  if (variable) PrimitiveBuilder(&access).call(Primitive::Keep, object);
+  if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&access); load && table) load->setVolatile(true);
 }
 
 void expand(llvm::MemIntrinsic& intrinsic) {
@@ -120,17 +137,28 @@ void dropUnreadMembers(llvm::Function& kernel, std::vector<Slot>& slots) {
   slots = std::move(kept);
 }
 
+llvm::SmallVector<llvm::Instruction*> pinStoredArrays(llvm::Function& function) {
+  llvm::SmallSetVector<llvm::AllocaInst*, 4> arrays;
+  for (llvm::Instruction& instruction : llvm::instructions(function))
+    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
+      if (auto* array =
+              llvm::dyn_cast<llvm::AllocaInst>(store->getValueOperand()->stripInBoundsConstantOffsets());
+          array && array->getAllocatedType()->isArrayTy())
+        arrays.insert(array);
+  return llvm::map_to_vector(arrays, [](llvm::AllocaInst* array) -> llvm::Instruction* {
+    return PrimitiveBuilder(array->getNextNode()).call(Primitive::Keep, array);
+  });
+}
+
 void keepOverrunArrays(llvm::Function& function) {
-  const llvm::DataLayout& layout = function.getDataLayout();
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    Value* pointer = llvm::getLoadStorePointerOperand(&instruction);
-    if (!pointer) continue;
-    llvm::APInt offset(layout.getIndexTypeSizeInBits(pointer->getType()), 0);
-    auto* array =
-        llvm::dyn_cast<llvm::AllocaInst>(pointer->stripAndAccumulateConstantOffsets(layout, offset, true));
-    if (!array || !array->getAllocatedType()->isArrayTy()) continue;
-    if (offset.uge(layout.getTypeAllocSize(array->getAllocatedType())))
-      PrimitiveBuilder(&instruction).call(Primitive::Keep, array);
+    if (Value* pointer = llvm::getLoadStorePointerOperand(&instruction))
+      keepIfOverrun(instruction, *pointer,
+                    function.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&instruction)));
+    auto* bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction);
+    if (const auto* bytes = bulk ? llvm::dyn_cast<llvm::ConstantInt>(bulk->getLength()) : nullptr)
+      for (Value* end : bulk->args())
+        if (end->getType()->isPointerTy()) keepIfOverrun(instruction, *end, bytes->getZExtValue());
   }
 }
 

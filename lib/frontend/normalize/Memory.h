@@ -16,6 +16,9 @@ void dropUnreadMembers(llvm::Function& kernel, std::vector<Slot>& slots);
 /// SROA would turn `float r[4]; r[4] = x` into nothing. Keeps such arrays in memory, where the fault shows.
 void keepOverrunArrays(llvm::Function& function);
 
+/// Keeps the arrays whose address is stored from being promoted, until the returned calls are erased.
+llvm::SmallVector<llvm::Instruction*> pinStoredArrays(llvm::Function& function);
+
 /// Keeps the user's loads whose value is never used, since they can still race or overrun.
 void keepUnusedLoads(llvm::Function& kernel);
 

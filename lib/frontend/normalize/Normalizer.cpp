@@ -1,6 +1,7 @@
 #include "frontend/normalize/Normalizer.h"
 
 #include "frontend/normalize/Calls.h"
+#include "frontend/normalize/FunctionPointers.h"
 #include "frontend/normalize/Memory.h"
 #include "frontend/normalize/PrimitiveBuilder.h"
 #include "frontend/normalize/Tidying.h"
@@ -56,11 +57,16 @@ public:
                           .slots = splitParameters(kernel),
                           .maxThreads = maxThreadsOf(kernel),
                           .cluster = statedClusterOf(kernel)};
-    if (unfoldedLengthOf(kernel) > kHopelessLength || !flatten(kernel))
+    if (unfoldedLengthOf(kernel) > kHopelessLength || !flatten(kernel) ||
+        (resolveFunctionPointers(lowered) && progress_.erase(&kernel) && !flatten(kernel)))
       return llvm::createStringError("it is longer than %u instructions once inlined", kMostInstructions);
     keepUnusedLoads(kernel);
     fold(kernel);
     translateCalls(kernel, lowered.gaps);
+    if (const auto gap = std::ranges::find(lowered.gaps, true, &Gap::hindersOnlyProofs);
+        gap != lowered.gaps.end())
+      lowered.blindSpot = gap->reason;
+    std::erase_if(lowered.gaps, std::mem_fn(&Gap::hindersOnlyProofs));
     turnAssertionsIntoAssumptions(kernel);
     tidyControlFlow(kernel);
     // An address that only an asm statement took has kept its variable in memory.
@@ -86,6 +92,11 @@ private:
   }
 
   void promote(llvm::Function& function) {
+    // One run may both find that an index is constant, and drop the access that it takes out of bounds.
+    if (const llvm::SmallVector<llvm::Instruction*> pins = pinStoredArrays(function); !pins.empty()) {
+      run(promote_, function);
+      llvm::for_each(pins, std::mem_fn(&llvm::Instruction::eraseFromParent));
+    }
     keepOverrunArrays(function);
     run(promote_, function);
   }

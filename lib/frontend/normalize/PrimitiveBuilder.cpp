@@ -44,6 +44,13 @@ MemoryScope scopeAmong(llvm::StringRef modifiers) {
                                                 : MemoryScope::Device;
 }
 
+std::optional<unsigned> slotOf(const llvm::Value& value) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
+  if (!call || primitiveNamed(call->getCalledOperand()->getName()) != Primitive::Parameter)
+    return std::nullopt;
+  return llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))->getZExtValue();
+}
+
 std::optional<Dim3> statedClusterOf(const llvm::Function& kernel) {
   const llvm::StringRef sizes = kernel.getFnAttribute("nvvm.cluster_dim").getValueAsString();
   Dim3 cluster{1, 1, 1};

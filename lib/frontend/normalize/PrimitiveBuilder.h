@@ -9,6 +9,9 @@ namespace cudalint {
 
 inline constexpr unsigned kSharedAddressSpace = 3;
 
+/// Of a value that is one of the kernel's arguments.
+std::optional<unsigned> slotOf(const llvm::Value& value);
+
 /// From `__cluster_dims__`.
 std::optional<Dim3> statedClusterOf(const llvm::Function& kernel);
 

@@ -23,8 +23,12 @@ bool load(const PtxInstruction& ptx) {
   if (members.empty()) return false;
   llvm::LoadInst* loaded = ptx.builder.CreateLoad(transferType(ptx, members.size()), ptx.address(1));
   applyOrdering(ptx, loaded);
-  for (const auto [index, name] : llvm::enumerate(members))
-    ptx.registers.write(name, members.size() == 1 ? loaded : ptx.builder.CreateExtractElement(loaded, index));
+  for (const auto [index, name] : llvm::enumerate(members)) {
+    Value* member = members.size() == 1 ? loaded : ptx.builder.CreateExtractElement(loaded, index);
+    llvm::Type* wide = ptx.registers.typeOf(name);
+    ptx.registers.write(
+        name, ptx.isSigned() && wide->isIntegerTy() ? ptx.builder.CreateSExtOrTrunc(member, wide) : member);
+  }
   return true;
 }
 

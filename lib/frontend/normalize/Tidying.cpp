@@ -123,6 +123,8 @@ void shareAndHoistValues(llvm::Function& kernel) {
            loop && loop->getLoopPreheader() && loop->hasLoopInvariantOperands(&instruction);
            loop = loop->getParentLoop())
         instruction.moveBefore(loop->getLoopPreheader()->getTerminator()->getIterator());
+      if (instruction.isIntDivRem() && instruction.getParent() != block)
+        instruction.setMetadata(kHoistedTag, llvm::MDNode::get(kernel.getContext(), {}));
 
       const size_t key =
           llvm::hash_combine(instruction.getOpcode(), llvm::hash_combine_range(instruction.operand_values()));

@@ -12,16 +12,8 @@
 namespace cudalint {
 namespace {
 
-constexpr unsigned kSharedAddressSpace = 3;
 /// More than this are a table, not a handful of sizes.
 constexpr size_t kMostLoadedSlots = 48;
-
-std::optional<unsigned> slotOf(const llvm::Value& value) {
-  const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
-  if (!call || primitiveNamed(call->getCalledOperand()->getName()) != Primitive::Parameter)
-    return std::nullopt;
-  return llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))->getZExtValue();
-}
 
 /// What the kernel writes through, or lets out of its sight.
 llvm::SmallPtrSet<const llvm::Value*, 8> changeableObjectsOf(const llvm::Function& kernel) {

@@ -50,6 +50,8 @@ struct Gap {
   bool maySynchronize = false;
   /// Invalid if it is about the kernel as a whole.
   Position position;
+  /// What the analysis makes of it is good enough for findings, and not for a proof.
+  bool hindersOnlyProofs = false;
 };
 
 struct LoweredKernel {
@@ -62,6 +64,8 @@ struct LoweredKernel {
   /// From `__cluster_dims__`.
   std::optional<Dim3> cluster;
   std::vector<Gap> gaps;
+  /// The first gap that hinders only proofs. Those are not among the others.
+  std::optional<std::string> blindSpot;
 };
 
 } // namespace cudalint

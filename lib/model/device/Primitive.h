@@ -104,6 +104,8 @@ inline constexpr llvm::StringLiteral kOperandTag = "cudalint.operand";
 inline constexpr llvm::StringLiteral kUncachedTag = "cudalint.uncached";
 /// An access that stands for a bulk or matrix operation, whose cost the lane rules do not give.
 inline constexpr llvm::StringLiteral kBulkTag = "cudalint.bulk";
+/// A division that was moved out of its loop, and so may be past the test that guards it.
+inline constexpr llvm::StringLiteral kHoistedTag = "cudalint.hoisted";
 
 /// In the name of the alloca that holds a parameter, and so of the pieces that SROA makes of it.
 inline constexpr llvm::StringLiteral kParameterCopySuffix = ".parameter";

@@ -7,8 +7,9 @@
 struct uint3;
 struct dim3;
 
+// Clang drops a `__builtin_assume` that calls a function which is not const.
 #define __CUDALINT_AXIS(axis, special)                                                                       \
-  static __attribute__((device, always_inline, nodebug)) unsigned __read_##axis() {                          \
+  static __attribute__((device, always_inline, nodebug, const)) unsigned __read_##axis() {                   \
     return __nvvm_read_ptx_sreg_##special##_##axis();                                                        \
   }                                                                                                          \
   __declspec(property(get = __read_##axis)) unsigned axis;

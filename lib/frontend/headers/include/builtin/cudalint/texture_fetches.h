@@ -48,6 +48,8 @@ struct Texel<Element, cudaReadModeNormalizedFloat> {
   CUDALINT_PURE typename __cudalint::Texel<Element, Mode>::type name(texture<Element, Shape, Mode>,          \
                                                                      Coordinates...);
 
+extern "C" __attribute__((device)) void __cudalint_surface_write();
+
 #define CUDALINT_SURFACE(name)                                                                               \
   template <class Value, class... Coordinates>                                                               \
   CUDALINT_PURE Value name##read(cudaSurfaceObject_t, Coordinates...);                                       \
@@ -58,7 +60,7 @@ struct Texel<Element, cudaReadModeNormalizedFloat> {
     *result = name##read<Value>(source, at...);                                                              \
   }                                                                                                          \
   template <class Value, class Surface, class... Coordinates>                                                \
-  CUDALINT_DEVICE void name##write(Value, Surface, Coordinates...) {}
+  CUDALINT_DEVICE void name##write(Value, Surface, Coordinates...) { __cudalint_surface_write(); }
 
 #define CUDALINT_SHAPE(shape)                                                                                \
   CUDALINT_FETCH(tex##shape)                                                                                 \
