@@ -170,6 +170,7 @@ z3::expr Integers::Theory::expressionOf(const Number& number, bool takesLoneFact
   for (const auto& [factors, coefficient] : rest.terms)
     factors.empty() ? summands.push_back(context_.int_val(coefficient))
                     : add(atoms_[factors[0]].value, coefficient);
+  if (isVolume(number)) volumes_.try_emplace(summands[0].id(), number);
   return summands.empty() ? context_.int_val(0) : summands.size() == 1 ? summands[0] : z3::sum(summands);
 }
 
@@ -177,7 +178,12 @@ Integers::Theory::Question Integers::Theory::questionOf(const z3::expr& conditio
   Question question{z3::expr_vector(context_)};
   question.facts.push_back(condition);
   llvm::DenseSet<unsigned> seen;
-  for (std::vector<z3::expr> pending{condition}; !pending.empty();) {
+  std::vector<const Share*> shares;
+  std::vector<const Number*> volumes;
+  size_t explained = 0;
+  for (std::vector<z3::expr> pending{condition}; !pending.empty() || explained < shares.size();) {
+    if (pending.empty())
+      question.facts.push_back(pending.emplace_back(lawOf(*shares[explained++], shares, volumes)));
     const z3::expr part = pending.back();
     pending.pop_back();
     if (!seen.insert(part.id()).second) continue;
@@ -191,6 +197,9 @@ Integers::Theory::Question Integers::Theory::questionOf(const z3::expr& conditio
     }
     if (const auto found = products_.find(part.id()); found != products_.end())
       question.products.push_back(&found->second);
+    if (const auto found = shares_.find(part.id()); found != shares_.end()) shares.push_back(&found->second);
+    if (const auto found = volumes_.find(part.id()); found != volumes_.end())
+      volumes.push_back(&found->second);
     for (unsigned index = 0; index < part.num_args(); ++index)
       pending.push_back(part.arg(index));
   }

@@ -11,6 +11,9 @@
 
 namespace cudalint {
 
+/// Without its terms that have cancelled out.
+Number settled(Number number);
+
 class Integers::Theory {
 public:
   /// A factor of polynomials.
@@ -20,6 +23,15 @@ public:
     bool isSize = false;
     /// Of an entry of a table: the condition for each value. The last one's is implied.
     std::vector<std::pair<z3::expr, int64_t>> cases;
+    /// Of a polynomial that is kept whole.
+    std::optional<Number> parts;
+  };
+
+  /// A quotient by a volume, which is a product of sizes that are not negative.
+  struct Share {
+    Number value;
+    Number whole;
+    Number volume;
   };
 
   Theory();
@@ -34,6 +46,13 @@ public:
   z3::expr expressionOf(const Number& number, bool takesLoneFactors = false);
   Bounds spanOfTerms(const Number& number) const;
   bool isOfSizes(const Number& number) const;
+
+  bool isVolume(const Number& number) const;
+  /// Its polynomial if it was kept whole, or else itself.
+  const Number& partsOf(const Number& number) const;
+  /// `whole / volume`. That of a share is one of the same whole.
+  Number shareOf(const Number& whole, const Number& volume);
+  z3::expr quotientOf(const Number& dividend, const Number& divisor);
 
   Claim claimOf(const z3::expr& condition);
   /// `gap` is `right - left`.
@@ -69,6 +88,8 @@ private:
   z3::expr productOf(const z3::expr& left, unsigned factor);
   z3::expr productOf(const z3::expr& left, const z3::expr& right);
   void regroup(const z3::expr& product, Number cofactor, unsigned factor, bool takesLoneFactors);
+  z3::expr lawOf(const Share& share, llvm::ArrayRef<const Share*> others,
+                 llvm::ArrayRef<const Number*> volumes);
   Question questionOf(const z3::expr& condition, Need need);
   static void addLaws(llvm::ArrayRef<const Product*> products, z3::expr_vector& facts);
   z3::check_result ask(const z3::expr_vector& facts, Engine engine, unsigned limit);
@@ -82,6 +103,8 @@ private:
   llvm::DenseMap<unsigned, unsigned> claimIds_;
   std::map<unsigned, Definition> definitions_;
   std::map<unsigned, Product> products_;
+  std::map<unsigned, Share> shares_;
+  std::map<unsigned, Number> volumes_;
   llvm::DenseSet<unsigned> regrouped_;
   llvm::DenseMap<unsigned, bool> answers_;
   uint64_t work_ = 0;

@@ -20,12 +20,6 @@ Bounds outwards(double lowest, double highest) {
           highest > kLargestExact ? INFINITY : std::max(highest, -kLargestExact)};
 }
 
-Number settled(Number number) {
-  std::erase_if(number.terms, [](const auto& term) { return term.second == 0; });
-  if (const std::optional<int64_t> value = number.constant()) return Integers::constant(*value);
-  return number;
-}
-
 bool isLarge(const Number& number, int64_t largestCoefficient) {
   return number.terms.size() > kMostTerms || llvm::any_of(number.terms, [&](const auto& term) {
            return term.first.size() > kMostFactors || term.second > largestCoefficient ||
@@ -34,6 +28,12 @@ bool isLarge(const Number& number, int64_t largestCoefficient) {
 }
 
 } // namespace
+
+Number settled(Number number) {
+  std::erase_if(number.terms, [](const auto& term) { return term.second == 0; });
+  if (const std::optional<int64_t> value = number.constant()) return Integers::constant(*value);
+  return number;
+}
 
 Bounds operator+(Bounds left, Bounds right) {
   return outwards(left.lowest + right.lowest, left.highest + right.highest);
@@ -123,66 +123,14 @@ Number Integers::multiply(const Number& left, const Number& right) {
 
 Number Integers::asAtom(const Number& number) {
   if (number.terms.size() < 2) return number;
-  Number atom = theory_->numberOf({theory_->expressionOf(number), number.span, theory_->isOfSizes(number)});
+  Number atom =
+      theory_->numberOf({theory_->expressionOf(number), number.span, theory_->isOfSizes(number), {}, number});
   atom.span = number.span;
   return atom;
 }
 
 Number Integers::asFactor(const Number& number) {
   return theory_->isOfSizes(number) && valuesOf(number).empty() ? asAtom(number) : number;
-}
-
-Number Integers::quotient(const Number& dividend, const Number& divisor) {
-  const std::optional<int64_t> step = divisor.constant();
-  const z3::expr whole = theory_->expressionOf(dividend);
-  if (step > 0) {
-    const auto size = static_cast<double>(*step);
-    const auto down = [&](double end) {
-      return std::isfinite(end)
-                 ? static_cast<double>(llvm::divideFloorSigned(static_cast<int64_t>(end), *step))
-                 : end;
-    };
-    // An end that was cut to what doubles hold is still a bound.
-    const Bounds span{down(dividend.span.lowest), down(dividend.span.highest)};
-    if (span.lowest == span.highest) return constant(static_cast<int64_t>(span.lowest));
-    Number exact;
-    Number rest;
-    for (const auto& [factors, coefficient] : dividend.terms)
-      coefficient % *step == 0 ? exact.terms[factors] = coefficient / *step
-                               : rest.terms[factors] = coefficient;
-    rest.span = theory_->spanOfTerms(rest);
-    if (!rest.span.isWithin(0, size - 1)) {
-      const Number divided =
-          theory_->numberOf({theory_->expressionOf(rest) / theory_->context().int_val(*step),
-                             {down(rest.span.lowest), down(rest.span.highest)},
-                             theory_->isOfSizes(rest)});
-      ++exact.terms[divided.terms.begin()->first];
-    }
-    exact.span = span & theory_->spanOfTerms(exact);
-    return settled(std::move(exact));
-  }
-  const bool isPlain = dividend.span.lowest >= 0 && divisor.span.lowest >= 1;
-  const Bounds span = isPlain ? Bounds{0, dividend.span.highest} : Bounds();
-  z3::context& context = theory_->context();
-  const z3::expr by = theory_->expressionOf(divisor);
-  const z3::expr value =
-      context.function("over", context.int_sort(), context.int_sort(), context.int_sort())(whole, by);
-  // The span is the same for all who ask only if it is left out of the atom.
-  Number result =
-      theory_->numberOf({value, Bounds(), theory_->isOfSizes(dividend) && theory_->isOfSizes(divisor)});
-  const z3::expr rest = theory_->expressionOf(subtract(dividend, multiply(result, divisor)));
-  theory_->define(value, z3::implies(by > 0, rest >= 0 && rest < by && (whole >= 0) == (value >= 0)));
-  result.span = span;
-  return result;
-}
-
-Number Integers::remainder(const Number& dividend, const Number& divisor) {
-  Number rest = subtract(dividend, multiply(quotient(dividend, divisor), divisor));
-  if (divisor.span.lowest >= 1 && !rest.constant())
-    rest.span = {
-        0, std::min(divisor.span.highest - 1, dividend.span.lowest >= 0 ? dividend.span.highest : INFINITY)};
-  rest.span = rest.span & theory_->spanOfTerms(rest);
-  return rest;
 }
 
 Number Integers::choose(Claim condition, const Number& ifTrue, const Number& ifFalse) {
@@ -230,6 +178,20 @@ llvm::SmallVector<int64_t> Integers::valuesOf(const Number& number) const {
   for (const int64_t value : llvm::make_second_range(theory_->atom(factors[0]).cases))
     values.push_back(value * scale + (shift == number.terms.end() ? 0 : shift->second));
   return values;
+}
+
+Number Integers::mapped(const Number& entry, llvm::function_ref<int64_t(int64_t)> map) {
+  auto cases = theory_->atom(entry.terms.rbegin()->first[0]).cases;
+  for (const auto [value, own] : llvm::zip(valuesOf(entry), llvm::make_second_range(cases)))
+    own = map(value);
+  Theory::Atom atom{theory_->context().int_val(cases.back().second), constant(cases.back().second).span,
+                    false, cases};
+  for (const auto& [condition, value] : llvm::drop_begin(llvm::reverse(cases))) {
+    atom.value = z3::ite(condition, theory_->context().int_val(value), atom.value);
+    atom.span = atom.span | constant(value).span;
+  }
+  return atom.span.lowest == atom.span.highest ? constant(cases.back().second)
+                                               : theory_->numberOf(std::move(atom));
 }
 
 Number Integers::noLessThan(const Number& value, const Number& least) {

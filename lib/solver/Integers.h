@@ -5,6 +5,7 @@
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include <cmath>
@@ -71,7 +72,7 @@ public:
   Number asAtom(const Number& number);
   /// A sum of sizes as one factor, so that `row * (width - 2)` keeps its shape. Any other number as it is.
   Number asFactor(const Number& number);
-  /// Rounded down. Both are unknown unless the divisor is positive.
+  /// Rounded down. Both are unknown if the divisor is negative, and must not be used if it is zero.
   Number quotient(const Number& dividend, const Number& divisor);
   Number remainder(const Number& dividend, const Number& divisor);
   Number choose(Claim condition, const Number& ifTrue, const Number& ifFalse);
@@ -80,6 +81,8 @@ public:
 
   /// All that it can be, if it is a table's entry, scaled and shifted; otherwise nothing.
   llvm::SmallVector<int64_t> valuesOf(const Number& number) const;
+  /// Of a number that has such values.
+  Number mapped(const Number& entry, llvm::function_ref<int64_t(int64_t)> map);
   /// The nearest number to `value` that is so.
   Number noLessThan(const Number& value, const Number& least);
   Number noMoreThan(const Number& value, const Number& most);
@@ -102,6 +105,10 @@ public:
 
 private:
   class Theory;
+
+  Number quotientByConstant(const Number& dividend, int64_t divisor);
+  Number quotientByVolume(const Number& dividend, const Number& volume);
+
   std::unique_ptr<Theory> theory_;
 };
 
