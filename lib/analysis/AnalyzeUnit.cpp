@@ -30,7 +30,8 @@ constexpr uint64_t kProofUnitsPerFile = 200'000'000;
 class UnitAnalysis {
 public:
   UnitAnalysis(Unit& unit, const AnalysisOptions& options, Examinations* cached)
-      : unit_(unit), options_(options), linker_(unit.host), cached_(cached) {
+      : unit_(unit), options_(options), linker_(unit.host), strictLinker_(unit.strictHost.model),
+        cached_(cached) {
     if (cached) earlier_ = std::exchange(*cached, {});
   }
 
@@ -172,16 +173,14 @@ private:
                                               const Subject& subject) const {
     std::vector<IsolatedLaunch> launches;
     std::set<uint64_t> seen;
-    const auto add = [&](const Launch& launch) {
-      if (launch.kernel != kernel || launch.goesByTypes) return;
-      IsolatedLaunch isolated = linker_.isolate(launch, subject.prepared.facts.lowered.slots).isolated;
+    const StrictHost& host = unit_.strictHost;
+    for (const unsigned index : strictLinker_.launchesOf(kernel)) {
+      const Launch& launch = host.model.launches[index];
+      IsolatedLaunch isolated = strictLinker_.isolate(launch, subject.prepared.facts.lowered.slots).isolated;
       isolated.hint.sizes = sizesStatedAt(launch, subject.kernel, hint.sizes);
-      if (unit_.host.hasCutLoop) isolated = withAnySizes(isolated);
+      if (host.withHiddenLaunches.contains(kernel)) isolated = withAnySizes(isolated);
       if (seen.insert(fingerprintOf(isolated)).second) launches.push_back(std::move(isolated));
-    };
-    for (const unsigned index : linker_.launchesOf(kernel))
-      add(unit_.host.launches[index]);
-    llvm::for_each(unit_.host.looseLaunches, add);
+    }
     if (launches.empty())
       launches.push_back({.hint = {hint.block, hint.grid, sizesStatedFor(subject.kernel.name, hint.sizes)}});
     return launches;
@@ -266,6 +265,7 @@ private:
   Unit& unit_;
   const AnalysisOptions& options_;
   LaunchLinker linker_;
+  LaunchLinker strictLinker_;
   Examinations earlier_;
   Examinations* cached_;
   std::map<Position, uint64_t> stepsByTemplate_;

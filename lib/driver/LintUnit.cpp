@@ -96,6 +96,9 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
     result.outcomes = outcomesOf(
         unit, loaded.lowered, [&](const Kernel& kernel) { return hintFor(kernel, options); },
         options.comparison);
+    for (Kernel& kernel : unit.kernels)
+      if (kernel.proofs && loaded.compileErrors != 0)
+        kernel.proofs->assumptions.emplace_back("the host code that does not compile changes no launch");
     times.kernels = stopwatch.lap();
     unit.copyOverruns = findCopyOverruns(unit.host);
     unit.streamHazards = findStreamHazards(unit);
@@ -129,7 +132,8 @@ LintResult lintUnit(const CompileSetup& setup, const UnitOptions& options) {
     result.unseenFunctions = std::move(loaded.unseenFunctions);
     result.compileErrors = loaded.compileErrors;
   };
-  if (llvm::Error error = loadUnit(setup, examine, options.aids))
+  const bool servesProofs = options.provesAll || !options.requiredProofs.empty();
+  if (llvm::Error error = loadUnit(setup, examine, options.aids, servesProofs))
     result.failures.push_back(setup.file + ": " + llvm::toString(std::move(error)));
   return result;
 }

@@ -84,7 +84,8 @@ bool isBetter(const KernelReport& a, const KernelReport& b) {
 
 std::optional<Proofs> jointProofsOf(const KernelReport& a, const KernelReport& b) {
   const auto isLaunched = [](const KernelReport& kernel) {
-    return !kernel.launch || kernel.launch->position.isValid();
+    // A partial kernel may have a launch that was lost.
+    return !kernel.launch || kernel.launch->position.isValid() || kernel.status == KernelStatus::Partial;
   };
   if (!a.proofs || !b.proofs || isLaunched(a) != isLaunched(b))
     return isLaunched(a) && a.proofs ? a.proofs : b.proofs;

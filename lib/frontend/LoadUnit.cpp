@@ -121,8 +121,10 @@ std::string remarkOnErrors(ParsedUnit& unit, size_t errors, llvm::ArrayRef<Dropp
 /// once more if the choice turns out badly.
 class Loader {
 public:
-  Loader(const CompileSetup& setup, llvm::function_ref<void(LoadedUnit&)> use, const ParseAids& aids)
-      : use_(use), aids_(aids), next_(setup), isArchitectureSettled_(!setup.targets.architectures.empty()) {}
+  Loader(const CompileSetup& setup, llvm::function_ref<void(LoadedUnit&)> use, const ParseAids& aids,
+         bool servesProofs)
+      : use_(use), aids_(aids), servesProofs_(servesProofs), next_(setup),
+        isArchitectureSettled_(!setup.targets.architectures.empty()) {}
 
   llvm::Error run() {
     while (next_) {
@@ -176,9 +178,10 @@ private:
     for (const EmittedKernel& hidden : hiddenKernelsOf(trials, code.kernels))
       addKernel(hidden, normalizer, loaded);
 
-    llvm::Expected<HostReading> host = readHost(trials, units, code.kernels, aids_);
+    llvm::Expected<HostReading> host = readHost(trials, units, code.kernels, aids_, servesProofs_);
     if (!host) return host.takeError();
     loaded.unit.host = std::move(host->model);
+    loaded.unit.strictHost = std::move(host->strict);
     addDroppedLaunches(host->droppedLaunches, loaded);
     for (LostLaunch& lost : host->lostLaunches)
       loaded.lowered[lost.kernel].gaps.push_back(std::move(lost.gap));
@@ -253,6 +256,7 @@ private:
 
   llvm::function_ref<void(LoadedUnit&)> use_;
   const ParseAids& aids_;
+  const bool servesProofs_;
   std::optional<CompileSetup> next_;
   bool areMacrosSettled_ = false;
   bool isArchitectureSettled_;
@@ -264,8 +268,8 @@ private:
 } // namespace
 
 llvm::Error loadUnit(const CompileSetup& setup, llvm::function_ref<void(LoadedUnit&)> use,
-                     const ParseAids& aids) {
-  return Loader(setup, use, aids).run();
+                     const ParseAids& aids, bool servesProofs) {
+  return Loader(setup, use, aids, servesProofs).run();
 }
 
 } // namespace cudalint

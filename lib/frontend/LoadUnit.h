@@ -22,6 +22,6 @@ struct LoadedUnit {
 
 /// Runs the whole front end, and calls `use` while the IR is alive.
 llvm::Error loadUnit(const CompileSetup& setup, llvm::function_ref<void(LoadedUnit&)> use,
-                     const ParseAids& aids = {});
+                     const ParseAids& aids = {}, bool servesProofs = false);
 
 } // namespace cudalint

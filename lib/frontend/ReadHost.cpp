@@ -6,9 +6,11 @@
 namespace cudalint {
 namespace {
 
-HostReading readIn(const LinkedUnits& units, llvm::ArrayRef<EmittedKernel> kernels) {
+HostReading readIn(const LinkedUnits& units, llvm::ArrayRef<EmittedKernel> kernels, bool servesProofs) {
   HostReading reading{evaluateHost(units, kernels), droppedLaunchesOf(units.own(), kernels)};
   applyStatedBlocks(kernels, reading.model);
+  if (servesProofs) reading.strict = evaluateHostStrictly(units, kernels);
+  applyStatedBlocks(kernels, reading.strict.model);
   return reading;
 }
 
@@ -31,13 +33,14 @@ std::vector<EmittedKernel> counterpartsOf(llvm::ArrayRef<EmittedKernel> kernels,
 } // namespace
 
 llvm::Expected<HostReading> readHost(BranchTrials& trials, const LinkedUnits& units,
-                                     llvm::ArrayRef<EmittedKernel> kernels, const ParseAids& aids) {
-  if (!hostPassDiffers(trials)) return readIn(units, kernels);
+                                     llvm::ArrayRef<EmittedKernel> kernels, const ParseAids& aids,
+                                     bool servesProofs) {
+  if (!hostPassDiffers(trials)) return readIn(units, kernels, servesProofs);
   CompileSetup setup = trials.unit().setup();
   setup.isHostPass = true;
   HostReading reading;
   const auto read = [&](ParsedUnit& hostPass) {
-    reading = readIn({hostPass, units.all().drop_front()}, counterpartsOf(kernels, hostPass));
+    reading = readIn({hostPass, units.all().drop_front()}, counterpartsOf(kernels, hostPass), servesProofs);
   };
   if (llvm::Error error = parseUnit(setup, read, aids)) return error;
   return reading;

@@ -73,7 +73,9 @@ class Generator:
     def __init__(self, seed):
         self.random = random.Random(seed)
         # Each kernel dwells on one kind of rule, so that the others' faults do not hide that one's.
-        self.theme = self.random.choice(["plain", "plain", "warps", "variables", "masks", "rows", "loads"])
+        self.theme = self.random.choice(
+            ["plain", "plain", "warps", "variables", "masks", "rows", "loads", "digits"]
+        )
         self.threads = self.random.choice([8, 40, 64] if self.theme == "warps" else [4, 8])
         self.blocks = self.random.choice([1, 2, 3])
         self.lengths = {"s": 6 * max(8, self.threads), "g": 20 * max(8, self.threads)}
@@ -115,6 +117,41 @@ class Generator:
         index = ("+", ("*", line, pick([width, width, pick(widths)])), column)
         access = pick(["read", "write", "write"]), "g", index
         return "if", ("<", row, height), [("if", ("<", column, width), [access], [])], []
+
+    def split_index(self):
+        """A flat index, taken apart and put together in another order, which may or may not be one to one."""
+        pick = self.random.choice
+        flat = ("+", ("*", "b", self.threads), "t")
+        plane = ("*", "n", "m")
+        digits = [
+            (
+                pick(
+                    [
+                        ("%", flat, "n"),
+                        ("%", ("%", flat, plane), "n"),
+                        ("-", flat, ("*", ("/", flat, "n"), "n")),
+                    ]
+                ),
+                "n",
+            ),
+            (
+                pick(
+                    [
+                        ("%", ("/", flat, "n"), "m"),
+                        ("/", ("%", flat, plane), "n"),
+                        ("%", ("/", flat, "m"), "m"),
+                    ]
+                ),
+                "m",
+            ),
+            (pick([("/", flat, plane), ("/", ("/", flat, "m"), "n"), ("%", ("/", flat, plane), "n")]), "n"),
+        ]
+        self.random.shuffle(digits)
+        index = digits[0][0]
+        for digit, base in digits[1:]:
+            index = ("+", ("*", index, pick([base] * 8 + ["n", "m"])), digit)
+        limit = pick([("*", plane, "n")] * 4 + [("*", plane, 2), ("*", plane, "m")])
+        return "if", ("<", flat, limit), [("write", "g", index)], []
 
     def themed_statement(self, counters):
         pick = self.random.choice
@@ -274,7 +311,8 @@ class Kernel:
         self.name = f"k{seed}"
         self.threads, self.blocks = generator.threads, generator.blocks
         self.theme, self.lengths = generator.theme, generator.lengths
-        self.body = generator.block([], 2, 1 if self.theme in ("plain", "rows") else 2)
+        least = 1 if self.theme in ("plain", "rows") else 2
+        self.body = [generator.split_index()] if self.theme == "digits" else generator.block([], 2, least)
         self.table = [generator.random.randrange(4) for _ in range(TABLE_LENGTH)]
         # One launch for any size, or one for each, which are then proved in their general form.
         self.sizes = range(LARGEST_SIZE + 1) if generator.random.random() < 0.1 else ["n"]
@@ -303,7 +341,7 @@ void run_{self.name}(int n, int m) {{
 
     def faults(self):
         """Those of "data-race" and "out-of-bounds" that some sizes show."""
-        others = range(LARGEST_OTHER_SIZE + 1 if self.theme == "rows" else 1)
+        others = range(LARGEST_OTHER_SIZE + 1 if self.theme in ("rows", "digits") else 1)
         return set().union(*(self.faults_at(n, m) for n in range(LARGEST_SIZE + 1) for m in others))
 
     def faults_at(self, n, m):

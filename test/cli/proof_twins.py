@@ -73,6 +73,13 @@ SWEEP = (
     + "void run(int* g, int n) { for (int i = 1; i < n; ++i) { k<<<2, 32 * i>>>(g); work13(i); } }\n"
 )
 
+CALLEES = """\
+#include <cassert>
+__device__ void own(int* g, int t) { g[t] = t; }
+__device__ void mirrored(int* g, int t) { g[63 - t] = t; }
+__device__ void shared(int* g, int t) { g[t / 2] = t; }
+"""
+
 TWINS = {
     "cut-loop": race(SWEEP, "blockDim.x", "64"),
     "warp-phases": race(
@@ -143,6 +150,51 @@ TWINS = {
         "(b * m + y)",
         "(b * (m - 1) + y)",
     ),
+    "digits": race(
+        "__global__ void k(int* g, int a, int b, int c) {\n"
+        "  const int i = blockIdx.x * blockDim.x + threadIdx.x, rest = i % (b * c);\n"
+        "  if (i < a * b * c) g[@] = i;\n"
+        "}\n",
+        "(i / c % b * c + rest % c) * a + i / b / c",
+        "(i / c % b * c + rest % c) * b + i / b / c",
+        "(i / b % b * c + rest % c) * a + i / b / c",
+        "(rest / c * c + rest % b) * a + i / (b * c)",
+        "(rest / c * c + rest % c) * a + i / (b * c) % c",
+    ),
+    "divisor": race(
+        kernel("for (int i = 0; i < in[0]; ++i) if (n > 0) v += m / n; if (n >= 0) g[t * n @] = v;"),
+        "+ t",
+        "",
+    ),
+    "bitonic": race(
+        kernel(
+            "for (int size = 2; size <= 128; size *= 2) for (int d = @; d > 0; d /= 2) { "
+            "__syncthreads(); int i = 2 * t - (t & (d - 1)); s[i] += s[i + d]; }"
+        ),
+        "size / 2",
+        "size / 2 + 1",
+        "size - 1",
+    ),
+    "assumed-block": race(
+        "__global__ void k(int* g, int n) { __builtin_assume(n @ blockDim.x); "
+        "g[blockIdx.x * n + threadIdx.x] = 1; }",
+        "==",
+        "<=",
+    ),
+    "chosen-function": race(
+        kernel(
+            "auto put = n == 1 ? own : n == 2 ? @ : nullptr; if (n == 1 || n == 2) put(g, t);",
+            before=CALLEES,
+        ),
+        "mirrored",
+        "shared",
+    ),
+    "promised-function": race(
+        CALLEES + "__global__ void k(int* g, void (*put)(int*, int)) { assert(put == own || put == @); "
+        "put(g, threadIdx.x); }\nvoid run(int* g, void (*put)(int*, int)) { k<<<1, 64>>>(g, put); }\n",
+        "mirrored",
+        "shared",
+    ),
     "same-read": race(
         kernel("s[t] = in[t]; __syncthreads(); if (s[t] == 0) { @ if (s[0] != 0) s[t] = 1; }"),
         "",
@@ -193,6 +245,85 @@ TWINS = {
         'asm volatile("st.shared.b32 [%0], %1;" :: "r"(at + t * @), "r"(n));',
         "8",
         "12",
+    ),
+    "shifted-out": race(
+        kernel("for (unsigned bit = 1; bit != 0; bit <<= 1) v += in[t] & bit; g[@] = v;"), "t", "0"
+    ),
+    "skipped-barrier": race(
+        kernel(
+            "for (int i = 1;; ++i) { for (int j = 0; j < n; ++j) if (@ == j && i < 3) goto next; "
+            "__syncthreads(); if (i > 5) break; next:; }"
+        ),
+        "m",
+        "t",
+    ),
+    "upper-half": race(kernel("g[unsigned(t * @ + n)] = v;"), "0x10000ull", "0x100000000ull"),
+    "cleared-struct": race(
+        kernel(
+            "struct { int kept[200], rank; } own; own.rank = t; own.kept[t] = 1; @ g[own.rank] = own.kept[t];"
+        ),
+        "",
+        "if (n > 3) memset(&own, 0, sizeof own);",
+    ),
+    "variable-passed": race(
+        "__device__ int table[64];\n__global__ void k(int* g) { g[threadIdx.x] = table[63 - threadIdx.x]; }\n"
+        "void run() { int* g; @; k<<<1, 64>>>(g); }\n",
+        "cudaMalloc(&g, 256)",
+        "cudaGetSymbolAddress((void**)&g, table)",
+    ),
+    "unread-axis": race(
+        "__global__ void k(int* g) { g[blockIdx.x * 64 + threadIdx.x] = 1; }\n"
+        "void run(int* g, dim3 grid, int rows) { k<<<@, 64>>>(g); }\n",
+        "grid",
+        "dim3(4, rows)",
+    ),
+    "unfollowed": race(
+        kernel(
+            "g[t] = v; @",
+            before="__device__ int seen; __device__ void elsewhere(int);\n"
+            "__device__ int down(int d) { return d > 0 ? down(d - 1) : seen = threadIdx.x; }",
+        ),
+        "",
+        "elsewhere(t);",
+        "v = down(9);",
+        "surf2Dwrite(v, cudaSurfaceObject_t(n), 0, 0);",
+        'if (in[t] == 77) { g[99] = v; asm volatile("exit;"); }',
+        "if (__isShared(n > 0 ? s : g)) g[99] = v;",
+    ),
+    "ptx": race(
+        kernel("@ if (v < 0 && in[0] == 77) g[0] = t;"),
+        'asm("ld.global.u8 %0, [%1];" : "=r"(v) : "l"(in));',
+        'asm("ld.global.s8 %0, [%1];" : "=r"(v) : "l"(in));',
+        'asm("add.cc.u32 %0, %1, 1; addc.u32 %0, %2, 0;" : "=r"(v) : "r"(in[t]), "r"(n)); '
+        "if (v) __syncthreads(); v = 0;",
+    ),
+    "top-bit": overrun("if (int(@ << t) < 0 && n == 77) s[64];", "1u >> 1", "1u"),
+    "bytes": overrun("int c = (n & 255) | (n >> 8 & @) << 24; if (c < 64) s[c];", "127", "255"),
+    "tested-sign": overrun("if (n @ 0 && n > -64 && n < 64) s[n * t / 32];", ">=", "<"),
+    "upper-bits": overrun("s[unsigned(n) >> @];", "26", "25"),
+    "union": overrun(
+        "union { struct { int a[2]; long at; } p; int w[4]; } u; u.p.at = 0; u.w[t & 3] = 99; s[u.p.at & @];",
+        "63",
+        "127",
+    ),
+    "constant-offset": overrun(
+        "float a[4] = {1, 2, 3, 4}; struct { float v[4]; } w{}; "
+        "static const int table[4] = {1, 2, 3, 4}; @ s[t] = a[0];",
+        "a[0] = a[3] + w.v[3] + table[3];",
+        "a[0] = w.v[4];",
+        "a[0] = table[4];",
+        "a[0] = ((float2*)(a + 3))->y;",
+        "*(float4*)(a + 2) = {};",
+        "memset(a, 0, 32);",
+        "[&](int i) { a[i] = t; }(4);",
+    ),
+    "overwritten-size": Twin(
+        "out-of-bounds",
+        "__global__ void k(int* a, int* b) {\n"
+        "  __shared__ volatile int s[64]; if (*b >> 6 == 0) { *a = 99; s[*b]; } }\n"
+        "void run() { int *a, *b; cudaMalloc(&a, 4); cudaMalloc(&b, 4); k<<<1, 1>>>(a, @); }\n",
+        "b",
+        ("a",),
     ),
     "bit-count": overrun("s[@ * __popc(n)];", "1", "2"),
     "wide-mask": overrun("if (n >= 0 && n < @) s[s[t] & n];", "64", "65"),

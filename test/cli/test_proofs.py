@@ -3,8 +3,9 @@
 import os
 import re
 
+from cli.proof_host_twins import HOST_TWINS
 from cli.proof_oracle import Kernel
-from cli.proof_twins import PASSES, TWINS
+from cli.proof_twins import CALLEES, PASSES, TWINS
 from harness import ProjectTest
 
 PER_FILE = 50
@@ -87,20 +88,40 @@ class ProofsTest(ProjectTest):
         )
         self.assertEqual(self.verdicts(REDUCTION.replace("[256]", "[255]"))[1], "refuted")
 
-    def test_each_rule_proves_the_right_twin_and_not_the_faulty_one(self):
-        for name, twin in TWINS.items():
+    def check_twins(self, twins):
+        for name, twin in twins.items():
             for side, text in enumerate((twin.right, *twin.faulty)):
                 self.write(f"{name}/{side}/k.cu", twin.source.replace("@", text))
         kernels = self.lint_json("--prove", "--select=data-race", ".").kernels
-        self.assertEqual(len(kernels), sum(1 + len(twin.faulty) for twin in TWINS.values()))
+        self.assertEqual(len(kernels), sum(1 + len(twin.faulty) for twin in twins.values()))
         for kernel in kernels:
             name, side, _ = kernel["file"].split("/")
             with self.subTest(name=name, side=side, proofs=kernel["proofs"]):
                 self.assertEqual(kernel["status"], "analyzed")
                 if side == "0":
-                    self.assertEqual(kernel["proofs"][TWINS[name].check], "proved")
+                    self.assertEqual(kernel["proofs"][twins[name].check], "proved")
                 else:
-                    self.assertFalse(solver_proves(kernel["proofs"], TWINS[name].check))
+                    self.assertFalse(solver_proves(kernel["proofs"], twins[name].check))
+
+    def test_each_rule_proves_the_right_twin_and_not_the_faulty_one(self):
+        self.check_twins(TWINS)
+
+    def test_a_proof_covers_all_that_the_host_may_launch(self):
+        self.check_twins(HOST_TWINS)
+
+    def test_a_launch_that_one_file_loses_is_not_proved_by_another(self):
+        self.write(
+            "k.cuh",
+            "static __global__ void k(int n) { __shared__ volatile int s[64]; s[n == 777 ? 64 : 0]; }",
+        )
+        self.write("a.cu", '#include "k.cuh"\nvoid a() { k<<<1, 1>>>(0); }\n')
+        self.assertEqual(self.lint_json("--prove", ".").kernels[0]["proofs"]["out-of-bounds"], "proved")
+        self.write(
+            "b.cu",
+            '#include <algorithm>\n#include "k.cuh"\n'
+            "void b(int* n) { std::for_each(n, n + 2, [](int each) { k<<<1, 1>>>(each); }); }\n",
+        )
+        self.assertNotEqual(self.lint_json("--prove", ".").kernels[0]["proofs"]["out-of-bounds"], "proved")
 
     def test_an_access_is_proved_in_bounds_beside_what_hinders_the_kernel(self):
         source = (
@@ -155,6 +176,21 @@ class ProofsTest(ProjectTest):
         asserted = "#include <cassert>\n" + PITCHED.replace("  if (row", "  assert(ld >= cols);\n  if (row")
         self.assertEqual(self.verdicts(asserted)[0], "proved")
 
+    def test_no_assertion_is_named_that_only_keeps_the_access_from_happening(self):
+        source = (
+            "__global__ void k(int* v, int start, int end) { for (int i = start; i < end; ++i) v[i] = 1; }"
+        )
+        self.assertFalse(self.proofs(source)["reasons"]["data-race"].get("assert"))
+
+    def test_a_length_of_four_sizes_is_inferred(self):
+        source = (
+            "__global__ void k(float* v, int n, int c, int h, int w) {\n"
+            "  const int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+            "  if (i < n * c * h * w) v[i % w * (n * c * h) + i / w] = 0;\n"
+            "}\n"
+        )
+        self.assertIn("'v' has at least n * c * h * w elements", self.proofs(source)["assumptions"])
+
     def test_a_guessed_block_proves_nothing_and_a_stated_one_is_listed(self):
         self.assertEqual(self.proofs(STAGED)["proved_array_accesses"], 0)
         stated = self.proofs(STAGED, "--block=64")
@@ -180,6 +216,10 @@ class ProofsTest(ProjectTest):
 
     def test_a_kernel_that_was_examined_in_part_is_not_proved(self):
         source = "__device__ void elsewhere(float*);\n__global__ void k(float* v) { elsewhere(v); }\n"
+        self.assertEqual(self.verdicts(source), ("unknown", "unknown"))
+        source = (
+            CALLEES + "__global__ void k(int* g, void (*put)(int*, int)) { if (put != shared) put(g, 0); }"
+        )
         self.assertEqual(self.verdicts(source), ("unknown", "unknown"))
 
     def test_the_summary_and_the_report_show_it(self):

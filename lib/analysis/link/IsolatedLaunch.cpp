@@ -65,10 +65,10 @@ uint64_t fingerprintOf(const IsolatedLaunch& isolated) {
   for (const auto [id, symbol] : llvm::enumerate(isolated.symbols)) {
     hasher.addText(symbol.name);
     hasher.add(symbol.bits, symbol.origin, symbol.usual.has_value(), symbol.usual.value_or(0), symbol.isWide,
-               isolated.blockCounts.contains(id), isolated.boundedOutOfSight.contains(id));
+               symbol.isComputed, isolated.blockCounts.contains(id), isolated.boundedOutOfSight.contains(id));
   }
   for (const Buffer& buffer : isolated.buffers) {
-    hasher.add(buffer.kind);
+    hasher.add(buffer.kind, buffer.isGlobalVariable);
     hasher.addTerms(buffer.bytes);
   }
   hasher.addSize(isolated.hint.block);

@@ -191,7 +191,9 @@ LaunchLinker::Linked LaunchLinker::isolate(const Launch& given, llvm::ArrayRef<S
     if (!llvm::is_contained(linked.buffers, *buffer)) {
       linked.buffers.push_back(*buffer);
       isolated.buffers.push_back(
-          {.kind = host_.buffers[*buffer].kind, .bytes = host_.buffers[*buffer].bytes});
+          {.kind = host_.buffers[*buffer].kind,
+           .bytes = host_.buffers[*buffer].bytes,
+           .isGlobalVariable = host_.isStrict && host_.buffers[*buffer].isGlobalVariable});
     }
     buffer = llvm::find(linked.buffers, *buffer) - linked.buffers.begin();
   };

@@ -1,10 +1,27 @@
 #include "analysis/prove/Moment.h"
 #include "analysis/prove/Obligations.h"
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace cudalint {
 namespace {
 
 constexpr size_t kMostSizes = 4;
+
+/// The fewest factors first. A square matrix has one size twice.
+std::vector<llvm::SmallVector<unsigned>> productsOf(llvm::ArrayRef<unsigned> sizes) {
+  std::vector<llvm::SmallVector<unsigned>> products(1);
+  for (const unsigned size : sizes)
+    for (llvm::SmallVector<unsigned> product : std::vector(products)) {
+      product.push_back(size);
+      products.push_back(std::move(product));
+    }
+  std::ranges::stable_sort(products, {}, [](llvm::ArrayRef<unsigned> product) { return product.size(); });
+  for (const unsigned size : sizes)
+    products.push_back({size, size});
+  return products;
+}
 
 class BoundsProver {
 public:
@@ -60,30 +77,29 @@ private:
     }
     llvm::SmallVector<unsigned> sizes;
     for (const auto [index, role] : llvm::enumerate(facts_.slotRoles))
-      if (role > SlotRole::Flag && limits.hasSlot(index) && sizes.size() < kMostSizes) sizes.push_back(index);
-    auto subsets = llvm::to_vector(llvm::seq(1U << sizes.size()));
-    llvm::stable_sort(subsets, [](unsigned a, unsigned b) { return std::popcount(a) < std::popcount(b); });
-    // A square matrix has one size twice.
-    for (const unsigned power : {1, 2}) {
-      for (const unsigned subset : subsets) {
-        if (power == 2 && std::popcount(subset) != 1) continue;
-        Number bytes = Integers::constant(facts_.lowered.slots[pointer].elementBytes);
-        std::string text;
-        for (const auto [bit, size] : llvm::enumerate(sizes)) {
-          for (unsigned times = 0; times < power * (subset >> bit & 1); ++times) {
-            bytes = integers_.multiply(bytes, launch_.slots[size]);
-            text += (text.empty() ? "" : " * ") + facts_.lowered.slots[size].name;
-          }
-        }
-        if (!llvm::all_of(accesses,
-                          [&](AccessId id) { return staysWithin(id, launch_.slots[pointer], bytes); }))
-          continue;
-        launch_.assumptions.insert("'" + facts_.lowered.slots[pointer].name + "' has at least " +
-                                   (text.empty() ? "one element" : text + " elements"));
-        return true;
-      }
+      if (role > SlotRole::Flag && facts_.lowered.slots[index].kind == Slot::Kind::Integer &&
+          limits.hasSlot(index) && sizes.size() < kMostSizes)
+        sizes.push_back(index);
+    const auto fits = [&](llvm::ArrayRef<unsigned> factors) { return isLength(factors, pointer, accesses); };
+    // Most guesses are wrong, and a wrong one is what takes the solver longest.
+    if (const llvm::SaveAndRestore quickly(launch_.isThorough, false); llvm::any_of(productsOf(sizes), fits))
+      return true;
+    return fits(sizes);
+  }
+
+  bool isLength(llvm::ArrayRef<unsigned> factors, unsigned pointer, llvm::ArrayRef<AccessId> accesses) {
+    const std::vector<Slot>& slots = facts_.lowered.slots;
+    Number bytes = Integers::constant(slots[pointer].elementBytes);
+    llvm::SmallVector<llvm::StringRef> names;
+    for (const unsigned factor : factors) {
+      bytes = integers_.multiply(bytes, launch_.slots[factor]);
+      names.push_back(slots[factor].name);
     }
-    return false;
+    if (!llvm::all_of(accesses, [&](AccessId id) { return staysWithin(id, launch_.slots[pointer], bytes); }))
+      return false;
+    launch_.assumptions.insert("'" + slots[pointer].name + "' has at least " +
+                               (names.empty() ? "one element" : llvm::join(names, " * ") + " elements"));
+    return true;
   }
 
   ProofLaunch& launch_;

@@ -74,13 +74,16 @@ private:
 
   Verdicts decideUnder(llvm::ArrayRef<IsolatedLaunch> launches, Agenda agenda, bool isLastTry) {
     Verdicts verdicts;
-    if (launches.size() > kMostLaunches) {
-      verdicts.races = verdicts.bounds = {"it has too many different launches"};
+    const auto giveUp = [&](const std::string& reason) {
+      verdicts.races = verdicts.bounds = {reason};
       verdicts.unbounded.insert(agenda.arrayAccesses.begin(), agenda.arrayAccesses.end());
       return verdicts;
-    }
+    };
+    if (launches.size() > kMostLaunches) return giveUp("it has too many different launches");
     for (const IsolatedLaunch& given : launches) {
       ProofLaunch launch(kernel_, given);
+      if (const Slot* slot = launch.overwrittenSlot())
+        return giveUp("it may write '" + slot->name + "' through another pointer");
       if (agenda.races) verdicts.races = decideRaces(launch, isLastTry);
       agenda.races &= !verdicts.races;
       decideBounds(launch, agenda, isLastTry, verdicts);

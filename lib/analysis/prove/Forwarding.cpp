@@ -10,6 +10,8 @@ namespace {
 /// Whether that byte of a value of the type belongs to an array.
 bool liesInArray(llvm::Type* type, uint64_t offset, const llvm::DataLayout& layout) {
   auto* record = llvm::dyn_cast<llvm::StructType>(type);
+  // A union's type is that of one member, and another may be an array.
+  if (record && record->hasName() && record->getName().starts_with("union.")) return true;
   if (!record || offset >= layout.getTypeAllocSize(record)) return record || type->isArrayTy();
   const llvm::StructLayout& members = *layout.getStructLayout(record);
   const unsigned member = members.getElementContainingOffset(offset);
@@ -55,7 +57,8 @@ const llvm::Value* soleValueOf(const llvm::LoadInst& load, const Structure& stru
     if (base != variable) {
       // An index of its own must start from an array, or it may walk over the members.
       const auto& indexed = llvm::cast<llvm::GEPOperator>(*base);
-      if (llvm::GetPointerBaseWithConstantOffset(indexed.getPointerOperand(), offset, layout) != variable ||
+      if (store->getMetadata(kBulkTag) ||
+          llvm::GetPointerBaseWithConstantOffset(indexed.getPointerOperand(), offset, layout) != variable ||
           offset < 0 || !liesInArray(variable->getAllocatedType(), offset, layout))
         return nullptr;
     } else if (offset < start + bytesOf(load) && start < offset + bytesOf(*store->getValueOperand())) {

@@ -1,5 +1,7 @@
 #include "analysis/prove/MissingCondition.h"
 
+#include "analysis/prove/Moment.h"
+
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalint {
@@ -40,6 +42,17 @@ std::vector<Condition> likelyConditionsFor(llvm::ArrayRef<SiteId> sites, ProofLa
   return conditions;
 }
 
+/// Nobody would assert that an access never happens.
+bool rulesOutAny(llvm::ArrayRef<SiteId> sites, ProofLaunch& launch) {
+  const AnyThread thread(launch, 0, 0);
+  Moments moments(launch, thread);
+  return launch.isImpossible({}) || llvm::any_of(sites, [&](SiteId site) {
+           if (!site.isAccess) return false;
+           const llvm::Instruction& access = *launch.kernel.facts.accesses[site.index].instruction;
+           return launch.isImpossible(moments.at(access.getParent()).executes(access));
+         });
+}
+
 } // namespace
 
 std::string findMissingCondition(ProofLaunch& launch, const Failure& failure,
@@ -48,9 +61,8 @@ std::string findMissingCondition(ProofLaunch& launch, const Failure& failure,
   // Most of these guesses are wrong, and a wrong one is what takes the solver longest.
   const llvm::SaveAndRestore quickly(launch.isThorough, false);
   for (const Condition& condition : likelyConditionsFor(failure.sites, launch)) {
-    if (launch.isImpossible(condition.claim)) continue;
     const llvm::SaveAndRestore facts(launch.facts, launch.integers.both(launch.facts, condition.claim));
-    if (isProved()) return condition.text;
+    if (!rulesOutAny(failure.sites, launch) && isProved()) return condition.text;
   }
   return "";
 }

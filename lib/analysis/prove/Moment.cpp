@@ -185,8 +185,8 @@ Claim Moment::followsItsDominator(const llvm::BasicBlock* block) {
                       return turn.first->contains(dominator) && !turn.first->contains(block);
                     }) ||
        llvm::any_of(block->phis(), [](const llvm::PHINode& phi) { return phi.getType()->isIntOrPtrTy(); }));
-  const bool isSure = structure.rejoinOf(dominator) == block && !tellsExit &&
-                      (leavesLoop || !around || launch_.staysInTurn(dominator, block));
+  const bool isSure =
+      structure.rejoinOf(dominator) == block && !tellsExit && launch_.staysInTurn(dominator, block);
   Claim any{isSure ? Claim::kTrue : Claim::kFalse};
   for (const llvm::BasicBlock* source : llvm::predecessors(block))
     if (!isSure && !structure.dominators().dominates(block, source))
@@ -228,6 +228,10 @@ Claim Moment::executes(const Instruction& instruction) {
     all = integers.both(all, integers.either(integers.negation(reaches(assertion->getParent())),
                                              launch_.words.truthOf(valueOf(assertion->getOperand(0)))));
   }
+  for (const Instruction* division : launch_.divisions)
+    if (structure.dominators().dominates(division, &instruction))
+      all =
+          integers.both(all, integers.negation(integers.equal(valueOf(division->getOperand(1)), number(0))));
   return all;
 }
 

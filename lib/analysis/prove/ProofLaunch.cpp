@@ -3,6 +3,8 @@
 #include "analysis/facts/Variables.h"
 #include "analysis/prove/Addresses.h"
 #include "analysis/prove/Forwarding.h"
+#include "analysis/prove/Moment.h"
+#include "analysis/symbolic/IrTerms.h"
 #include "gpu/Limits.h"
 
 #include <llvm/ADT/StableHashing.h>
@@ -30,6 +32,30 @@ IsolatedLaunch withOpenLaunch(IsolatedLaunch given) {
   return given;
 }
 
+/// Code that asks whether a number is negative, or takes its upper bits, expects that it may be.
+SymbolSet symbolsTestedForSign(const KernelFacts& facts, const LaunchCase& launchCase) {
+  SymbolSet tested;
+  const auto note = [&](const Term& test) {
+    if (test.op() == TermOp::LShr && test.operands()[1].value() >= test.bits() / 2)
+      test.operands()[0].collectSymbols(tested);
+    if (test.op() != TermOp::SLess && test.op() != TermOp::Equal) return;
+    for (const unsigned side : {0, 1}) {
+      const Term number = test.operands()[side].core();
+      const int64_t limit = test.op() == TermOp::SLess && side == 0 ? 1 : 0;
+      if (number.op() == TermOp::Symbol && test.operands()[1 - side].signedValue().value_or(limit) < limit)
+        tested.insert(number.symbolId());
+    }
+  };
+  for (const Term& fact : launchCase.launch.facts)
+    fact.forEachPart(note);
+  IrTerms terms(facts, launchCase.launch, launchCase.slotTerms);
+  for (const llvm::Instruction& instruction : llvm::instructions(facts.structure.function()))
+    if ((llvm::isa<llvm::ICmpInst>(instruction) || instruction.isShift()) &&
+        primitiveOf(*instruction.getOperand(0)) == Primitive::Parameter)
+      terms.of(&instruction).forEachPart(note);
+  return tested;
+}
+
 } // namespace
 
 bool Target::mayOverlap(const Target& other) const {
@@ -38,8 +64,11 @@ bool Target::mayOverlap(const Target& other) const {
 }
 
 ProofLaunch::ProofLaunch(const PreparedKernel& prepared, const IsolatedLaunch& given)
-    : kernel(prepared), isolated_(withOpenLaunch(given)), case_(prepared.facts, isolated_, !given.launch) {
-  assumptions.insert("no sum or product of 32 or 64 bits wraps, and nothing is divided by zero");
+    : kernel(prepared), isolated_(withOpenLaunch(given)), case_(prepared.facts, isolated_, !given.launch),
+      mayBeNegative_(symbolsTestedForSign(prepared.facts, case_)) {
+  assumptions.insert(
+      "no sum, product or shift of 32 or 64 bits wraps as a signed integer, nor does a cast to 32 bits");
+  assumptions.insert("nothing is divided by zero, and no variable is read before it is set");
   bindShape(given);
   bindSlots();
   // The kernel's own assertions are the threads' to add.
@@ -53,13 +82,19 @@ ProofLaunch::ProofLaunch(const PreparedKernel& prepared, const IsolatedLaunch& g
     if (primitiveOf(instruction) == Primitive::Clobber)
       writers_.emplace_back(&instruction, &targetOf(instruction.getOperand(0)));
   }
-  if (!assertions.empty()) assumptions.insert("the kernel's assertions hold");
+  for (const llvm::Instruction& instruction : llvm::instructions(kernel.facts.structure.function()))
+    if (instruction.isIntDivRem() && !instruction.getMetadata(kHoistedTag) && isWord(instruction) &&
+        !llvm::isa<llvm::Constant>(instruction.getOperand(1)) &&
+        uniformity.of(instruction.getOperand(1)) == Sharers::Grid)
+      divisions.push_back(&instruction);
+  if (!assertions.empty()) assumptions.insert("the kernel's assertions hold, and it never traps");
   llvm::SmallVector<std::string> sizes;
   for (const auto& [id, role] : case_.roles)
     if (isTakenForSize(id) && role != SymbolRole::BlockShape && !case_.symbols[id].name.empty() &&
         !llvm::is_contained(sizes, case_.symbols[id].name))
       sizes.push_back(case_.symbols[id].name);
-  if (!sizes.empty()) assumptions.insert("these are not negative: " + llvm::join(sizes, ", "));
+  if (!sizes.empty())
+    assumptions.insert("as signed integers, these are not negative: " + llvm::join(sizes, ", "));
 }
 
 void ProofLaunch::bindShape(const IsolatedLaunch& given) {
@@ -68,10 +103,11 @@ void ProofLaunch::bindShape(const IsolatedLaunch& given) {
   const auto bind = [&](Unknown kind, unsigned axis, const Term& term, std::optional<Dim3> hint,
                         unsigned readAxes, uint64_t most) {
     if (!given.launch && hint) return Integers::constant(static_cast<int64_t>((*hint)[axis]));
+    // Of a `dim3` that comes from out of sight, no more is known than of a launch that does.
     const bool isOpen =
         !given.launch ||
-        (term.core().op() == TermOp::Symbol &&
-         case_.symbols[term.core().symbolId()].origin != SymbolOrigin::Input && !given.isGeneral);
+        (term.core().op() == TermOp::Symbol && !given.isGeneral &&
+         case_.symbols[term.core().symbolId()].name.ends_with(std::string(".") + axisName(axis)));
     if (isOpen && (readAxes >> axis & 1) == 0 && (axis != 0 || readAxes != 0)) {
       assumptions.insert("the launch has size 1 along each axis whose index the kernel does not read");
       return Integers::constant(1);
@@ -97,8 +133,9 @@ void ProofLaunch::bindShape(const IsolatedLaunch& given) {
   if (given.launch)
     assumptions.insert(
         given.standsForUnseen
-            ? "launches that a long loop of the host hides have size 1 along y and z where those in sight do"
+            ? "launches that could not be followed have size 1 along y and z where those in sight do"
             : "the launches in sight are the only ones");
+  if (given.launch) assumptions.insert("the host's calls of CUDA succeed");
   if (!given.launch && given.hint.block) assumptions.insert("the block is " + given.hint.block->str());
   if (!given.launch && given.hint.grid) assumptions.insert("the grid is " + given.hint.grid->str());
 }
@@ -110,6 +147,7 @@ void ProofLaunch::bindSlots() {
     const bool isPointer = slot.kind == Slot::Kind::Pointer;
     const bool isPlaced = pointer && pointer->buffer;
     const bool isAllocated = isPlaced && isolated_.buffers[*pointer->buffer].kind != BufferKind::Unknown;
+    if (isPointer) assumptions.insert("no pointer that is used is null or freed");
     strangers += isPointer && !isAllocated ? 1 : 0;
     if (isPointer)
       slots.push_back(isPlaced ? numberOf(pointer->offset) : Integers::constant(0));
@@ -124,14 +162,16 @@ void ProofLaunch::bindSlots() {
                          ? Claim()
                          : words.truthOf(integers.unknown(keyOf(Unknown::IsNull, index), {}, {0, 1})));
   }
-  if (strangers != 0 && llvm::count(llvm::map_range(kernel.facts.lowered.slots, std::mem_fn(&Slot::kind)),
-                                    Slot::Kind::Pointer) > 1)
-    assumptions.insert("pointer arguments do not overlap, unless the host shows that they do");
+  if (strangers != 0)
+    assumptions.insert(
+        "pointer arguments overlap neither each other nor variables, unless the host shows it");
 }
 
 bool ProofLaunch::isTakenForSize(SymbolId symbol) const {
   const auto role = case_.roles.find(symbol);
-  return role != case_.roles.end() && role->second > SymbolRole::Flag && !isolated_.isGeneral;
+  return role != case_.roles.end() && role->second > SymbolRole::Flag && !isolated_.isGeneral &&
+         case_.symbols[symbol].bits >= 32 && !case_.symbols[symbol].isComputed &&
+         !mayBeNegative_.contains(symbol);
 }
 
 Number ProofLaunch::numberOfSymbol(const Term& symbol) {
@@ -180,6 +220,10 @@ Target ProofLaunch::targetBehind(const llvm::LoadInst& load) {
   if (!load.isSimple() ||
       (primitiveOf(*base) != Primitive::Parameter && !llvm::isa<llvm::GlobalVariable>(base)))
     return {};
+  // Its initial value may point into another variable.
+  if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(base);
+      variable && variable->hasInitializer() && variable->getInitializer()->needsRelocation())
+    return {};
   const Target& holder = targetOf(base);
   const std::optional<int64_t> start = holder.slot ? slots[*holder.slot].constant() : 0;
   const auto writesHolder = [&](const auto& access) {
@@ -191,11 +235,25 @@ Target ProofLaunch::targetBehind(const llvm::LoadInst& load) {
   if (!start || holder.space == MemorySpace::Shared ||
       llvm::any_of(llvm::zip(kernel.described.accesses, kernel.facts.accesses), writesHolder))
     return {};
-  assumptions.insert(
-      "pointers that are loaded from different places overlap neither each other nor the arguments");
+  assumptions.insert("pointers that are loaded from different places overlap neither each other, nor the "
+                     "arguments, nor variables");
   return {.objects = {&*places_.emplace(idOf(holder.objects.front()), *start + offset).first},
           .name = "a pointer in " + holder.name,
           .mayBeNull = true};
+}
+
+Target ProofLaunch::targetOfSlot(unsigned slot) {
+  const Slot& pointer = kernel.facts.lowered.slots[slot];
+  Target target{.objects = {&pointer}, .name = pointer.name, .slot = slot};
+  const std::optional<BufferPointer>& given = case_.slotPointers[slot];
+  if (!given || !given->buffer) return target;
+  const Buffer& buffer = isolated_.buffers[*given->buffer];
+  target.objects = {&buffer};
+  if (buffer.bytes) target.bytes = numberOf(buffer.bytes);
+  if (buffer.isGlobalVariable)
+    for (const llvm::GlobalVariable& variable : kernel.facts.structure.function().getParent()->globals())
+      if (spaceOf(variable) != MemorySpace::Shared) target.objects.push_back(&variable);
+  return target;
 }
 
 Target ProofLaunch::targetOfObject(const llvm::Value& object) {
@@ -205,19 +263,8 @@ Target ProofLaunch::targetOfObject(const llvm::Value& object) {
     const Target& target = targetOf(rebuilt->base);
     return target.space == MemorySpace::Shared ? target : Target();
   }
+  if (primitiveOf(object) == Primitive::Parameter) return targetOfSlot(selectorOf(object));
   Target target{.objects = {&object}, .space = spaceOf(object)};
-  if (primitiveOf(object) == Primitive::Parameter) {
-    target.slot = selectorOf(object);
-    target.name = kernel.facts.lowered.slots[*target.slot].name;
-    target.objects = {&kernel.facts.lowered.slots[*target.slot]};
-    if (const std::optional<BufferPointer>& given = case_.slotPointers[*target.slot];
-        given && given->buffer) {
-      const Buffer& buffer = isolated_.buffers[*given->buffer];
-      target.objects = {&buffer};
-      if (buffer.bytes) target.bytes = numberOf(buffer.bytes);
-    }
-    return target;
-  }
   if (!llvm::isa<llvm::GlobalVariable, llvm::AllocaInst>(object)) return {};
   const Array array = describeVariable(object, kernel.facts.structure.function().getDataLayout());
   target.name = array.name;
@@ -265,8 +312,26 @@ bool ProofLaunch::isWritten(const Target& target) const {
   return llvm::any_of(writers_, [&](const auto& writer) { return target.mayOverlap(*writer.second); });
 }
 
+const Slot* ProofLaunch::overwrittenSlot() {
+  const llvm::Module& module = *kernel.facts.structure.function().getParent();
+  for (const Slot& slot : kernel.facts.lowered.slots) {
+    if (!slot.source) continue;
+    const Target holder = slot.source->pointer ? targetOfSlot(*slot.source->pointer)
+                                               : targetOf(module.getNamedValue(slot.source->variable));
+    if (llvm::any_of(llvm::make_second_range(writers_), [&](const Target* written) {
+          return !written->objects.empty() && holder.mayOverlap(*written);
+        }))
+      return &slot;
+  }
+  return nullptr;
+}
+
 bool ProofLaunch::staysInTurn(const llvm::BasicBlock* from, const llvm::BasicBlock* to) const {
-  const llvm::BasicBlock* header = kernel.facts.structure.loops().getLoopFor(from)->getHeader();
+  const llvm::Loop* loop = kernel.facts.structure.loops().getLoopFor(from);
+  while (loop && !loop->contains(to))
+    loop = loop->getParentLoop();
+  if (!loop) return true;
+  const llvm::BasicBlock* header = loop->getHeader();
   llvm::SetVector<const llvm::BasicBlock*> ahead(llvm::from_range, llvm::successors(from));
   for (size_t next = 0; next < ahead.size(); ++next)
     if (ahead[next] != to && ahead[next] != header) ahead.insert_range(llvm::successors(ahead[next]));

@@ -39,6 +39,8 @@ public:
   /// The instructions that may write any of it.
   llvm::SmallVector<const llvm::Instruction*> writersOf(const Target& target) const;
   bool isWritten(const Target& target) const;
+  /// One that is loaded, and was taken for fixed, though this launch lets the kernel write it; or null.
+  const Slot* overwrittenSlot();
   /// Whether each way from a block to its post-dominator keeps to one turn of the loop around both.
   bool staysInTurn(const llvm::BasicBlock* from, const llvm::BasicBlock* to) const;
   /// Numbers things in the order in which they are met, so that questions are the same in each run.
@@ -64,6 +66,8 @@ public:
   /// What the host and the GPU guarantee.
   Claim facts;
   std::vector<const llvm::Instruction*> assertions;
+  /// Those by a value that all threads share, which is not zero once they have run.
+  std::vector<const llvm::Instruction*> divisions;
   Assumptions assumptions;
   /// Without it, questions get only a quick try.
   bool isThorough = true;
@@ -72,6 +76,7 @@ private:
   Number numberOf(const Term& term);
   bool isTakenForSize(SymbolId symbol) const;
   Number numberOfSymbol(const Term& symbol);
+  Target targetOfSlot(unsigned slot);
   Target targetOfObject(const llvm::Value& object);
   Target targetBehind(const llvm::LoadInst& load);
   void bindShape(const IsolatedLaunch& given);
@@ -80,6 +85,7 @@ private:
   uint64_t workLimit_ = 0;
   const IsolatedLaunch isolated_;
   LaunchCase case_;
+  const SymbolSet mayBeNegative_;
   llvm::DenseMap<const void*, std::pair<Term, Number>> terms_;
   std::map<const llvm::Value*, Target> targets_;
   /// Where pointers are loaded from: an object's number, and an offset.

@@ -39,6 +39,7 @@ void noteObstacles(const PreparedKernel& kernel, Proofs& proofs) {
   };
   if (kernel.described.status != KernelStatus::Analyzed)
     hinderBoth({ProofStatus::Unknown, "it was examined only in part: " + kernel.described.reason});
+  if (kernel.facts.lowered.blindSpot) hinderBoth({ProofStatus::Unknown, *kernel.facts.lowered.blindSpot});
   if (const llvm::Instruction* branch = irregularBranchIn(kernel.facts.structure))
     hinderBoth(unknownAt("its control flow is irregular", *branch));
   for (const llvm::Instruction& instruction : llvm::instructions(kernel.facts.structure.function())) {
@@ -112,7 +113,8 @@ Proofs prove(const PreparedKernel& kernel, llvm::function_ref<Verdicts(Goals)> v
 
   // The solver needs no run, so other gaps leave what it shows of a single access standing.
   std::optional<Verdicts> verdicts;
-  if (!described.ledger.has(GapKind::Opaque) && !irregularBranchIn(kernel.facts.structure)) {
+  if (!described.ledger.has(GapKind::Opaque) && !kernel.facts.lowered.blindSpot &&
+      !irregularBranchIn(kernel.facts.structure)) {
     verdicts = verdictsFor(
         {proofs.races.status == ProofStatus::Proved, proofs.bounds.status == ProofStatus::Proved});
     noteFailure(verdicts->races, described, proofs.races);

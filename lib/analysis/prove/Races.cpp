@@ -70,7 +70,7 @@ private:
       return false;
     const auto isAtomic = [&](AccessId id, const Access& access) {
       return facts_.accesses[id].strength == Strength::Atomic &&
-             (isOneBlock || access.scope >= MemoryScope::Device);
+             access.scope >= (isOneBlock ? MemoryScope::Block : MemoryScope::Device);
     };
     return !isAtomic(first, a) || !isAtomic(second, b);
   }

@@ -5,6 +5,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace cudalint {
 namespace {
@@ -37,6 +38,12 @@ bool isInvariant(const llvm::Value* value, const llvm::Loop& loop, unsigned dept
           llvm::all_of(
               llvm::cast<Instruction>(value)->operand_values(),
               [&](const llvm::Value* operand) { return isInvariant(operand, loop, depth + 1); }));
+}
+
+bool isTestedAgainstZero(const llvm::Value& value) {
+  using namespace llvm::PatternMatch;
+  return llvm::any_of(value.users(),
+                      [](const llvm::User* user) { return match(user, m_c_ICmp(m_Value(), m_Zero())); });
 }
 
 /// What its instruction alone shows.
@@ -204,17 +211,22 @@ private:
     Words& words = moment_.launch().words;
     const unsigned bits = phi_.getType()->getIntegerBitWidth();
     const bool doubles = shift->op == TermOp::Shl;
+    const bool wraps = doubles && (isTestedAgainstZero(phi_) || isTestedAgainstZero(*nextOf(phi_)));
     if (const std::optional<int64_t> first = start_.constant(); first && (!doubles || *first >= 0)) {
-      // With all its bits shifted out it stays as it is. Doubling stops short of the sign, which would be a
-      // wrap.
+      // With all its bits shifted out it stays as it is. Doubling stops short of the sign, unless the loop
+      // waits for it to wrap.
       const Number by = number(shift->op == TermOp::SDiv ? int64_t{1} << shift->bits : shift->bits);
       const int64_t largest = int64_t{1} << (bits - 1 - std::min(shift->bits, bits - 2));
       llvm::SmallVector<int64_t> values{*first};
-      while (values.size() <= bits && (!doubles || (values.back() > 0 && values.back() < largest)))
+      while (values.size() <= bits && (!doubles || wraps || (values.back() > 0 && values.back() < largest)))
         values.push_back(*words.binary(shift->op, number(values.back()), by, bits).constant());
       return integers_.lookUp(turn_, values);
     }
+    if (wraps) return std::nullopt;
     const Number distance = integers_.multiply(turn_, number(shift->bits));
+    if (const llvm::SmallVector<int64_t> starts = integers_.valuesOf(start_);
+        !doubles && !starts.empty() && llvm::all_of(starts, isPowerOrZero))
+      return halved(distance, *llvm::max_element(starts));
     if (shift->op != TermOp::SDiv) return words.binary(shift->op, start_, distance, bits);
     // A quotient is rounded towards zero.
     const auto shifted = [&](const Number& value) {
@@ -223,6 +235,16 @@ private:
     if (start_.span.lowest >= 0) return shifted(start_);
     return integers_.choose(integers_.less(start_, number(0)),
                             integers_.subtract({}, shifted(integers_.subtract({}, start_))), shifted(start_));
+  }
+
+  /// A stride that starts from the stride of an outer loop is a power of two as well.
+  Number halved(const Number& times, int64_t largest) {
+    const auto widthOf = [](int64_t power) { return llvm::bit_width(static_cast<uint64_t>(power)); };
+    llvm::SmallVector<int64_t> byWidth{0};
+    for (int bit = 0; bit < widthOf(largest); ++bit)
+      byWidth.push_back(int64_t{1} << bit);
+    const Number width = integers_.subtract(integers_.mapped(start_, widthOf), times);
+    return integers_.lookUp(integers_.noLessThan(width, number(0)), byWidth);
   }
 
   /// The phis of the loop that its next value is computed from, itself first; none if memory has a part in

@@ -2,8 +2,6 @@
 
 #include <llvm/ADT/StableHashing.h>
 
-#include <bit>
-
 namespace cudalint {
 namespace {
 
@@ -49,6 +47,8 @@ Number Words::asSigned(const Number& value, unsigned bits) {
 Number Words::wrapped(const Number& exact, unsigned bits) {
   const Bounds range = boundsOf(bits);
   if (exact.span.isWithin(range.lowest, range.highest)) return exact;
+  if (bits > 1 && !integers_.valuesOf(exact).empty())
+    return integers_.mapped(exact, [&](int64_t value) { return llvm::SignExtend64(value, bits); });
   const Number low = integers_.remainder(exact, number(int64_t{1} << bits));
   return bits == 1 ? low : asSigned(low, bits);
 }
@@ -69,6 +69,9 @@ Number Words::bitCount(unsigned kind, const Number& value, unsigned bits) {
 }
 
 Number Words::resized(const Number& value, unsigned from, unsigned to, bool isSigned) {
+  const auto isOfUpperHalf = [](int64_t coefficient) { return !llvm::isInt<33>(coefficient); };
+  if (to == 32 && from > to && llvm::any_of(llvm::make_second_range(value.terms), isOfUpperHalf))
+    return wrapped(value, to);
   if (to <= from) return fitted(value, to);
   if (from == 1) return isSigned ? integers_.multiply(value, number(-1)) : value;
   return isSigned ? value : asUnsigned(value, from);
@@ -112,10 +115,8 @@ Number Words::masked(const Number& value, int64_t mask) {
 std::optional<Number> Words::maskedByTable(const Number& value, const Number& mask) {
   const llvm::SmallVector<int64_t> masks = integers_.valuesOf(mask);
   const auto arePowers = [&](int64_t scale, int64_t shift) {
-    return !masks.empty() && llvm::all_of(masks, [&](int64_t each) {
-      const int64_t power = each * scale + shift;
-      return power == 0 || (power > 0 && std::has_single_bit(static_cast<uint64_t>(power)));
-    });
+    return !masks.empty() &&
+           llvm::all_of(masks, [&](int64_t each) { return isPowerOrZero(each * scale + shift); });
   };
   // Past the last bit, a power is zero and all bits lie below it.
   const auto below = [&](const Number& power) {
@@ -244,12 +245,16 @@ Number Words::binary(TermOp op, const Number& left, const Number& right, unsigne
     return !other.span.isWithin(-room, room);
   };
   const bool isShift = op == TermOp::Shl || op == TermOp::LShr || op == TermOp::AShr;
-  if (isShift && bits == 64 && right.span.lowest > kWidestShift) return anyResultOf(op, left, right, bits);
+  if (isShift && bits == 64 && (right.span.lowest > kWidestShift || right.span.highest == kWidestShift + 1))
+    return anyResultOf(op, left, right, bits);
   switch (op) {
   case TermOp::Add: return fitted(integers_.add(left, right), bits);
   case TermOp::Sub: return fitted(integers_.subtract(left, right), bits);
   case TermOp::Shl: {
     const Number factor = powerOfTwo(right, bits);
+    // A byte or a flag is meant to get to the top bit.
+    if (bits == 32 && left.span.isWithin(0, UINT16_MAX) && right.span.isWithin(0, 31))
+      return wrapped(integers_.multiply(left, factor), bits);
     return isHashFactor(factor, left) ? anyResultOf(op, left, right, bits)
                                       : fitted(integers_.multiply(left, factor), bits);
   }

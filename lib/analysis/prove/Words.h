@@ -5,7 +5,13 @@
 #include "model/terms/Term.h"
 #include "solver/Integers.h"
 
+#include <bit>
+
 namespace cudalint {
+
+inline bool isPowerOrZero(int64_t value) {
+  return value >= 0 && std::popcount(static_cast<uint64_t>(value)) <= 1;
+}
 
 class Words {
 public:

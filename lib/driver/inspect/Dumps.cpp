@@ -44,9 +44,8 @@ void dumpIr(llvm::ArrayRef<LoweredKernel> lowered, Lines& lines) {
   }
 }
 
-void dumpHost(const Unit& unit, Lines& lines) {
+void dumpHost(const HostModel& host, const Unit& unit, Lines& lines) {
   constexpr std::array kOrigins{"input", "parameter", "opaque"};
-  const HostModel& host = unit.host;
   const auto text = [&](const Term& term) { return textOf(term, host.symbols); };
   const auto sizes = [&](llvm::ArrayRef<Term> terms) {
     return llvm::join(llvm::map_range(terms, text), ", ");
@@ -71,6 +70,15 @@ void dumpHost(const Unit& unit, Lines& lines) {
     for (const Term& fact : launch.facts)
       lines.push_back("  fact " + text(fact));
   }
+}
+
+void dumpHosts(const Unit& unit, Lines& lines) {
+  dumpHost(unit.host, unit, lines);
+  const StrictHost& strict = unit.strictHost;
+  if (!strict.model.launches.empty()) lines.emplace_back("for proofs:");
+  dumpHost(strict.model, unit, lines);
+  for (const unsigned kernel : strict.withHiddenLaunches)
+    lines.push_back("hidden launches of " + unit.kernels[kernel].name);
 }
 
 void dumpRuns(Dump what, const Kernel& kernel, Lines& lines) {
@@ -123,7 +131,7 @@ std::vector<std::string> dump(Dump what, const Unit& unit, llvm::ArrayRef<Lowere
   Lines lines;
   switch (what) {
   case Dump::Ir: dumpIr(lowered, lines); break;
-  case Dump::Host: dumpHost(unit, lines); break;
+  case Dump::Host: dumpHosts(unit, lines); break;
   case Dump::Coverage: dumpCoverage(unit, lines); break;
   case Dump::Stats: dumpStats(work, times, lines); break;
   default:

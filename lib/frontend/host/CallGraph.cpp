@@ -28,6 +28,19 @@ bool isLaunch(const clang::CallExpr& call, const LinkedUnits& units) {
           callee->getName().contains("Kernel"));
 }
 
+const clang::FunctionDecl* kernelNamedBy(const clang::Expr& expression) {
+  const auto* function =
+      llvm::dyn_cast_or_null<clang::FunctionDecl>(expression.IgnoreParenCasts()->getReferencedDeclOfCallee());
+  return function && function->hasAttr<clang::CUDAGlobalAttr>() ? function : nullptr;
+}
+
+llvm::SmallVector<const clang::Expr*> kernelOperandsOf(const clang::CallExpr& call,
+                                                       const LinkedUnits& units) {
+  if (llvm::isa<clang::CUDAKernelCallExpr>(call)) return {call.getCallee()};
+  if (!call.getDirectCallee() || !isRuntimeFunction(*call.getDirectCallee(), units)) return {};
+  return llvm::SmallVector<const clang::Expr*>(call.arguments());
+}
+
 CallGraph::CallGraph(const LinkedUnits& units) : units_(units) {
   for (ParsedUnit* unit : units.all())
     for (const clang::FunctionDecl* function : userFunctionsOf(*unit))

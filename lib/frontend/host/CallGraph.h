@@ -16,6 +16,11 @@ bool isLaunch(const clang::CallExpr& call, const LinkedUnits& units);
 /// The function that an expression names or a construction calls, if any.
 const clang::FunctionDecl* functionNamedBy(const clang::Stmt& statement);
 
+const clang::FunctionDecl* kernelNamedBy(const clang::Expr& expression);
+
+/// The operands that may name a kernel without keeping its address: in a launch, or for the runtime.
+llvm::SmallVector<const clang::Expr*> kernelOperandsOf(const clang::CallExpr& call, const LinkedUnits& units);
+
 /// Which of the user's host functions refer to which, and which of them have to do with the GPU.
 class CallGraph {
 public:
@@ -37,6 +42,8 @@ public:
   const llvm::MapVector<const clang::FunctionDecl*, Node>& nodes() const { return nodes_; }
   bool usesGpu(const clang::FunctionDecl& function) const;
   bool usesGpu(const clang::Stmt& statement);
+  /// What the code itself holds.
+  Node scan(const clang::Stmt& body);
   /// Whether cudaFuncSetAttribute is called anywhere.
   bool setsAttributes() const { return setsAttributes_; }
   /// Whether cudaGetSymbolAddress is.
@@ -45,7 +52,6 @@ public:
 
 private:
   void add(const clang::FunctionDecl& function);
-  Node scan(const clang::Stmt& body);
 
   const LinkedUnits& units_;
   llvm::MapVector<const clang::FunctionDecl*, Node> nodes_;

@@ -31,4 +31,8 @@ struct HostBudget {
 HostEvaluation evaluateHost(const LinkedUnits& units, llvm::ArrayRef<EmittedKernel> kernels,
                             const HostBudget& budget = {});
 
+/// The same for proofs.
+StrictHost evaluateHostStrictly(const LinkedUnits& units, llvm::ArrayRef<EmittedKernel> kernels,
+                                const HostBudget& budget = {});
+
 } // namespace cudalint

@@ -42,20 +42,6 @@ bool decidesWhatRuns(const clang::Stmt& statement) {
          llvm::isa<clang::AbstractConditionalOperator, clang::StmtExpr>(statement);
 }
 
-const clang::FunctionDecl* kernelNamedBy(const clang::Expr& expression) {
-  const auto* function =
-      llvm::dyn_cast_or_null<clang::FunctionDecl>(expression.IgnoreParenCasts()->getReferencedDeclOfCallee());
-  return function && function->hasAttr<clang::CUDAGlobalAttr>() ? function : nullptr;
-}
-
-/// The operands that may name a kernel without keeping its address: in a launch, or for the runtime.
-llvm::SmallVector<const clang::Expr*> kernelOperandsOf(const clang::CallExpr& call,
-                                                       const LinkedUnits& units) {
-  if (llvm::isa<clang::CUDAKernelCallExpr>(call)) return {call.getCallee()};
-  if (!call.getDirectCallee() || !isRuntimeFunction(*call.getDirectCallee(), units)) return {};
-  return llvm::SmallVector<const clang::Expr*>(call.arguments());
-}
-
 /// Null where the pointer's type does not tell, as with `cudaLaunchKernel`.
 clang::QualType kernelTypeOf(const clang::CallExpr& site, const LinkedUnits& units) {
   for (const clang::Expr* operand : kernelOperandsOf(site, units))

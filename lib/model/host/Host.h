@@ -29,6 +29,8 @@ struct Symbol {
   bool isWide = false;
   /// The config gives it an upper bound, and so vouches for all values up to that.
   bool hasStatedRange = false;
+  /// It stands for all that a loop in sight may compute, so nothing may be assumed of it.
+  bool isComputed = false;
 };
 
 enum class BufferKind : uint8_t {
@@ -127,6 +129,8 @@ struct Launch {
   bool isUncertain = false;
   /// The launcher's callers were ignored, to see what its parameters' types allow.
   bool goesByTypes = false;
+  /// It is from a try at the later turns of a loop, and another try stands for it.
+  bool isSuperseded = false;
 };
 
 enum class EventKind : uint8_t {
@@ -257,16 +261,20 @@ struct HostProduct {
 };
 
 struct HostModel {
+  /// It allows all that can happen, as a proof needs. Any other prefers what is likely, as a finding needs.
+  bool isStrict = false;
   std::vector<Symbol> symbols;
   std::vector<Buffer> buffers;
   std::vector<Launch> launches;
-  /// Launches in the turn that stands for all the later ones of a loop, where its values are not known well
-  /// enough to claim a fault. A proof must hold for them all the same.
-  std::vector<Launch> looseLaunches;
-  /// The later turns of a loop that uses the GPU were left out altogether.
-  bool hasCutLoop = false;
   std::vector<HostTrace> traces;
   std::vector<HostProduct> narrowProducts;
+};
+
+/// All the launches that a program can make.
+struct StrictHost {
+  HostModel model{.isStrict = true};
+  /// The kernels that may also be launched in ways for which nothing in the model stands.
+  std::set<unsigned> withHiddenLaunches;
 };
 
 /// The name of the symbol that counts the turns of a host loop.

@@ -57,6 +57,8 @@ struct Unit {
   unsigned runtimeVersion = 0;
   SourceIndex source;
   HostModel host;
+  /// Empty unless proofs are asked for.
+  StrictHost strictHost;
   std::vector<Kernel> kernels;
   std::vector<CopyOverrun> copyOverruns;
   std::vector<StreamHazard> streamHazards;

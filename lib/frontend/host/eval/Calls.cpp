@@ -1,7 +1,9 @@
 #include "frontend/host/Layout.h"
 #include "frontend/host/eval/Evaluator.h"
+#include "frontend/host/eval/Mentions.h"
 
 #include <clang/AST/ASTLambda.h>
+#include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StableHashing.h>
 
@@ -97,7 +99,8 @@ bool CallEvaluator::shouldFollow(const clang::FunctionDecl& function) {
     return false;
   }
   if (const auto* method = dyn_cast<clang::CXXMethodDecl>(definition); method && method->isVirtual())
-    return method->size_overridden_methods() != 0 || method->getParent()->isEffectivelyFinal();
+    return isStrict ? !mayBeOverridden(*method)
+                    : method->size_overridden_methods() != 0 || method->getParent()->isEffectivelyFinal();
   return environment.isWorthFollowing(*definition);
 }
 
@@ -194,6 +197,17 @@ Value CallEvaluator::invoke(const clang::FunctionDecl& definition, const Positio
   return result;
 }
 
+void CallEvaluator::allowForUnseenCode(const HostCall& call) {
+  const bool isIndirect = !call.function || environment.callsBack(call) ||
+                          (mayBeOverridden(*call.function) && units.isUserCode(*call.function));
+  if (!isIndirect && !units.isUserCode(*call.function->getFirstDecl())) return;
+  if (const clang::FunctionDecl* definition = call.function ? units.definitionOf(*call.function) : nullptr;
+      definition && definition->getBody() && units.isUserCode(*definition))
+    path.hide(*definition->getBody());
+  if (isIndirect) path.hideIndirectCall();
+  store.forgetShared(path.state());
+}
+
 Value CallEvaluator::callOpaque(const HostCall& call) {
   const clang::FunctionDecl* function = call.function;
   const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(function);
@@ -217,6 +231,13 @@ Value CallEvaluator::callOpaque(const HostCall& call) {
   }
   if (method && method->isInstance()) parts.escapes.escape(call.self, method->getThisType(), call.site);
   if (!function || units.isUserCode(*function->getFirstDecl())) memory.noteUnseenFunction();
+  if (isStrict) {
+    allowForUnseenCode(call);
+    isRepeatable &= function && (function->hasAttr<clang::ConstAttr>() ||
+                                 (method && method->isConst() && !units.isUserCode(*method) &&
+                                  method->getOverloadedOperator() != clang::OO_Call));
+    key = llvm::stable_hash_combine(key, store.versionOf(path.state(), call.self.object));
+  }
 
   if (std::optional<Value> result = environment.onUnfollowedCall(call)) return *result;
   if (!isCall || !function || (call.arguments.empty() && !method)) return {};

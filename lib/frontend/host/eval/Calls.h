@@ -18,6 +18,8 @@ public:
 private:
   Value evaluateLaunch(const clang::CUDAKernelCallExpr& call);
   Value callOpaque(const HostCall& call);
+  /// For a strict model.
+  void allowForUnseenCode(const HostCall& call);
   bool hasCompileError(const clang::FunctionDecl& definition);
 
   /// Code that is not followed gives the same result for the same arguments.

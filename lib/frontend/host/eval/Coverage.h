@@ -21,6 +21,10 @@ struct HostCoverage {
   llvm::MapVector<const clang::Stmt*, HostObstacle> skipped;
   /// Loops whose later turns were left out. They mostly repeat the first.
   llvm::DenseSet<const clang::Stmt*> cutShort;
+  /// For a strict model: other code that may run without being followed.
+  llvm::DenseSet<const clang::Stmt*> hidden;
+  /// Such code may call any function whose address is taken.
+  bool hidesIndirectCall = false;
 };
 
 } // namespace cudalint

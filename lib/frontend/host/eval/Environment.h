@@ -60,6 +60,11 @@ public:
   /// Says in which memory a variable with static storage lies.
   virtual void describe(const clang::VarDecl& variable, Object& object) const = 0;
 
+  /// Whether a variable with static storage holds its initial value for good.
+  virtual bool isFixed(const clang::VarDecl& variable) const = 0;
+  /// Whether a library's function may call code that it is handed, or was handed before.
+  virtual bool callsBack(const HostCall& call) const = 0;
+
   virtual bool isWorthFollowing(const clang::FunctionDecl& definition) const = 0;
   /// Code that may do something of interest is followed further than other code.
   virtual bool matters(const clang::FunctionDecl& function) const = 0;
@@ -68,6 +73,8 @@ public:
   virtual unsigned effects() const = 0;
   /// Runs the turn that stands for all the later ones of a loop. It is exact if only the counter is unknown.
   virtual void inLaterTurns(bool isExact, llvm::function_ref<void()> run) = 0;
+  /// Runs a try at such a turn. Its launches count only if `run` returns true.
+  virtual bool tryLaterTurn(llvm::function_ref<bool()> run) = 0;
 };
 
 } // namespace cudalint

@@ -15,9 +15,15 @@ public:
   void escapeOperand(const Value& value, const clang::Expr& operand, const clang::Expr& site);
   /// Forgets the integers in those places, and returns how many were known.
   unsigned forget(llvm::ArrayRef<const clang::Expr*> places);
+  // For a strict model.
+  void forgetAllChangedBy(const clang::Stmt& code);
+  /// In place of running it.
+  void passOver(const clang::Stmt& code);
 
 private:
   void runInstancesOf(const clang::CXXRecordDecl& lambda, const Value& closure, const clang::Expr& site);
+  /// For a strict model: one call that stands for any number of them, at any later time.
+  void runAtAnyTime(const clang::CXXMethodDecl& body, const Value& closure, const clang::Expr& site);
   void escapeLambda(const Value& closure, const clang::CXXRecordDecl& lambda, const clang::Expr& site);
 };
 

@@ -182,6 +182,8 @@ Value ExpressionEvaluator::evaluateWrapper(const clang::Expr& expression) {
     for (const clang::Expr* operand : llvm::ArrayRef(atomic->getSubExprs(), atomic->getNumSubExprs()))
       parts.escapes.escapeOperand(evaluate(operand), *operand, expression);
   if (llvm::isa<clang::CXXThrowExpr>(expression)) path.end();
+  if (isStrict && path.isRunning() && expression.HasSideEffects(contextOf(expression)))
+    parts.escapes.passOver(expression);
   return evaluateLiteral(expression);
 }
 
@@ -193,7 +195,8 @@ Value ExpressionEvaluator::evaluateBroken(const clang::Expr& expression) {
     const Value value = evaluate(operand);
     if (!operand || operand->getType().isNull()) continue;
     const auto* comparison = dyn_cast<clang::BinaryOperator>(operand->IgnoreParenImpCasts());
-    if (comparison && (comparison->isComparisonOp() || comparison->isLogicalOp()) && value.isInteger())
+    if (!isStrict && comparison && (comparison->isComparisonOp() || comparison->isLogicalOp()) &&
+        value.isInteger())
       path.state().assume(value.term.isNonZero());
     else if (llvm::isa<clang::RecoveryExpr>(expression))
       parts.escapes.escapeOperand(value, *operand, expression);

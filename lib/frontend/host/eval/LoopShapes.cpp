@@ -85,13 +85,11 @@ std::optional<Rounding> roundingOf(const LoopParts& loop) {
 }
 
 bool mayBreak(const clang::Stmt& body) {
-  for (llvm::SmallVector<const clang::Stmt*> pending{&body}; !pending.empty();) {
-    const clang::Stmt& part = *pending.pop_back_val();
-    if (llvm::isa<clang::BreakStmt, clang::GotoStmt>(part)) return true;
-    llvm::copy_if(part.children(), std::back_inserter(pending),
-                  [](const clang::Stmt* child) { return child != nullptr; });
-  }
-  return false;
+  return contains(&body, llvm::IsaPred<clang::BreakStmt, clang::GotoStmt>);
+}
+bool mayReturn(const clang::Stmt& body) { return contains(&body, llvm::IsaPred<clang::ReturnStmt>); }
+bool mayJump(const clang::Stmt& body) {
+  return contains(&body, llvm::IsaPred<clang::GotoStmt, clang::IndirectGotoStmt>);
 }
 
 } // namespace cudalint

@@ -32,5 +32,7 @@ std::optional<Rounding> roundingOf(const LoopParts& loop);
 
 /// Whether a `break` or a `goto` may end the loop that has this body.
 bool mayBreak(const clang::Stmt& body);
+bool mayReturn(const clang::Stmt& body);
+bool mayJump(const clang::Stmt& body);
 
 } // namespace cudalint

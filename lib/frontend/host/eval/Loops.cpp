@@ -1,6 +1,8 @@
 #include "frontend/host/eval/Evaluator.h"
 #include "frontend/host/eval/OuterWrites.h"
 
+#include <llvm/ADT/StableHashing.h>
+
 namespace cudalint {
 namespace {
 
@@ -16,6 +18,15 @@ constexpr uint64_t kStepsForLaterTurns = 25'000;
 /// Each turn of a short loop may try another block size.
 constexpr uint64_t kStepsForShortLoop = 150'000;
 constexpr unsigned kLargestTurn = 1U << 20;
+constexpr unsigned kMostTries = 8;
+
+/// Such a loop can double more often than `kDoublingTurns` without a wrap.
+bool hasWideTest(const LoopParts& loop) {
+  const auto* test = llvm::dyn_cast_or_null<clang::BinaryOperator>(loop.condition);
+  const clang::QualType type = test ? test->getLHS()->IgnoreImpCasts()->getType() : clang::QualType();
+  return !test || !(type->isSpecificBuiltinType(clang::BuiltinType::Int) ||
+                    type->isSpecificBuiltinType(clang::BuiltinType::UInt));
+}
 
 } // namespace
 
@@ -94,6 +105,60 @@ bool LoopRunner::runsToItsLimit(const LoopParts& loop, const Counter& counter, c
          next->start.core().sameAs((start + counter.step).core());
 }
 
+Term LoopRunner::placeInAnyTurn(const Counter& counter) {
+  const unsigned bits = counter.start.bits();
+  const Term turn =
+      store.newSymbol(std::string(kTurnName), bits, SymbolOrigin::Input, stack.turns.back().turn);
+  path.state().assume(
+      isStrict ? ~Term::binary(TermOp::SLess, turn, Term::constant(0, bits))
+               : Term::binary(TermOp::ULess, turn, Term::constant(kLargestTurn, 64).resized(bits, false)));
+  Term position = counter.start + turn * counter.step;
+  memory.store(parts.expressions.evaluate(counter.variable), Value::integer(position),
+               counter.variable->getType());
+  return position;
+}
+
+bool LoopRunner::hasStepped(const LoopParts& loop, const Counter& counter, const Term& position) {
+  const std::optional<Counter> next = counterOf(loop);
+  return next && next->step.sameAs(counter.step) &&
+         next->start.core().sameAs((position + counter.step).core());
+}
+
+void LoopRunner::coverRemainingTurns(const LoopParts& loop, uint64_t lastStep) {
+  std::optional<Counter> counter = counterOf(loop);
+  // A narrow counter wraps as a matter of course.
+  if (counter && counter->start.bits() < 32) counter.reset();
+  Widening widening{.loop = llvm::stable_hash_combine(stack.turns.back().loop, 0)};
+  State head = path.state();
+  const HostFrame frame = stack.top();
+  const auto standsForAll = [&] {
+    widening.firstNew = store.nextObject();
+    const Term position = counter ? placeInAnyTurn(*counter) : Term();
+    runTurn(loop, false);
+    if (!path.isRunning()) return true;
+    const bool losesCounter = counter && !hasStepped(loop, *counter, position);
+    if (losesCounter) counter.reset();
+    if (counter)
+      memory.store(parts.expressions.evaluate(counter->variable), Value::integer(counter->start),
+                   counter->variable->getType());
+    return !store.widen(head, path.state(), widening) && !losesCounter;
+  };
+  for (unsigned tries = 0; tries < kMostTries && path.stepsSpent() < lastStep; ++tries) {
+    if (environment.tryLaterTurn(standsForAll)) {
+      // Each way out is among the breaks by now.
+      return path.isExhausted() ? path.hide(*loop.whole) : path.end();
+    }
+    stack.top() = frame;
+    path.state() = head;
+  }
+  parts.escapes.passOver(*loop.whole);
+  if (mayJump(*loop.whole)) return parts.statements.giveUpAtJump();
+  if (!mayReturn(*loop.whole)) return;
+  const Term returns = arithmetic.truthOf({});
+  stack.top().returns.emplace_back(path.state(), Value{}).first.assume(returns);
+  path.state().assume(~returns);
+}
+
 void LoopRunner::summarizeRemainingTurns(const LoopParts& loop, const std::optional<Counter>& counter,
                                          const State& entry, bool runsTurn) {
   // The turns that were run need not show all that the loop changes.
@@ -105,17 +170,7 @@ void LoopRunner::summarizeRemainingTurns(const LoopParts& loop, const std::optio
     parts.escapes.forget(writes.lent);
     if (environment.matters(*loop.whole)) environment.onLostCode();
   } else {
-    Term position;
-    if (counter) {
-      const unsigned bits = counter->start.bits();
-      const Term turn =
-          store.newSymbol(std::string(kTurnName), bits, SymbolOrigin::Input, stack.turns.back().turn);
-      path.state().assume(
-          Term::binary(TermOp::ULess, turn, Term::constant(kLargestTurn, 64).resized(bits, false)));
-      position = counter->start + turn * counter->step;
-      memory.store(parts.expressions.evaluate(counter->variable), Value::integer(position),
-                   counter->variable->getType());
-    }
+    const Term position = counter ? placeInAnyTurn(*counter) : Term();
     const State before = path.state();
     environment.inLaterTurns(counter && forgotten <= 1, [&] { runTurn(loop, false); });
     if (counter && path.isRunning()) strides = store.stridesBetween(before, path.state());
@@ -164,6 +219,7 @@ void LoopRunner::run(const LoopParts& loop) {
     if (isDoubling) return kDoublingTurns;
     if (isShort) return kShortLoopTurns + 1;
     if (!counter && isConcrete && stack.top().breaks.back().empty()) return kUncountedTurns;
+    if (isStrict) return loop.testsLast ? 1 : 0;
     return matters ? 2 : 1;
   };
   for (; path.isRunning() && stack.turns.back().turn < exactTurns(); ++stack.turns.back().turn) {
@@ -174,7 +230,9 @@ void LoopRunner::run(const LoopParts& loop) {
   if (path.state().isLive ? !path.isRunning() : path.state().abandonedFor.has_value())
     path.cutShort(*loop.whole);
   const bool isOpenEnded = path.isRunning();
-  if (isOpenEnded && !isDoubling) {
+  if (isOpenEnded && isStrict && (!isDoubling || hasWideTest(loop))) {
+    coverRemainingTurns(loop, stepsBefore + (matters ? kStepsForShortLoop : kStepsForExactTurns));
+  } else if (isOpenEnded && !isDoubling) {
     const bool isAffordable = path.stepsSpent() - stepsBefore <= kStepsForLaterTurns;
     if (!isAffordable) path.cutShort(*loop.whole);
     summarizeRemainingTurns(loop, counter, entry, isAffordable);

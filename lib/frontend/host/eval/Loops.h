@@ -32,6 +32,11 @@ private:
   bool runsToItsLimit(const LoopParts& loop, const Counter& counter, const Term& start);
   void summarizeRemainingTurns(const LoopParts& loop, const std::optional<Counter>& counter,
                                const State& entry, bool runsTurn);
+  /// Sets the counter to what it is in any later turn, and returns that.
+  Term placeInAnyTurn(const Counter& counter);
+  bool hasStepped(const LoopParts& loop, const Counter& counter, const Term& position);
+  /// For a strict model: loosens the state until one turn stands for all that remain.
+  void coverRemainingTurns(const LoopParts& loop, uint64_t lastStep);
 
   unsigned loops_ = 0;
 };

@@ -63,6 +63,7 @@ Value HostMemory::read(const Value& address, const clang::Expr& place) {
   const std::string name = isVariable ? objectAt(address).buffer.name : briefTextOf(place, units_.of(place));
   Value value = load(address, place.getType(), name);
   // `data = nullptr; count = 0; load();` with that function in another file.
+  if (store_.isStrict()) return place.getType().isVolatileQualified() ? Value{} : value;
   if (isPlaceholder(value, place.getType()) &&
       (place.getType().isVolatileQualified() || mayHaveBeenSet(objectAt(address)))) {
     value = store_.unknown(place.getType(), name);

@@ -12,7 +12,7 @@ public:
   EvaluatorPart(HostEvaluator& evaluator, HostMachine& machine, HostEnvironment& models)
       : parts(evaluator), environment(models), units(machine.units), context(machine.context),
         store(machine.store), path(machine.path), stack(machine.stack), memory(machine.memory),
-        arithmetic(machine.arithmetic) {}
+        arithmetic(machine.arithmetic), isStrict(machine.store.isStrict()) {}
 
 protected:
   clang::ASTContext& contextOf(const clang::Stmt& statement) const { return units.of(statement).context(); }
@@ -26,6 +26,7 @@ protected:
   HostStack& stack;
   HostMemory& memory;
   HostArithmetic& arithmetic;
+  const bool isStrict;
 };
 
 } // namespace cudalint

@@ -11,6 +11,7 @@ public:
 
   State& state() { return state_; }
   bool isRunning() const { return state_.isLive && !limitReached(); }
+  bool isExhausted() const { return limitReached().has_value(); }
   void end() { state_.isLive = false; }
   /// Ends the path, though the program goes on.
   void abandon(HostObstacle obstacle);
@@ -23,6 +24,8 @@ public:
   /// Notes code that is left out, unless the path has come to its true end.
   void passOver(const clang::Stmt& statement);
   void skip(const clang::Stmt& statement, HostObstacle obstacle);
+  void hide(const clang::Stmt& code) { coverage_.hidden.insert(&code); }
+  void hideIndirectCall() { coverage_.hidesIndirectCall = true; }
   /// Leaves out the later turns of a loop.
   void cutShort(const clang::Stmt& loop);
 

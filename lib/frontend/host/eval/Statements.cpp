@@ -15,8 +15,13 @@ void StatementExecutor::executeSwitch(const clang::SwitchStmt& statement) {
     const auto* single = dyn_cast<clang::CaseStmt>(label);
     if (!single) return Term::boolean(false);
     const clang::QualType type = statement.getCond()->getType();
-    return arithmetic.truthOf(
-        arithmetic.combine(clang::BO_EQ, tested, type, parts.expressions.evaluate(single->getLHS()), type));
+    const auto is = [&](clang::BinaryOperatorKind relation, const clang::Expr* end) {
+      return arithmetic.truthOf(
+          arithmetic.combine(relation, tested, type, parts.expressions.evaluate(end), type));
+    };
+    return single->caseStmtIsGNURange()
+               ? is(clang::BO_GE, single->getLHS()) & is(clang::BO_LE, single->getRHS())
+               : is(clang::BO_EQ, single->getLHS());
   };
   State unmatched = path.state();
   bool hasDefault = false;
@@ -69,7 +74,21 @@ void StatementExecutor::visitHandler(const clang::CXXCatchStmt& handler, const c
   path.state() = std::move(after);
 }
 
+void StatementExecutor::executeAnyOutcome(const clang::CXXTryStmt& statement, unsigned firstHandler) {
+  if (firstHandler == statement.getNumHandlers()) return execute(statement.getTryBlock());
+  const auto handle = [&] {
+    parts.escapes.forgetAllChangedBy(*statement.getTryBlock());
+    execute(statement.getHandler(firstHandler)->getHandlerBlock());
+    return Value{};
+  };
+  path.branch(arithmetic.truthOf({}), handle, [&] {
+    executeAnyOutcome(statement, firstHandler + 1);
+    return Value{};
+  });
+}
+
 void StatementExecutor::executeTry(const clang::CXXTryStmt& statement) {
+  if (isStrict) return executeAnyOutcome(statement, 0);
   const State entry = path.state();
   execute(statement.getTryBlock());
   for (unsigned index = 0; index < statement.getNumHandlers(); ++index)
@@ -79,10 +98,17 @@ void StatementExecutor::executeTry(const clang::CXXTryStmt& statement) {
   if (!path.state().isLive) path.abandon(HostObstacle::Catch);
 }
 
+// The other paths would go on without what this one does.
+void StatementExecutor::giveUpAtJump() {
+  if (!isStrict) return path.abandon(HostObstacle::Goto);
+  path.hide(*stack.top().function->getBody());
+  path.stop(HostObstacle::Goto);
+}
+
 void StatementExecutor::jumpTo(const clang::LabelDecl& label, clang::SourceLocation from) {
   if (!label.getStmt() || !label.getASTContext().getSourceManager().isBeforeInTranslationUnit(
                               from, label.getStmt()->getIdentLoc()))
-    return path.abandon(HostObstacle::Goto);
+    return giveUpAtJump();
   stack.top().jumps[&label].push_back(path.state());
   path.end();
 }
@@ -92,7 +118,7 @@ void StatementExecutor::executeBody(const clang::FunctionDecl& definition) {
   // A jump into a block that no other path enters finds nobody at its label.
   if (llvm::all_of(stack.top().jumps, [](const auto& entry) { return entry.second.empty(); })) return;
   path.skip(*definition.getBody(), HostObstacle::Goto);
-  if (!path.state().isLive) path.abandon(HostObstacle::Goto);
+  if (isStrict || !path.state().isLive) giveUpAtJump();
 }
 
 void StatementExecutor::execute(const clang::Stmt* statement) {
@@ -146,9 +172,11 @@ void StatementExecutor::execute(const clang::Stmt* statement) {
   } else if (const auto* jump = dyn_cast<clang::GotoStmt>(statement)) {
     jumpTo(*jump->getLabel(), jump->getGotoLoc());
   } else if (llvm::isa<clang::IndirectGotoStmt>(statement)) {
-    path.abandon(HostObstacle::Goto);
+    giveUpAtJump();
   } else if (const auto* attempt = dyn_cast<clang::CXXTryStmt>(statement)) {
     executeTry(*attempt);
+  } else if (isStrict && llvm::isa<clang::SwitchCase>(statement)) {
+    giveUpAtJump();
   } else if (const auto* assembly = dyn_cast<clang::AsmStmt>(statement)) {
     for (const clang::Expr* operand :
          llvm::concat<const clang::Expr* const>(assembly->outputs(), assembly->inputs()))

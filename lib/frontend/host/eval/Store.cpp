@@ -59,13 +59,13 @@ bool isChoiceOfInputs(const Term& term, const HostModel& model) {
   return pending.empty();
 }
 
-const Contents& contentsOf(const State& state, ObjectId object) {
+} // namespace
+
+const Contents& Store::contentsOf(const State& state, ObjectId object) {
   static const Contents kUntouched;
   const Contents* found = state.objects.find(object);
   return found ? *found : kUntouched;
 }
-
-} // namespace
 
 Store::Store(const clang::ASTContext& context, HostModel& model)
     : context_(context), model_(model), objects_(1) {}
@@ -81,6 +81,7 @@ BufferPointer Store::publish(const Value& pointer) {
   if (!object.published) {
     object.published = model_.buffers.size();
     model_.buffers.emplace_back();
+    publishers_[*object.published] = pointer.object;
   }
   model_.buffers[*object.published] = object.buffer;
   return {object.published, pointer.term};
@@ -169,6 +170,10 @@ Value Store::loadScalar(const State& state, const Value& address, clang::QualTyp
                         const std::string& name) {
   ++work_;
   const Contents& contents = contentsOf(state, address.object);
+  // Stores to the object that it stands for pass it by.
+  if (!objects_[address.object].standsFor.empty()) return unknown(type, name);
+  if (isStrict() && type->isPointerType() && !address.term.value() && !objects_[address.object].isReadOnly)
+    return anyElementOf(state, address, name);
   if (const std::optional<int64_t> offset = address.term.signedValue()) {
     if (const auto cell = contents.cells.find(*offset); cell != contents.cells.end())
       return fits(cell->second, type, context_) ? cell->second : unknown(type, name);
@@ -210,14 +215,24 @@ Contents& Store::edit(State& state, ObjectId object) {
 
 void Store::store(State& state, const Value& address, const Value& value, clang::QualType type) {
   if (!address.isAddress() || !objects_[address.object].isPrivatePointer()) expose(state, value);
+  if (isStrict() && (!address.isAddress() || objects_[address.object].isUnidentified()) &&
+      !type->isRealFloatingType() && !type->isCharType())
+    forgetShared(state);
   if (!address.isAddress()) return;
   if (const Object& holder = objects_[address.object]; !holder.isLocalPointer || holder.buffer.isKept)
     keep(state, value);
   const std::optional<int64_t> offset = address.term.signedValue();
   if (!offset) return forgetArray(state, address);
   Contents& contents = edit(state, address.object);
-  contents.cells.erase(contents.cells.lower_bound(*offset),
-                       contents.cells.lower_bound(*offset + std::max(1U, byteSizeOf(type, context_))));
+  auto first = contents.cells.lower_bound(*offset);
+  // The members of a union overlap.
+  if (const auto before = first == contents.cells.begin() ? first : std::prev(first);
+      before != first && before->second.isInteger() &&
+      before->first + before->second.term.bits() / 8 > *offset) {
+    first = before;
+    contents.generation = ++generations_;
+  }
+  contents.cells.erase(first, contents.cells.lower_bound(*offset + std::max(1U, byteSizeOf(type, context_))));
   if (isComposite(type)) {
     if (value.kind != Value::Kind::Aggregate) contents.generation = ++generations_;
     for (const Value::Member& member : value.members)
@@ -352,7 +367,7 @@ void Store::forgetLinkedVariables(State& state, const Value& value) {
 std::optional<Value> Store::asDefaultedInput(const Term& condition, const Value& given,
                                              const Value& fallback) {
   const Term input = given.term.core();
-  if (input.op() != TermOp::Symbol || !fallback.term.value()) return std::nullopt;
+  if (isStrict() || input.op() != TermOp::Symbol || !fallback.term.value()) return std::nullopt;
   SymbolSet tested;
   condition.collectSymbols(tested);
   Symbol& symbol = model_.symbols[input.symbolId()];
@@ -372,10 +387,13 @@ Value Store::merge(const Term& condition, const Value& ifTrue, const Value& ifFa
   if (isNull(ifTrue) || isNull(ifFalse)) {
     Value pointer = isNull(ifTrue) ? ifFalse : ifTrue;
     // An allocation that is made on demand is taken to be there; what the caller gave may be optional.
-    if (pointer.isAddress() && objects_[pointer.object].buffer.kind == BufferKind::Unknown &&
+    if (pointer.isAddress() && (isStrict() || objects_[pointer.object].buffer.kind == BufferKind::Unknown) &&
         condition.depth() < kDeepestPresence) {
       const Term chosen = isNull(ifTrue) ? ~condition : condition;
       pointer.isPresent = pointer.isPresent ? chosen & pointer.isPresent : chosen;
+    } else if (isStrict()) {
+      if (!pointer.isAddress()) return {};
+      pointer.isPresent = newSymbol("", 1, SymbolOrigin::Opaque);
     }
     return pointer;
   }
@@ -393,9 +411,10 @@ Value Store::merge(const Term& condition, const Value& ifTrue, const Value& ifFa
     [[fallthrough]];
   case Value::Kind::Real:
   case Value::Kind::Pointer:
-    if (ifTrue.object != ifFalse.object) return externalPointer(objects_[ifTrue.object].buffer.name);
+    if (ifTrue.object != ifFalse.object) return oneOf(condition.hash(), ifTrue, ifFalse);
     if (ifTrue.array != ifFalse.array) merged.array = {};
-    if (!ifTrue.isPresent.sameAs(ifFalse.isPresent)) merged.isPresent = {};
+    if (!ifTrue.isPresent.sameAs(ifFalse.isPresent))
+      merged.isPresent = isStrict() ? newSymbol("", 1, SymbolOrigin::Opaque) : Term();
     merged.term = Term::select(condition, ifTrue.term, ifFalse.term);
     if (merged.term.depth() >= kDeepestHostTerm) return {};
     break;
@@ -425,7 +444,8 @@ std::shared_ptr<Contents> Store::mergeContents(const Term& condition, ObjectId o
   work_ += kWorkPerMergedObject + ifTrue.cells.size() + ifFalse.cells.size();
   merged->generation = ifTrue.generation == ifFalse.generation ? ifTrue.generation : ++generations_;
   // A variable that only one arm sets is presumably used only where that arm ran.
-  const bool keepsOneSided = !objects_[object].isExternal && ifTrue.generation == ifFalse.generation;
+  const bool keepsOneSided = (isStrict() ? objects_[object].isFixed : !objects_[object].isExternal) &&
+                             ifTrue.generation == ifFalse.generation;
   bool hasDropped = false;
   for (const auto& [offset, value] : ifTrue.cells) {
     const auto other = ifFalse.cells.find(offset);
@@ -438,7 +458,9 @@ std::shared_ptr<Contents> Store::mergeContents(const Term& condition, ObjectId o
   }
   if (keepsOneSided) merged->cells.insert(ifFalse.cells.begin(), ifFalse.cells.end());
   std::erase_if(merged->cells, [](const auto& cell) { return cell.second.kind == Value::Kind::Unknown; });
-  if (hasDropped && !objects_[object].isExternal) merged->generation = ++generations_;
+  if (isStrict() ? merged->cells.size() < std::max(ifTrue.cells.size(), ifFalse.cells.size())
+                 : hasDropped && !objects_[object].isExternal)
+    merged->generation = ++generations_;
   return merged;
 }
 
@@ -458,9 +480,19 @@ Term Store::merge(State& first, const State& second) {
                                        : conjunctionOf(onlyFirst);
 
   justDefaulted_.clear();
-  for (const ObjectId id : second.objects.changedFrom(first.objects)) {
+  std::vector<ObjectId> changed = second.objects.changedFrom(first.objects);
+  if (isStrict())
+    for (const ObjectId id : first.objects.changedFrom(second.objects))
+      if (!second.objects.find(id) && !objects_[id].isFixed &&
+          (objects_[id].isExternal || objects_[id].isHeap))
+        changed.push_back(id);
+  for (const ObjectId id : changed) {
+    const Contents& own = contentsOf(first, id);
+    const Contents& other = contentsOf(second, id);
     std::shared_ptr<Contents> merged =
-        mergeContents(condition, id, contentsOf(first, id), contentsOf(second, id));
+        isStrict()
+            ? mergeContents(condition, id, withCellsReadFor(other, id, own), withCellsReadFor(own, id, other))
+            : mergeContents(condition, id, own, other);
     first.objects.slotOf(id) = std::move(merged);
   }
   std::erase_if(first.claims, [&](unsigned claim) { return !llvm::binary_search(second.claims, claim); });

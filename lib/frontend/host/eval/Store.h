@@ -9,6 +9,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 namespace cudalint {
 
@@ -32,6 +33,14 @@ struct Object {
   const clang::VarDecl* variable = nullptr;
   /// How many of the user's functions had run unseen when it was last written.
   unsigned writtenAfter = 0;
+  /// For a strict model: it holds its initial value for good.
+  bool isFixed = false;
+  /// For a strict model: it is one of these. Objects with the same `choice` pick the same place in their
+  /// lists.
+  llvm::SmallVector<ObjectId, 2> standsFor;
+  uint64_t choice = 0;
+  /// It is the start of whichever it is.
+  bool standsForStart = false;
   /// Its place in the model, once something there refers to it.
   std::optional<BufferId> published;
 
@@ -50,9 +59,22 @@ struct Stride {
   Term step;
 };
 
+/// What has been given up so far of the state at the head of a loop.
+struct Widening {
+  uint64_t loop = 0;
+  /// Objects from here on were made in the turn that was run last.
+  ObjectId firstNew = 0;
+  std::set<std::pair<ObjectId, int64_t>> cells;
+  /// Their unwritten cells read as anything.
+  std::set<ObjectId> objects;
+};
+
 class Store {
 public:
   Store(const clang::ASTContext& context, HostModel& model);
+
+  bool isStrict() const { return model_.isStrict; }
+  ObjectId nextObject() const { return objects_.size(); }
 
   Value create(Object object);
   Object& operator[](ObjectId id) { return objects_[id]; }
@@ -88,6 +110,18 @@ public:
   /// Forgets the integers of the variables that the pointers within a value, or behind it, lead to.
   void forgetLinkedVariables(State& state, const Value& value);
 
+  // For a strict model, in Forgetting.cpp and Overlaps.cpp.
+  void forgetIf(State& state, llvm::function_ref<bool(const Object&)> isAffected);
+  /// All that code can get to without being handed it.
+  void forgetShared(State& state);
+  /// What the value points to, unless it `keepsFirst`, and what that points to in turn.
+  void forgetReached(State& state, const Value& value, bool keepsFirst = false);
+  /// Loosens `head` so that it stands for `after` too. False if it did already.
+  bool widen(State& head, const State& after, Widening& widening);
+  /// Gives the arguments that may point into one object a common buffer, at any offsets, and those that may
+  /// point into several what is known of its length.
+  void settleChoices(Launch& launch);
+
   /// Leaves the union of both in `first`, and returns the condition under which `first` was the one.
   Term merge(State& first, const State& second);
   Value merge(const Term& condition, const Value& ifTrue, const Value& ifFalse);
@@ -96,9 +130,20 @@ public:
   uint64_t work() const { return work_; }
 
 private:
+  using FirstReads = std::map<std::tuple<ObjectId, unsigned, uint64_t>, Value>;
+
   /// Visits what the value points to, and goes on from each object for which `isNew` is true.
   void forEachReached(const State& state, const Value& value, llvm::function_ref<bool(Object&)> isNew);
   void keep(const State& state, const Value& value);
+  static const Contents& contentsOf(const State& state, ObjectId object);
+  llvm::iterator_range<FirstReads::const_iterator> firstReadsOf(ObjectId object,
+                                                                const Contents& contents) const;
+  Contents withCellsReadFor(const Contents& other, ObjectId object, Contents own) const;
+  Value oneOf(uint64_t choice, const Value& first, const Value& second);
+  Term lengthOfChoice(ObjectId chosen);
+  Value anyElementOf(const State& state, const Value& address, const std::string& name);
+  bool mayOverlap(ObjectId first, ObjectId second) const;
+  bool widenCell(State& head, std::pair<ObjectId, int64_t> place, const Value& later, Widening& widening);
   Contents& edit(State& state, ObjectId object);
   unsigned forgetIntegersBetween(State& state, ObjectId object, int64_t begin, int64_t end);
   Value loadScalar(const State& state, const Value& address, clang::QualType type, const std::string& name);
@@ -111,7 +156,10 @@ private:
   HostModel& model_;
   std::deque<Object> objects_;
   /// What unwritten cells have been read as, by object, generation and offset.
-  std::map<std::tuple<ObjectId, unsigned, uint64_t>, Value> firstReads_;
+  FirstReads firstReads_;
+  std::map<BufferId, ObjectId> publishers_;
+  /// One object stands for the unknown pointers of an array that lie at one step and offset.
+  std::map<ObjectId, std::map<std::pair<int64_t, int64_t>, ObjectId>> unknownElements_;
   unsigned generations_ = 0;
   uint64_t work_ = 0;
   SymbolSet justDefaulted_;

@@ -34,7 +34,8 @@ void VariableBinder::guard(const clang::VarDecl& variable, const Value& address)
   const clang::CXXRecordDecl* record = variable.getType()->getAsCXXRecordDecl();
   // The compiler builds a variable that is returned in its caller's place.
   if (record && record->hasDefinition() && record->getDestructor() && !variable.isNRVOVariable() &&
-      (environment.matters(*record->getDestructor()) || maySetNumberOnExit(*record)))
+      (environment.matters(*record->getDestructor()) || maySetNumberOnExit(*record) ||
+       (isStrict && record->getDestructor()->isUserProvided() && units.isUserCode(*record))))
     stack.top().guards.emplace_back(&variable, address);
 }
 
@@ -66,6 +67,8 @@ void VariableBinder::destroyGuards(size_t kept) {
     const clang::CXXDestructorDecl& destructor = *variable->getType()->getAsCXXRecordDecl()->getDestructor();
     if (parts.calls.shouldFollow(destructor))
       parts.calls.invoke(*units.definitionOf(destructor), units.positionOf(*variable), address, {});
+    else if (isStrict)
+      store.forgetShared(path.state());
   }
 }
 
@@ -82,14 +85,16 @@ Value VariableBinder::addressOfGlobal(const clang::VarDecl& variable) {
     object.writtenAfter = 0;
     object.buffer.isGlobalVariable = true;
     object.isExternal = !type.isConstant(context);
+    object.isFixed = isStrict && environment.isFixed(variable);
     environment.describe(variable, object);
   }
   Value address = known->second;
   const clang::Expr* initializer = variable.getAnyInitializer();
   // Each path initialises it when it first needs it, unless other entry points may have changed it by then.
   const bool holdsInitialValue =
-      type.isConstant(context) ||
-      (stack.frames.front().function->isMain() && store[address.object].buffer.kind == BufferKind::Host);
+      isStrict ? store[address.object].isFixed && variable.hasConstantInitialization()
+               : type.isConstant(context) || (stack.frames.front().function->isMain() &&
+                                              store[address.object].buffer.kind == BufferKind::Host);
   if (!initializer || variable.isInvalidDecl() || !holdsInitialValue ||
       path.state().objects.find(address.object))
     return address;

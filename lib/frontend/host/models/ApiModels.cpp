@@ -1,6 +1,7 @@
 #include "frontend/host/models/ApiModels.h"
 
 #include "frontend/host/Layout.h"
+#include "frontend/index/UserFunctions.h"
 
 #include <clang/AST/Attr.h>
 #include <llvm/Support/Path.h>
@@ -33,6 +34,15 @@ bool isOfCStandardLibrary(const clang::FunctionDecl& function, const LinkedUnits
   return function.isExternC() && !units.isUserCode(first) &&
          llvm::is_contained({"stdio.h", "stdlib.h", "string.h", "time.h", "unistd.h", "mathcalls.h"},
                             llvm::sys::path::filename(units.positionOf(first).file));
+}
+
+/// What a library is handed to call, it may call.
+bool isHandedCode(const HostCall& call) {
+  return llvm::any_of(call.operands, [](const clang::Expr* operand) {
+    const clang::CXXRecordDecl* record = operand->getType()->getAsCXXRecordDecl();
+    return operand->getType()->isFunctionPointerType() || operand->getType()->isFunctionType() ||
+           (record && (record->isLambda() || nameOf(record) == "function"));
+  });
 }
 
 BufferKind kindOfGlobal(const clang::VarDecl& variable) {
@@ -115,14 +125,14 @@ std::optional<Value> ApiModels::onUnfollowedCall(const HostCall& call) {
   const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(function);
   if (!function && encodeTensorMap(machine_, call)) return machine_.arithmetic.zeroOf(call.site.getType());
   inputs_.noteUnfollowedCall();
+  if (!nameOf(function).starts_with("cudaFunc") && !nameOf(function).contains("Occupancy"))
+    for (const Value& argument : call.arguments)
+      for (const FunctionChoice& choice : argument.functions)
+        if (const std::optional<unsigned> kernel = program_.indexOf(*choice.function))
+          program_.escapedKernels.insert(*kernel);
   const bool isPlainLibrary = function && (function->getBuiltinID() != 0 || function->isInStdNamespace() ||
                                            (method && method->getParent()->isInStdNamespace()));
-  // What the library is handed to call, it may call.
-  const bool runsCode = llvm::any_of(call.operands, [](const clang::Expr* operand) {
-    const clang::CXXRecordDecl* record = operand->getType()->getAsCXXRecordDecl();
-    return operand->getType()->isFunctionPointerType() || operand->getType()->isFunctionType() ||
-           (record && (record->isLambda() || nameOf(record) == "function"));
-  });
+  const bool runsCode = isHandedCode(call);
   if (runsCode || (method && nameOf(method->getParent()) == "function")) {
     contents_.afterUnknownCall(true);
   } else if (!isPlainLibrary) {
@@ -153,6 +163,27 @@ void ApiModels::describe(const clang::VarDecl& variable, Object& object) const {
   object.isExposed = object.buffer.kind != BufferKind::Host && program_.graph.takesSymbolAddresses();
 }
 
+bool ApiModels::isFixed(const clang::VarDecl& variable) const {
+  return variable.getType().isConstant(machine_.context) ||
+         (kindOfGlobal(variable) == BufferKind::Host && !program_.globals->mayChange(variable));
+}
+
+bool ApiModels::callsBack(const HostCall& call) const {
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(call.function);
+  // `stream << std::endl` hands over the library's own function.
+  if (call.function->getOverloadedOperator() == clang::OO_LessLess) return false;
+  const auto isUsersFunctor = [&](const clang::Expr* operand) {
+    const clang::CXXRecordDecl* record = operand->getType()->getAsCXXRecordDecl();
+    return record && record->hasDefinition() && machine_.units.isUserCode(*record) &&
+           llvm::any_of(record->methods(), [](const clang::CXXMethodDecl* each) {
+             return each->getOverloadedOperator() == clang::OO_Call && runsOnHost(*each);
+           });
+  };
+  return isHandedCode(call) || llvm::any_of(call.operands, isUsersFunctor) ||
+         (method && llvm::is_contained({"function", "thread", "jthread", "future", "packaged_task"},
+                                       nameOf(method->getParent())));
+}
+
 bool ApiModels::isWorthFollowing(const clang::FunctionDecl& definition) const {
   if (definition.hasAttr<clang::CUDAGlobalAttr>()) return false;
   if (machine_.units.isUserCode(definition)) return true;
@@ -164,6 +195,15 @@ bool ApiModels::isWorthFollowing(const clang::FunctionDecl& definition) const {
 
 void ApiModels::inLaterTurns(bool isExact, llvm::function_ref<void()> run) {
   contents_.inLaterTurns([&] { isExact ? run() : launches_.keepingOnlyNew(run); });
+}
+
+bool ApiModels::tryLaterTurn(llvm::function_ref<bool()> run) {
+  const size_t first = program_.model.launches.size();
+  bool counts = false;
+  contents_.inLaterTurns([&] { counts = run(); });
+  for (Launch& launch : llvm::drop_begin(program_.model.launches, first))
+    launch.isSuperseded |= !counts;
+  return counts;
 }
 
 } // namespace cudalint

@@ -24,6 +24,8 @@ public:
   void onLostCode() override { events_.recordUnseen(EventKind::LostCode); }
   SymbolOrigin originOfOutputs(const clang::FunctionDecl* function) const override;
   void describe(const clang::VarDecl& variable, Object& object) const override;
+  bool isFixed(const clang::VarDecl& variable) const override;
+  bool callsBack(const HostCall& call) const override;
   bool isWorthFollowing(const clang::FunctionDecl& definition) const override;
   bool matters(const clang::FunctionDecl& function) const override {
     return program_.graph.usesGpu(function);
@@ -31,6 +33,7 @@ public:
   bool matters(const clang::Stmt& loop) const override { return program_.graph.usesGpu(loop); }
   unsigned effects() const override { return events_.gpuEvents(); }
   void inLaterTurns(bool isExact, llvm::function_ref<void()> run) override;
+  bool tryLaterTurn(llvm::function_ref<bool()> run) override;
 
 private:
   ModelContext context() { return {machine_, program_, events_, contents_, launches_, inputs_, tensors_}; }

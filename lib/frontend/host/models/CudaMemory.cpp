@@ -37,6 +37,13 @@ ApiResult registerHostMemory(const ModelContext& context, const ApiCall& call) {
   return succeed(context, call);
 }
 
+/// For proofs, which must know that the two are one. The second argument is the place, or refers to it.
+ApiResult nameAgain(const ModelContext& context, const ApiCall& call) {
+  if (!context.machine.store.isStrict()) return std::nullopt;
+  context.machine.memory.storePointer(call.arguments[0], call.arguments[1]);
+  return succeed(context, call);
+}
+
 ApiResult prefetch(const ModelContext& context, const ApiCall& call) {
   context.events.record(EventKind::Prefetch, call.site).target =
       context.machine.store.publish(call.arguments[0]);
@@ -128,6 +135,7 @@ const ApiTable& cudaMemoryFunctions() {
       {"cuda{MallocHost,HostAlloc}", 2, allocate<BufferKind::Pinned>},
       {"cudaMallocPitch", 4, allocatePitched},
       {"cudaHostRegister", 1, registerHostMemory},
+      {"cuda{HostGetDevicePointer,GetSymbolAddress}", 2, nameAgain},
       {"cudaMem{PrefetchAsync,Advise}*", 1, prefetch},
       {"cudaMalloc{,3D}Array", 1, allocateArray},
       {"cudaFree{,Host,Array}", 1, releaseMemory},

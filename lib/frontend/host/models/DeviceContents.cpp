@@ -25,6 +25,8 @@ void DeviceContents::claim(const Value& target, KnownMemory known) {
   if (!target.isAddress()) return;
   const BufferKind kind = machine_.memory.objectAt(target).buffer.kind;
   if (kind == BufferKind::Host || kind == BufferKind::Pinned) return;
+  // Kernels that are not seen, as in a graph, may change any other.
+  if (program_.model.isStrict && !isConstant(machine_.memory.objectAt(target))) return;
   known.offset = target.term;
   std::vector<unsigned>& held = machine_.path.state().claims;
   if (held.size() == kMostClaims) held.erase(held.begin());

@@ -73,7 +73,7 @@ bool LaunchRecorder::record(const KernelCall& call, Launch& launch) {
   if (trimFacts(launch, program_.model.buffers)) {
     // Without its conditions, a loop's later turn says no more than its first.
     const bool isRepeated = !trimmed_.emplace(launch.kernel, launch.range.begin, launch.callers).second;
-    if (isRepeated && !machine_.stack.turns.empty()) return false;
+    if (isRepeated && !program_.model.isStrict && !machine_.stack.turns.empty()) return false;
   }
 
   HostEvent& event = events_.record(EventKind::Launch, call.site);
@@ -103,6 +103,12 @@ void LaunchRecorder::applyWrites(const clang::FunctionDecl& kernel, llvm::ArrayR
     }
   }
   contents_.afterLaunch(writable);
+  if (!program_.model.isStrict) return;
+  for (const Value& argument : arguments)
+    machine_.store.forgetReached(machine_.path.state(), argument);
+  machine_.store.forgetIf(machine_.path.state(), [](const Object& object) {
+    return object.buffer.kind == BufferKind::Managed || object.buffer.kind == BufferKind::Pinned;
+  });
 }
 
 void LaunchRecorder::launch(const KernelCall& call, ArgumentSource argumentFor) {
@@ -124,11 +130,7 @@ void LaunchRecorder::launch(const KernelCall& call, ArgumentSource argumentFor) 
     const std::optional<unsigned> index = program_.indexOf(*kernel);
     if (!index) continue;
     Launch launch = describe(call, *kernel, *index, chosen.facts, arguments);
-    const bool wants = isWanted(call.site, *index);
-    if (wants && record(call, launch))
-      isRecorded = true;
-    else if (mode_ == EntryMode::Root || wants)
-      program_.model.looseLaunches.push_back(std::move(launch));
+    isRecorded |= isWanted(call.site, *index) && record(call, launch);
   }
   for (const auto& [kernel, arguments] : candidates)
     applyWrites(*kernel, arguments);

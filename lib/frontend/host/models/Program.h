@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/host/CallGraph.h"
+#include "frontend/host/GlobalUses.h"
 #include "model/host/Host.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -27,6 +28,11 @@ struct HostProgram {
   std::map<const clang::CallExpr*, std::set<unsigned>> reachedLaunches;
   /// Those that were reached with a pointer to no known kernel.
   llvm::SetVector<const clang::CallExpr*> unresolvedLaunches;
+
+  /// For a strict model.
+  std::optional<GlobalUses> globals;
+  /// Those that were handed to code which may launch them.
+  std::set<unsigned> escapedKernels;
 
   /// The kernels that cudaFuncSetAttribute was seen to name, on any path; and whether it named an unknown
   /// one.
