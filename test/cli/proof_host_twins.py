@@ -3,7 +3,7 @@
 from cli.proof_twins import Twin
 
 HEADERS = "".join(
-    f"#include <{name}>\n" for name in ("algorithm", "cstdio", "cstdlib", "functional", "utility")
+    f"#include <{name}>\n" for name in ("algorithm", "cstdio", "cstdlib", "functional", "memory", "vector")
 )
 
 
@@ -146,6 +146,64 @@ HOST_TWINS = {
     ),
     "callers-overlap": paired(
         "auto later = go; later(a, b); std::function<void(int*, int*)> any = go; go(a, @);", "b", "a"
+    ),
+    "many-launches": Twin(
+        "data-race",
+        "__global__ void k(int* g, int n) { g[blockIdx.x * (n + 64) + threadIdx.x] = 1; }\n"
+        "void run(int* g) { for (int i = 0; i < 8; ++i) for (int j = 0; j < 8; ++j) "
+        "for (int l = 0; l < 2; ++l) k<<<9, 64>>>(g, i * 16 + j * 2 + l @); }\n",
+        "",
+        ("- 1",),
+    ),
+    "scaling-loop": sized(
+        "int turns = 0; float error = 1; while (turns < @) error *= 0.9f, ++turns; go(turns);", "20", "99"
+    ),
+    "growing-size": Twin(
+        "data-race",
+        "__global__ void k(int* g, int n) { g[blockIdx.x * (n + 64) + threadIdx.x] = 1; }\n"
+        "void run(int* g, int most) { for (int n = 1; n < most; n = n * 2 @) k<<<9, 64>>>(g, n); }\n",
+        "+ 2",
+        ("- 2",),
+    ),
+    "bytes-read-in": sized(
+        "struct { int tag, n; } head{0, 9}; char line[8]; fgets((char*)&@, 8, stdin); go(head.n);",
+        "line",
+        "head",
+    ),
+    "tested-variable": sized("int n = 9; while (int c = getchar()) @ += c; go(n);", "argc", "n"),
+    "captured-copy": sized(
+        "struct { int n; } a{@}; auto later = [a] { go(a.n); }; a.n = 9; later();", "64", "65"
+    ),
+    "made-by-a-library": sized(
+        "go(9); @",
+        "",
+        "std::make_unique<Job<int>>(99);",
+        "void (*later)(int) = [](int n) { go(n); }; later(99);",
+        before="template <class T> struct Job { Job(T n) { go(n); } };",
+    ),
+    "properties": sized("cudaDeviceProp p{}; @ go(p.l2CacheSize);", "", "cudaGetDeviceProperties(&p, 0);"),
+    "own-status": sized(
+        "go(@ == Ok ? 9 : 99);", "Ok", "load()", before="enum Status { Ok, Missing }; Status load();"
+    ),
+    "swapped-vector": sized("std::vector<int> v(99), w(9); @ go(w.size());", "", "v.swap(w);"),
+    "last-words": sized(
+        "go(9); finish<@>();",
+        "64",
+        "65",
+        before="template <int N> [[noreturn]] void finish() { go(N); exit(0); }",
+    ),
+    "member-default": sized(
+        "for (int i = 0; i < 99; ++i) go(Item().id);",
+        "",
+        "++",
+        before="int next = 0; struct Item { int id = next@; };",
+    ),
+    "derived-cast": sized(
+        "Both both; both.n = 9; static_cast<Both&>(static_cast<Second&>(both)).@ = 99; go(both.n);",
+        "other",
+        "n",
+        before="struct First { int n; }; struct Second { int m; };\n"
+        "struct Both : First, Second { int other; };",
     ),
     "swapped": paired(SWAPPING, "", "if (i == 50) to = from;", "go(a, from);"),
     "swapped-lengths": lengthy(SWAPPING, "", "if (i == 50) cudaMalloc(&to, 4);", "++to;"),

@@ -137,6 +137,9 @@ class ProofsTest(ProjectTest):
         for size, proved in (("64", 2), ("63", 0)):
             proofs = self.proofs(source.replace("SIZE", size), "--block=64", "--grid=1")
             self.assertEqual((proofs["data-race"], proofs["proved_array_accesses"]), ("unknown", proved))
+        launched = source + "void run() { float* v; cudaMalloc(&v, 256); k<<<1, 64>>>(v); }\n"
+        self.assertEqual(self.verdicts(launched.replace("SIZE", "64")), ("unknown", "proved"))
+        self.assertEqual(self.verdicts(launched.replace("SIZE", "63"))[1], "refuted")
 
     def test_a_launch_too_involved_for_the_solver_is_run_in_its_general_form(self):
         self.write("k.cu", PASSES)
@@ -144,6 +147,12 @@ class ProofsTest(ProjectTest):
         self.assertEqual((kernel["status"], kernel["proofs"]["proved_array_accesses"]), ("analyzed", 2))
         self.assertIn("too involved", " ".join(gap["reason"] for gap in kernel["coverage"]["gaps"]))
         self.assertLess(self.proofs(PASSES.replace("THREADS - 1", "THREADS"))["proved_array_accesses"], 2)
+
+    def test_a_chain_of_passes_keeps_the_test_that_picks_its_instantiation(self):
+        chain = "void run(int* g, int n, int most) { " + "n = pass(g, n, most); " * 7 + "}\n"
+        source = PASSES.partition("void run")[0].replace("void pass", "int pass")
+        self.write("k.cu", source.removesuffix("}\n") + "return blocks; }\n" + chain)
+        self.assertEqual(self.checks("k.cu", "--select=out-of-bounds"), [])
 
     def test_an_edit_proves_again_only_what_it_changed(self):
         def proved_anew(source):

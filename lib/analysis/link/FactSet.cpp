@@ -56,7 +56,9 @@ void FactSet::dropFactsWithPrivateSymbols(std::vector<Fact>& facts, const Symbol
       for (const SymbolId symbol : fact.symbols)
         ++mentions[symbol];
     dropped = std::erase_if(facts, [&](const Fact& fact) {
-      const bool drops = fact.term.depth() > kDeepestFact || llvm::any_of(fact.symbols, [&](SymbolId id) {
+      // An equation may be all that ties an instantiation to its block.
+      const bool isTooDeep = fact.term.depth() > kDeepestFact && fact.term.op() != TermOp::Equal;
+      const bool drops = isTooDeep || llvm::any_of(fact.symbols, [&](SymbolId id) {
                            return mentions[id] == 1 && !relevant.contains(id);
                          });
       if (drops) boundedOutOfSight_.insert(fact.symbols.begin(), fact.symbols.end());

@@ -15,15 +15,21 @@ constexpr size_t kMostPlainOperations = 12;
 /// Rebuilds terms over symbols that stand for some of their parts.
 class StandIns {
 public:
-  explicit StandIns(IsolatedLaunch& general) : general_(general) {}
+  StandIns(const IsolatedLaunch& given, IsolatedLaunch& general) : given_(given), general_(general) {}
 
   /// With a new symbol for the whole of it, unless it can be said in the earlier ones.
   Term cover(const Term& term, const std::string& name) {
     if (!term) return term;
     if (Term rebuilt = express(term)) return rebuilt;
-    symbols_[term.core().hash()] = fresh(term.core().bits(), name);
+    symbols_[term.core().hash()] = standInFor(term.core(), name);
     rebuilt_.clear();
     return express(term);
+  }
+
+  Term standInFor(const Term& term, const std::string& name) {
+    Term symbol = fresh(term.bits(), name);
+    general_.symbols.back().isComputed = !isMadeOfSizes(term, given_.symbols);
+    return symbol;
   }
 
   Term fresh(unsigned bits, const std::string& name = "") {
@@ -51,6 +57,7 @@ public:
   }
 
 private:
+  const IsolatedLaunch& given_;
   IsolatedLaunch& general_;
   /// By the hash of what each stands for.
   std::map<uint64_t, Term> symbols_;
@@ -78,12 +85,12 @@ IsolatedLaunch generalized(const IsolatedLaunch& given, llvm::ArrayRef<Slot> slo
                          .standsForUnseen = given.standsForUnseen};
   if (!given.launch) return given;
   Launch& launch = *general.launch;
-  StandIns standIns(general);
+  StandIns standIns(given, general);
   for (const auto [axis, size] : llvm::enumerate(launch.block))
     size = standIns.cover(size, std::string("blockDim.") + axisName(axis));
   for (ArgumentField& field : launch.arguments) {
     field.value = field.value && open.contains({field.parameter, field.offset})
-                      ? standIns.fresh(field.value.bits(), nameOf(field, slots))
+                      ? standIns.standInFor(field.value, nameOf(field, slots))
                       : standIns.cover(field.value, nameOf(field, slots));
     field.pointer.offset = standIns.cover(field.pointer.offset, "the offset of " + nameOf(field, slots));
   }
@@ -163,7 +170,7 @@ IsolatedLaunch withAnySizes(const IsolatedLaunch& given) {
                       .hint = given.hint,
                       .isGeneral = true,
                       .standsForUnseen = true};
-  StandIns standIns(open);
+  StandIns standIns(given, open);
   for (const auto shape : {&Launch::grid, &Launch::block})
     for (const auto [axis, size] : llvm::enumerate((*given.launch).*shape))
       ((*open.launch).*shape)[axis] =

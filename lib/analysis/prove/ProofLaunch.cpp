@@ -135,20 +135,20 @@ void ProofLaunch::bindShape(const IsolatedLaunch& given) {
         given.standsForUnseen
             ? "launches that could not be followed have size 1 along y and z where those in sight do"
             : "the launches in sight are the only ones");
-  if (given.launch) assumptions.insert("the host's calls of CUDA succeed");
+  if (given.launch) assumptions.insert("the host's calls of CUDA succeed, and it rounds no size as a float");
   if (!given.launch && given.hint.block) assumptions.insert("the block is " + given.hint.block->str());
   if (!given.launch && given.hint.grid) assumptions.insert("the grid is " + given.hint.grid->str());
 }
 
 void ProofLaunch::bindSlots() {
-  unsigned strangers = 0;
+  llvm::SmallVector<llvm::StringRef> strangers;
   for (const auto [index, slot, term, pointer] :
        llvm::enumerate(kernel.facts.lowered.slots, case_.slotTerms, case_.slotPointers)) {
     const bool isPointer = slot.kind == Slot::Kind::Pointer;
     const bool isPlaced = pointer && pointer->buffer;
     const bool isAllocated = isPlaced && isolated_.buffers[*pointer->buffer].kind != BufferKind::Unknown;
     if (isPointer) assumptions.insert("no pointer that is used is null or freed");
-    strangers += isPointer && !isAllocated ? 1 : 0;
+    if (isPointer && !isAllocated) strangers.push_back(slot.name);
     if (isPointer)
       slots.push_back(isPlaced ? numberOf(pointer->offset) : Integers::constant(0));
     else if (slot.kind == Slot::Kind::Integer && term)
@@ -162,14 +162,13 @@ void ProofLaunch::bindSlots() {
                          ? Claim()
                          : words.truthOf(integers.unknown(keyOf(Unknown::IsNull, index), {}, {0, 1})));
   }
-  if (strangers != 0)
-    assumptions.insert(
-        "pointer arguments overlap neither each other nor variables, unless the host shows it");
+  if (!strangers.empty())
+    assumptions.insert("these overlap no other argument or variable: " + llvm::join(strangers, ", "));
 }
 
 bool ProofLaunch::isTakenForSize(SymbolId symbol) const {
   const auto role = case_.roles.find(symbol);
-  return role != case_.roles.end() && role->second > SymbolRole::Flag && !isolated_.isGeneral &&
+  return role != case_.roles.end() && role->second > SymbolRole::Flag && !isolated_.standsForUnseen &&
          case_.symbols[symbol].bits >= 32 && !case_.symbols[symbol].isComputed &&
          !mayBeNegative_.contains(symbol);
 }
@@ -250,6 +249,8 @@ Target ProofLaunch::targetOfSlot(unsigned slot) {
   const Buffer& buffer = isolated_.buffers[*given->buffer];
   target.objects = {&buffer};
   if (buffer.bytes) target.bytes = numberOf(buffer.bytes);
+  if (buffer.bytes && buffer.kind == BufferKind::Unknown)
+    assumptions.insert("'" + pointer.name + "' is as long as its sizes say");
   if (buffer.isGlobalVariable)
     for (const llvm::GlobalVariable& variable : kernel.facts.structure.function().getParent()->globals())
       if (spaceOf(variable) != MemorySpace::Shared) target.objects.push_back(&variable);

@@ -53,14 +53,18 @@ void noteObstacles(const PreparedKernel& kernel, Proofs& proofs) {
       if (own != pointer || own->getAllocatedType()->isArrayTy()) hinder(proofs.bounds, obstacle);
     } else if (primitive == Primitive::GridBarrier) {
       hinder(proofs.races, unknownAt("grid barriers are not proved", instruction));
+    } else if (primitive == Primitive::CommitGroup || primitive == Primitive::WaitGroup) {
+      hinder(proofs.races, unknownAt("asynchronous copies are not proved", instruction));
     } else if (primitive == Primitive::ClusterWait || primitive == Primitive::MBarrierWait ||
                primitive >= Primitive::ClusterArrive) {
-      hinderBoth(unknownAt("asynchronous copies, mbarriers and clusters are not proved", instruction));
+      hinderBoth(unknownAt("bulk copies, mbarriers and clusters are not proved", instruction));
     }
   }
-  for (const Access& access : kernel.described.accesses)
-    if (access.queue != AsyncQueue::None)
-      hinderBoth({ProofStatus::Unknown, "asynchronous copies are not proved", {access.site.position}});
+  for (const Access& access : kernel.described.accesses) {
+    const Proof obstacle{ProofStatus::Unknown, "asynchronous copies are not proved", {access.site.position}};
+    if (access.queue != AsyncQueue::None) hinder(proofs.races, obstacle);
+    if (access.queue > AsyncQueue::Copy) hinder(proofs.bounds, obstacle);
+  }
 }
 
 /// A run's finding needs no proof. The solver is asked all the same, so that each checks the other.

@@ -40,10 +40,15 @@ bool isInvariant(const llvm::Value* value, const llvm::Loop& loop, unsigned dept
               [&](const llvm::Value* operand) { return isInvariant(operand, loop, depth + 1); }));
 }
 
-bool isTestedAgainstZero(const llvm::Value& value) {
+bool endsAtZero(const llvm::Value& value, const llvm::Loop& loop) {
   using namespace llvm::PatternMatch;
-  return llvm::any_of(value.users(),
-                      [](const llvm::User* user) { return match(user, m_c_ICmp(m_Value(), m_Zero())); });
+  const auto leaves = [&](const llvm::User* use) {
+    const auto* at = llvm::cast<Instruction>(use);
+    return !at->isTerminator() || (loop.contains(at) && loop.isLoopExiting(at->getParent()));
+  };
+  return llvm::any_of(value.users(), [&](const llvm::User* test) {
+    return match(test, m_c_ICmp(m_Value(), m_Zero())) && llvm::any_of(test->users(), leaves);
+  });
 }
 
 /// What its instruction alone shows.
@@ -211,7 +216,7 @@ private:
     Words& words = moment_.launch().words;
     const unsigned bits = phi_.getType()->getIntegerBitWidth();
     const bool doubles = shift->op == TermOp::Shl;
-    const bool wraps = doubles && (isTestedAgainstZero(phi_) || isTestedAgainstZero(*nextOf(phi_)));
+    const bool wraps = doubles && (endsAtZero(phi_, loop_) || endsAtZero(*nextOf(phi_), loop_));
     if (const std::optional<int64_t> first = start_.constant(); first && (!doubles || *first >= 0)) {
       // With all its bits shifted out it stays as it is. Doubling stops short of the sign, unless the loop
       // waits for it to wrap.

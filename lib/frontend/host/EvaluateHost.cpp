@@ -7,6 +7,7 @@
 #include "frontend/index/Spelling.h"
 #include "frontend/index/UserFunctions.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalint {
@@ -134,6 +135,8 @@ StrictHost evaluateHostStrictly(const LinkedUnits& units, llvm::ArrayRef<Emitted
     for (const clang::FunctionDecl* callee : program.globals->indirectCallees())
       if (program.graph.usesGpu(*callee) && runsOnHost(*callee))
         runner.run(*units.definitionOf(*callee), EntryMode::Root, coverage);
+  for (const clang::FunctionDecl* callee : program.globals->indirectCallees())
+    if (clang::isLambdaCallOperator(callee) && callee->getBody()) coverage.hidden.insert(callee->getBody());
   LaunchSites hidden = reachOfHiddenCode(program, coverage).launches;
   hidden.insert_range(program.unresolvedLaunches);
   // One that nothing gets to is proved all the same, or its kernel would be proved of nothing.

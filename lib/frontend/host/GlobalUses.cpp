@@ -20,6 +20,11 @@ public:
     return true;
   }
 
+  bool VisitFieldDecl(clang::FieldDecl* field) override {
+    if (const clang::Expr* initializer = field->getInClassInitializer()) found_.push_back(initializer);
+    return true;
+  }
+
 private:
   std::vector<const clang::Expr*>& found_;
 };

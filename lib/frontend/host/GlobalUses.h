@@ -17,7 +17,7 @@ public:
   llvm::ArrayRef<const clang::FunctionDecl*> indirectCallees() const {
     return indirectCallees_.getArrayRef();
   }
-  /// Of variables with static storage.
+  /// Of members, and of variables with static storage.
   llvm::ArrayRef<const clang::Expr*> initializers() const { return initializers_; }
 
 private:

@@ -1,5 +1,6 @@
 #include "model/host/Host.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace cudalint {
@@ -15,6 +16,22 @@ bool followFrom(llvm::ArrayRef<Term> facts, llvm::ArrayRef<Term> given) {
   return llvm::all_of(facts, [&](const Term& fact) {
     return llvm::any_of(given, [&](const Term& other) { return other.sameAs(fact); });
   });
+}
+
+bool isMadeOfSizes(const Term& term, llvm::ArrayRef<Symbol> symbols) {
+  llvm::DenseSet<const void*> seen;
+  for (llvm::SmallVector<Term> pending{term}; !pending.empty();) {
+    const Term part = pending.pop_back_val();
+    if (!seen.insert(part.identity()).second) continue;
+    if (part.value()
+            ? part.signedValue() < 0
+            : part.op() == TermOp::Sub || part.op() == TermOp::Xor || part.op() >= TermOp::IntToReal ||
+                  (part.op() == TermOp::Symbol && symbols[part.symbolId()].isComputed))
+      return false;
+    if (!part.value())
+      llvm::append_range(pending, part.operands().drop_front(part.op() == TermOp::Select ? 1 : 0));
+  }
+  return true;
 }
 
 std::string variableNameOf(const Term& term, llvm::ArrayRef<Symbol> symbols) {

@@ -29,7 +29,7 @@ struct Symbol {
   bool isWide = false;
   /// The config gives it an upper bound, and so vouches for all values up to that.
   bool hasStatedRange = false;
-  /// It stands for all that a loop in sight may compute, so nothing may be assumed of it.
+  /// It stands for what code in sight computes, and that may be negative even where sizes are not.
   bool isComputed = false;
 };
 
@@ -289,6 +289,9 @@ bool mayBothHold(llvm::ArrayRef<Term> first, llvm::ArrayRef<Term> second);
 
 /// Whether each of the `facts` is among the `given` ones.
 bool followFrom(llvm::ArrayRef<Term> facts, llvm::ArrayRef<Term> given);
+
+/// Whether it is made of sizes by operations that keep them from being negative.
+bool isMadeOfSizes(const Term& term, llvm::ArrayRef<Symbol> symbols);
 
 /// The variable that holds the term, through conversions; empty if there is none.
 std::string variableNameOf(const Term& term, llvm::ArrayRef<Symbol> symbols);

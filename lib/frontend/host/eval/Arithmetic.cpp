@@ -103,6 +103,7 @@ Value HostArithmetic::combine(clang::BinaryOperatorKind kind, const Value& left,
       return left.advanced(kind == clang::BO_Sub ? Term::constant(0, 64) - bytes : bytes);
     }
     if (right.kind != Value::Kind::Pointer) return {};
+    if (store_.isStrict() && left.object == right.object && (left.isPresent || right.isPresent)) return {};
     if (left.object == right.object)
       return kind == clang::BO_Sub
                  ? Value::integer(Term::binary(TermOp::SDiv, left.term - right.term, stride))

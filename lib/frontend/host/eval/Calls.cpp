@@ -4,6 +4,7 @@
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StableHashing.h>
 
@@ -98,6 +99,10 @@ bool CallEvaluator::shouldFollow(const clang::FunctionDecl& function) {
     path.skip(*definition->getBody(), HostObstacle::CallDepth);
     return false;
   }
+  // The body of a lambda's function pointer is made only by the code generator.
+  if (const auto* method = dyn_cast<clang::CXXMethodDecl>(definition);
+      method && method->isLambdaStaticInvoker())
+    return false;
   if (const auto* method = dyn_cast<clang::CXXMethodDecl>(definition); method && method->isVirtual())
     return isStrict ? !mayBeOverridden(*method)
                     : method->size_overridden_methods() != 0 || method->getParent()->isEffectivelyFinal();
@@ -106,7 +111,12 @@ bool CallEvaluator::shouldFollow(const clang::FunctionDecl& function) {
 
 Value CallEvaluator::dispatch(const HostCall& call) {
   const clang::FunctionDecl& function = *call.function;
+  if (isStrict) allowForLibrarysCalls(call);
   if (function.isNoReturn()) {
+    if (isStrict && environment.matters(function) && shouldFollow(function))
+      invoke(*units.definitionOf(function), units.positionOf(call.site), call.self, call.arguments);
+    else if (isStrict)
+      hideBodyOf(function);
     path.end();
     return {};
   }
@@ -197,13 +207,40 @@ Value CallEvaluator::invoke(const clang::FunctionDecl& definition, const Positio
   return result;
 }
 
+void CallEvaluator::hideBodyOf(const clang::FunctionDecl& function) {
+  const clang::FunctionDecl* definition = units.definitionOf(function);
+  if (definition && definition->getBody() && units.isUserCode(*definition)) path.hide(*definition->getBody());
+}
+
+/// `emplace_back` and `make_shared` construct an object of the user's, or take in a lambda.
+void CallEvaluator::allowForLibrarysCalls(const HostCall& call) {
+  const llvm::StringRef name = call.function->getIdentifier() ? call.function->getName() : "";
+  if (units.isUserCode(*call.function) ||
+      !(name.contains("emplace") || name == "make_shared" || name == "make_unique"))
+    return;
+  for (const auto [argument, operand] : llvm::zip(call.arguments, call.operands))
+    if (const clang::CXXRecordDecl* record = operand->getType()->getAsCXXRecordDecl();
+        record && record->isLambda())
+      parts.escapes.escapeOperand(argument, *operand, call.site);
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(call.function);
+  const clang::QualType made =
+      templateArgumentOf(method ? method->getFunctionObjectParameterType() : call.site.getType(), 0);
+  const clang::CXXRecordDecl* record = made.isNull() ? nullptr : made->getAsCXXRecordDecl();
+  // What only a library uses is not instantiated, since its bodies are skipped.
+  if (const auto* instance = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(record))
+    record = instance->getSpecializedTemplate()->getTemplatedDecl();
+  if (!record || !record->hasDefinition()) return;
+  if (!units.isUserCode(*record)) return path.hideIndirectCall();
+  for (const clang::CXXConstructorDecl* constructor : record->ctors())
+    hideBodyOf(*constructor);
+  store.forgetShared(path.state());
+}
+
 void CallEvaluator::allowForUnseenCode(const HostCall& call) {
   const bool isIndirect = !call.function || environment.callsBack(call) ||
                           (mayBeOverridden(*call.function) && units.isUserCode(*call.function));
   if (!isIndirect && !units.isUserCode(*call.function->getFirstDecl())) return;
-  if (const clang::FunctionDecl* definition = call.function ? units.definitionOf(*call.function) : nullptr;
-      definition && definition->getBody() && units.isUserCode(*definition))
-    path.hide(*definition->getBody());
+  if (call.function) hideBodyOf(*call.function);
   if (isIndirect) path.hideIndirectCall();
   store.forgetShared(path.state());
 }
@@ -236,7 +273,8 @@ Value CallEvaluator::callOpaque(const HostCall& call) {
     isRepeatable &= function && (function->hasAttr<clang::ConstAttr>() ||
                                  (method && method->isConst() && !units.isUserCode(*method) &&
                                   method->getOverloadedOperator() != clang::OO_Call));
-    key = llvm::stable_hash_combine(key, store.versionOf(path.state(), call.self.object));
+    for (const Value& part : llvm::concat<const Value>(llvm::ArrayRef(call.self), call.arguments))
+      key = llvm::stable_hash_combine(key, store.versionOf(path.state(), part.object));
   }
 
   if (std::optional<Value> result = environment.onUnfollowedCall(call)) return *result;

@@ -18,7 +18,9 @@ public:
 private:
   Value evaluateLaunch(const clang::CUDAKernelCallExpr& call);
   Value callOpaque(const HostCall& call);
-  /// For a strict model.
+  // For a strict model.
+  void hideBodyOf(const clang::FunctionDecl& function);
+  void allowForLibrarysCalls(const HostCall& call);
   void allowForUnseenCode(const HostCall& call);
   bool hasCompileError(const clang::FunctionDecl& definition);
 

@@ -107,7 +107,7 @@ void EscapeHandler::escape(const Value& value, clang::QualType type, const clang
   const Object& object = memory.objectAt(value);
   // What came from outside is taken to describe the problem, and to stay as it is.
   if (pointee.isConstQualified() || (isStrict ? object.isReadOnly : object.isExternal)) return;
-  if (!object.standsFor.empty())
+  if (!object.standsFor.empty() || (isStrict && pointee->isCharType() && value.array.isEmpty()))
     store.forgetReached(path.state(), value);
   else if (object.isHeap || byteSizeOf(pointee, context) == 0 ||
            (type->isPointerType() && !value.array.isEmpty()))

@@ -2,8 +2,19 @@
 #include "frontend/host/eval/Evaluator.h"
 
 namespace cudalint {
+namespace {
 
 using llvm::dyn_cast;
+
+int64_t offsetOfBaseIn(clang::QualType derived, const clang::CastExpr& cast) {
+  if (derived->isPointerType()) derived = derived->getPointeeType();
+  int64_t offset = 0;
+  for (const clang::CXXBaseSpecifier* base : cast.path())
+    offset += byteOffsetOfBase(std::exchange(derived, base->getType()), base->getType());
+  return offset;
+}
+
+} // namespace
 
 Term ExpressionEvaluator::test(const clang::Expr* condition) {
   return arithmetic.truthOf(evaluate(condition));
@@ -22,7 +33,7 @@ Value ExpressionEvaluator::evaluateMember(const clang::MemberExpr& member) {
 
 // `a < b ? a : b` yields an address; two variables cannot be merged, but their values can.
 Value ExpressionEvaluator::evaluateChoice(const clang::AbstractConditionalOperator& choice, bool isOnlyRead) {
-  const bool copies = choice.isGLValue() && choice.getType()->isScalarType();
+  const bool copies = choice.isGLValue() && choice.getType()->isScalarType() && (isOnlyRead || !isStrict);
   const auto arm = [&](const clang::Expr& each) {
     if (!copies) return evaluate(&each);
     const Value address = isOnlyRead ? evaluateToRead(each) : evaluate(&each);
@@ -57,14 +68,9 @@ Value ExpressionEvaluator::evaluateCast(const clang::CastExpr& cast) {
       value.array = {begin, begin + byteSizeOf(operand.getType(), context)};
     }
     return value;
+  case clang::CK_BaseToDerived: return value.advanced(-offsetOfBaseIn(cast.getType(), cast));
   case clang::CK_DerivedToBase:
-  case clang::CK_UncheckedDerivedToBase: {
-    clang::QualType derived =
-        operand.getType()->isPointerType() ? operand.getType()->getPointeeType() : operand.getType();
-    for (const clang::CXXBaseSpecifier* base : cast.path())
-      value = value.advanced(byteOffsetOfBase(std::exchange(derived, base->getType()), base->getType()));
-    return value;
-  }
+  case clang::CK_UncheckedDerivedToBase: return value.advanced(offsetOfBaseIn(operand.getType(), cast));
   case clang::CK_IntegralToPointer:
   case clang::CK_PointerToIntegral: memory.expose(value); return {};
   default: return cast.isGLValue() ? value : arithmetic.convert(value, operand.getType(), cast.getType());
@@ -181,9 +187,9 @@ Value ExpressionEvaluator::evaluateWrapper(const clang::Expr& expression) {
   if (const auto* atomic = dyn_cast<clang::AtomicExpr>(&expression))
     for (const clang::Expr* operand : llvm::ArrayRef(atomic->getSubExprs(), atomic->getNumSubExprs()))
       parts.escapes.escapeOperand(evaluate(operand), *operand, expression);
-  if (llvm::isa<clang::CXXThrowExpr>(expression)) path.end();
   if (isStrict && path.isRunning() && expression.HasSideEffects(contextOf(expression)))
     parts.escapes.passOver(expression);
+  if (llvm::isa<clang::CXXThrowExpr>(expression)) path.end();
   return evaluateLiteral(expression);
 }
 

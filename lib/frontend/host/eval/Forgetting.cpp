@@ -82,11 +82,15 @@ bool Store::widenCell(State& head, std::pair<ObjectId, int64_t> place, const Val
             .isPresent = newSymbol("", 1, SymbolOrigin::Opaque)};
     return true;
   }
-  if (!isNew && cell.kind != Value::Kind::Pointer) return false;
+  if (cell.isInteger()) {
+    // It is a size if it starts as one, and each turn makes one of it.
+    const bool isSize = later.isInteger() && isMadeOfSizes(later.term, model_.symbols) &&
+                        isMadeOfSizes(cell.term, model_.symbols);
+    if (isNew) cell = Value::integer(newSymbol(name, cell.term.bits(), SymbolOrigin::Opaque));
+    return std::exchange(model_.symbols[cell.term.symbolId()].isComputed, !isSize) == isSize || isNew;
+  }
   expose(head, cell);
-  cell = cell.isInteger() ? Value::integer(newSymbol(name, cell.term.bits(), SymbolOrigin::Opaque)) : Value{};
-  if (cell.isInteger()) model_.symbols.back().isComputed = true;
-  return true;
+  return std::exchange(cell, {}).kind != Value::Kind::Unknown;
 }
 
 bool Store::widen(State& head, const State& after, Widening& widening) {

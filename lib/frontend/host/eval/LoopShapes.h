@@ -15,6 +15,8 @@ struct LoopParts {
   const clang::Stmt* variable = nullptr;
   const clang::Stmt* body = nullptr;
   bool testsLast = false;
+  /// As in `while (int n = next())`.
+  const clang::Stmt* testedVariable = nullptr;
 };
 
 /// The variable that the expression merely names, or null.

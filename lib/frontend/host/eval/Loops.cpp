@@ -2,6 +2,7 @@
 #include "frontend/host/eval/OuterWrites.h"
 
 #include <llvm/ADT/StableHashing.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalint {
 namespace {
@@ -20,14 +21,6 @@ constexpr uint64_t kStepsForShortLoop = 150'000;
 constexpr unsigned kLargestTurn = 1U << 20;
 constexpr unsigned kMostTries = 8;
 
-/// Such a loop can double more often than `kDoublingTurns` without a wrap.
-bool hasWideTest(const LoopParts& loop) {
-  const auto* test = llvm::dyn_cast_or_null<clang::BinaryOperator>(loop.condition);
-  const clang::QualType type = test ? test->getLHS()->IgnoreImpCasts()->getType() : clang::QualType();
-  return !test || !(type->isSpecificBuiltinType(clang::BuiltinType::Int) ||
-                    type->isSpecificBuiltinType(clang::BuiltinType::UInt));
-}
-
 } // namespace
 
 std::optional<LoopRunner::Counter> LoopRunner::counterOf(const LoopParts& loop) {
@@ -35,6 +28,9 @@ std::optional<LoopRunner::Counter> LoopRunner::counterOf(const LoopParts& loop) 
   if (!comparison || !loop.increment ||
       !llvm::is_contained({clang::BO_LT, clang::BO_LE, clang::BO_NE}, comparison->getOpcode()))
     return std::nullopt;
+  // The step and the limit are only looked at.
+  std::optional<llvm::SaveAndRestore<State>> state;
+  if (isStrict) state.emplace(path.state());
   Counter counter;
   Value step = Value::integer(Term::constant(1, 32));
   if (const auto* unary = dyn_cast<clang::UnaryOperator>(loop.increment); unary && unary->isIncrementOp()) {
@@ -79,6 +75,7 @@ bool LoopRunner::roundUp(const LoopParts& loop) {
 }
 
 bool LoopRunner::runTurn(const LoopParts& loop, bool skipsTest) {
+  parts.statements.execute(loop.testedVariable);
   const Term continues =
       loop.condition && !skipsTest ? parts.expressions.test(loop.condition) : Term::boolean(true);
   if (continues.value() != 1) {
@@ -122,6 +119,16 @@ bool LoopRunner::hasStepped(const LoopParts& loop, const Counter& counter, const
   const std::optional<Counter> next = counterOf(loop);
   return next && next->step.sameAs(counter.step) &&
          next->start.core().sameAs((position + counter.step).core());
+}
+
+bool LoopRunner::isAboutToWrap(const LoopParts& loop) {
+  const auto* test = llvm::dyn_cast_or_null<clang::BinaryOperator>(loop.condition);
+  if (!test || !llvm::is_contained({clang::BO_LT, clang::BO_LE}, test->getOpcode())) return false;
+  const llvm::SaveAndRestore state(path.state());
+  const Term size = parts.expressions.evaluate(test->getLHS()).term.core();
+  const clang::QualType type = test->getLHS()->IgnoreImpCasts()->getType();
+  return type->isIntegerType() && context.getIntWidth(type) == 32 &&
+         size.value() >= uint64_t{1} << kDoublingTurns;
 }
 
 void LoopRunner::coverRemainingTurns(const LoopParts& loop, uint64_t lastStep) {
@@ -230,7 +237,7 @@ void LoopRunner::run(const LoopParts& loop) {
   if (path.state().isLive ? !path.isRunning() : path.state().abandonedFor.has_value())
     path.cutShort(*loop.whole);
   const bool isOpenEnded = path.isRunning();
-  if (isOpenEnded && isStrict && (!isDoubling || hasWideTest(loop))) {
+  if (isOpenEnded && isStrict && !(isDoubling && isAboutToWrap(loop))) {
     coverRemainingTurns(loop, stepsBefore + (matters ? kStepsForShortLoop : kStepsForExactTurns));
   } else if (isOpenEnded && !isDoubling) {
     const bool isAffordable = path.stepsSpent() - stepsBefore <= kStepsForLaterTurns;

@@ -35,6 +35,8 @@ private:
   /// Sets the counter to what it is in any later turn, and returns that.
   Term placeInAnyTurn(const Counter& counter);
   bool hasStepped(const LoopParts& loop, const Counter& counter, const Term& position);
+  /// Whether the size that it tests has been doubled as often as its 32 bits allow.
+  bool isAboutToWrap(const LoopParts& loop);
   /// For a strict model: loosens the state until one turn stands for all that remain.
   void coverRemainingTurns(const LoopParts& loop, uint64_t lastStep);
 

@@ -48,6 +48,11 @@ void HostMemory::release(const Value& address) {
   if (objects.find(address.object)) objects.slotOf(address.object) = nullptr;
 }
 
+void HostMemory::forget(const Value& address) {
+  if (objectAt(address).standsFor.empty()) return store_.forget(path_.state(), address.object);
+  store_.forgetReached(path_.state(), address);
+}
+
 bool HostMemory::mayHaveBeenSet(const Object& object) const {
   const bool isWithinReach = object.variable ? !object.variable->getType().isConstant(context_)
                                              : object.isExternal || (object.isExposed && !object.isHeap);
@@ -63,7 +68,12 @@ Value HostMemory::read(const Value& address, const clang::Expr& place) {
   const std::string name = isVariable ? objectAt(address).buffer.name : briefTextOf(place, units_.of(place));
   Value value = load(address, place.getType(), name);
   // `data = nullptr; count = 0; load();` with that function in another file.
-  if (store_.isStrict()) return place.getType().isVolatileQualified() ? Value{} : value;
+  if (store_.isStrict()) {
+    // A library may change its own variables, such as `optind`, in any call.
+    const Object& object = objectAt(address);
+    const bool isLibrarys = object.variable && !object.isFixed && !units_.isUserCode(*object.variable);
+    return isLibrarys || place.getType().isVolatileQualified() ? Value{} : value;
+  }
   if (isPlaceholder(value, place.getType()) &&
       (place.getType().isVolatileQualified() || mayHaveBeenSet(objectAt(address)))) {
     value = store_.unknown(place.getType(), name);

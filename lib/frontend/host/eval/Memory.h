@@ -28,7 +28,7 @@ public:
   Value loadPointer(const Value& address, const std::string& name = "");
   void store(const Value& address, const Value& value, clang::QualType type);
   void storePointer(const Value& address, const Value& pointer);
-  void forget(const Value& address) { store_.forget(path_.state(), address.object); }
+  void forget(const Value& address);
   void expose(const Value& value) { store_.expose(path_.state(), value); }
   /// One of the user's functions ran, and was not followed.
   void noteUnseenFunction() { ++unseenFunctions_; }

@@ -12,7 +12,8 @@ using llvm::dyn_cast;
 /// Follows `a.b[i].c` down to `a`, without going through a pointer.
 const clang::Expr* wholeOf(const clang::Expr* place) {
   place = place->IgnoreParens();
-  if (const auto* member = dyn_cast<clang::MemberExpr>(place); member && !member->isArrow())
+  if (const auto* member = dyn_cast<clang::MemberExpr>(place);
+      member && !member->isArrow() && llvm::isa<clang::FieldDecl>(member->getMemberDecl()))
     return wholeOf(member->getBase());
   const auto* element = dyn_cast<clang::ArraySubscriptExpr>(place);
   const auto* decay = element ? dyn_cast<clang::ImplicitCastExpr>(element->getBase()) : nullptr;
@@ -44,6 +45,29 @@ public:
 
   bool VisitCXXConstructExpr(const clang::CXXConstructExpr* construction) override {
     mentions.callees.insert(construction->getConstructor());
+    return true;
+  }
+
+  bool VisitCXXDeleteExpr(const clang::CXXDeleteExpr* deletion) override {
+    const clang::QualType type = deletion->getDestroyedType();
+    const clang::CXXRecordDecl* record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
+    if (record && record->hasDefinition() && !record->hasTrivialDestructor() && record->getDestructor())
+      mentions.callees.insert(record->getDestructor());
+    return true;
+  }
+
+  bool VisitMemberExpr(const clang::MemberExpr* member) override {
+    if (const auto* variable = dyn_cast<clang::VarDecl>(member->getMemberDecl()))
+      mentions.variables[variable] |= !harmless_.contains(member);
+    const auto* conversion = dyn_cast<clang::CXXConversionDecl>(member->getMemberDecl());
+    if (conversion && conversion->getParent()->isLambda())
+      mentions.addressed.insert(conversion->getParent()->getLambdaCallOperator());
+    return true;
+  }
+
+  bool VisitUnresolvedLookupExpr(const clang::UnresolvedLookupExpr* lookup) override {
+    for (const clang::NamedDecl* candidate : lookup->decls())
+      if (const clang::FunctionDecl* function = candidate->getAsFunction()) mentions.callees.insert(function);
     return true;
   }
 

@@ -1,6 +1,8 @@
 #include "frontend/host/Layout.h"
 #include "frontend/host/eval/Evaluator.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace cudalint {
 namespace {
 
@@ -47,7 +49,11 @@ void ObjectBuilder::initializeFromList(const Value& address, clang::QualType typ
   llvm::ArrayRef<const clang::Expr*> pending(list.getInits(),
                                              std::min(list.getNumInits(), kMostListElements));
   const auto initializeNext = [&](unsigned offset, clang::QualType part) {
-    if (!pending.empty()) initialize(address.advanced(offset), part, pending.consume_front());
+    if (pending.empty()) return;
+    // A member's own initialiser may name the members before it.
+    const llvm::SaveAndRestore self(
+        stack.top().self, llvm::isa<clang::CXXDefaultInitExpr>(pending.front()) ? address : stack.top().self);
+    initialize(address.advanced(offset), part, pending.consume_front());
   };
   const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
   if (const clang::ArrayType* array = context.getAsArrayType(type)) {
@@ -73,7 +79,8 @@ void ObjectBuilder::construct(const Value& address, const clang::CXXConstructExp
   for (const clang::Expr* argument : construction.arguments())
     arguments.push_back(parts.expressions.evaluate(argument));
   if (!path.isRunning()) return path.passOver(construction);
-  if (type->isArrayType()) return;
+  if (type->isArrayType())
+    return isStrict && !constructor.isTrivial() ? parts.escapes.passOver(construction) : void();
   if (construction.requiresZeroInitialization()) memory.store(address, arithmetic.zeroOf(type), type);
   parts.calls.dispatch(
       {&constructor, construction, address, arguments, {construction.getArgs(), construction.getNumArgs()}});
@@ -111,6 +118,7 @@ Value ObjectBuilder::evaluateLambda(const clang::LambdaExpr& lambda) {
 Value ObjectBuilder::evaluateNew(const clang::CXXNewExpr& allocation) {
   if (allocation.getNumPlacementArgs() > 0) {
     environment.onWrite({}, {}, allocation);
+    if (isStrict) parts.escapes.passOver(allocation);
     return {};
   }
   const clang::QualType type = allocation.getAllocatedType();

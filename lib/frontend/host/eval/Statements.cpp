@@ -126,6 +126,12 @@ void StatementExecutor::execute(const clang::Stmt* statement) {
     path.join(std::exchange(stack.top().jumps[label->getDecl()], {}));
   if (!statement || !path.enter(*statement)) return;
   const auto leaveFor = [&](std::vector<std::vector<State>>& targets) {
+    // In place of the destructors of the scopes that it leaves.
+    if (isStrict && !stack.top().guards.empty()) {
+      for (const Value& guard : llvm::make_second_range(stack.top().guards))
+        store.forgetReached(path.state(), guard, /*keepsFirst=*/true);
+      store.forgetShared(path.state());
+    }
     if (!targets.empty()) targets.back().push_back(path.state());
     path.end();
   };
@@ -150,7 +156,8 @@ void StatementExecutor::execute(const clang::Stmt* statement) {
     executeSwitch(*selection);
   } else if (const auto* counted = dyn_cast<clang::ForStmt>(statement)) {
     execute(counted->getInit());
-    parts.loops.run({counted, counted->getCond(), counted->getInc(), nullptr, counted->getBody()});
+    parts.loops.run({counted, counted->getCond(), counted->getInc(), nullptr, counted->getBody(), false,
+                     counted->getConditionVariableDeclStmt()});
   } else if (const auto* ranged = dyn_cast<clang::CXXForRangeStmt>(statement)) {
     for (const clang::Stmt* part : std::initializer_list<const clang::Stmt*>{
              ranged->getInit(), ranged->getRangeStmt(), ranged->getBeginStmt(), ranged->getEndStmt()})
@@ -158,7 +165,8 @@ void StatementExecutor::execute(const clang::Stmt* statement) {
     parts.loops.run(
         {ranged, ranged->getCond(), ranged->getInc(), ranged->getLoopVarStmt(), ranged->getBody()});
   } else if (const auto* testFirst = dyn_cast<clang::WhileStmt>(statement)) {
-    parts.loops.run({testFirst, testFirst->getCond(), nullptr, nullptr, testFirst->getBody()});
+    parts.loops.run({testFirst, testFirst->getCond(), nullptr, nullptr, testFirst->getBody(), false,
+                     testFirst->getConditionVariableDeclStmt()});
   } else if (const auto* testLast = dyn_cast<clang::DoStmt>(statement)) {
     parts.loops.run({testLast, testLast->getCond(), nullptr, nullptr, testLast->getBody(), true});
   } else if (const auto* exit = dyn_cast<clang::ReturnStmt>(statement)) {

@@ -219,6 +219,7 @@ void Store::store(State& state, const Value& address, const Value& value, clang:
       !type->isRealFloatingType() && !type->isCharType())
     forgetShared(state);
   if (!address.isAddress()) return;
+  if (!objects_[address.object].standsFor.empty()) forgetReached(state, address);
   if (const Object& holder = objects_[address.object]; !holder.isLocalPointer || holder.buffer.isKept)
     keep(state, value);
   const std::optional<int64_t> offset = address.term.signedValue();
@@ -234,7 +235,10 @@ void Store::store(State& state, const Value& address, const Value& value, clang:
   }
   contents.cells.erase(first, contents.cells.lower_bound(*offset + std::max(1U, byteSizeOf(type, context_))));
   if (isComposite(type)) {
-    if (value.kind != Value::Kind::Aggregate) contents.generation = ++generations_;
+    // A large aggregate holds only its first members.
+    if (value.kind != Value::Kind::Aggregate ||
+        (isStrict() && byteSizeOf(type, context_) > 8 * value.members.size()))
+      contents.generation = ++generations_;
     for (const Value::Member& member : value.members)
       contents.cells[*offset + member.offset] = member.value;
   } else {
@@ -484,7 +488,7 @@ Term Store::merge(State& first, const State& second) {
   if (isStrict())
     for (const ObjectId id : first.objects.changedFrom(second.objects))
       if (!second.objects.find(id) && !objects_[id].isFixed &&
-          (objects_[id].isExternal || objects_[id].isHeap))
+          (objects_[id].isExternal || objects_[id].isHeap || objects_[id].isExposed))
         changed.push_back(id);
   for (const ObjectId id : changed) {
     const Contents& own = contentsOf(first, id);

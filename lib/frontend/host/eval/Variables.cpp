@@ -40,6 +40,8 @@ void VariableBinder::guard(const clang::VarDecl& variable, const Value& address)
 }
 
 void VariableBinder::declare(const clang::VarDecl& variable) {
+  if (isStrict && variable.isStaticLocal() && variable.getInit() && !variable.hasConstantInitialization())
+    parts.escapes.passOver(*variable.getInit());
   if (!variable.hasLocalStorage()) return;
   const std::string name = variable.getNameAsString();
   const clang::QualType type = variable.getType();
@@ -110,9 +112,13 @@ Value VariableBinder::addressOfGlobal(const clang::VarDecl& variable) {
 
 void VariableBinder::bindCopies(const clang::CXXRecordDecl& lambda, const Value& closure) {
   if (!closure.isAddress() || lambda.isInvalidDecl()) return;
-  for (const auto [capture, field] : llvm::zip(lambda.captures(), lambda.fields()))
-    if (capture.getCaptureKind() == clang::LCK_ByCopy && field->getType()->isScalarType())
-      stack.top().copies[capture.getCapturedVar()] = closure.advanced(byteOffsetOf(*field));
+  for (const auto [capture, field] : llvm::zip(lambda.captures(), lambda.fields())) {
+    const Value place = closure.advanced(byteOffsetOf(*field));
+    if (capture.getCaptureKind() == clang::LCK_ByCopy && (isStrict || field->getType()->isScalarType()))
+      stack.top().copies[capture.getCapturedVar()] = place;
+    if (isStrict && capture.capturesThis())
+      stack.top().self = field->getType()->isPointerType() ? memory.loadPointer(place) : place;
+  }
 }
 
 // A lambda runs while the function that made it does, so its other captures are in the frames below it.

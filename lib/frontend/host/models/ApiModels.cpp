@@ -81,10 +81,15 @@ llvm::SmallVector<const ApiTable*> ApiModels::tablesFor(const clang::FunctionDec
   return {};
 }
 
+/// "Not ready" is no failure, so a strict model cannot take its status for success.
+bool ApiModels::isPoll(const clang::FunctionDecl* function) const {
+  return program_.model.isStrict && nameOf(function).ends_with("Query");
+}
+
 std::optional<Value> ApiModels::call(const HostCall& call) {
   if (encodeTensorMap(machine_, call)) return machine_.arithmetic.zeroOf(call.site.getType());
   const llvm::SmallVector<const ApiTable*> tables = tablesFor(*call.function);
-  if (tables.empty()) return std::nullopt;
+  if (tables.empty() || isPoll(call.function)) return std::nullopt;
   const std::string spelled =
       llvm::isa<clang::CXXConstructorDecl>(call.function) ? "constructor" : call.function->getNameAsString();
   llvm::StringRef name = spelled;
@@ -147,6 +152,9 @@ std::optional<Value> ApiModels::onUnfollowedCall(const HostCall& call) {
   if (runsCode || !(isPlainLibrary || (function && isOfCStandardLibrary(*function, machine_.units))))
     events_.recordUnseen(EventKind::UnknownCall);
   if (!isStatus(call.site.getType()) || !call.site.isPRValue()) return std::nullopt;
+  if (program_.model.isStrict &&
+      (!function || machine_.units.isUserCode(*function->getFirstDecl()) || isPoll(function)))
+    return std::nullopt;
   return machine_.arithmetic.zeroOf(call.site.getType());
 }
 
@@ -165,7 +173,8 @@ void ApiModels::describe(const clang::VarDecl& variable, Object& object) const {
 
 bool ApiModels::isFixed(const clang::VarDecl& variable) const {
   return variable.getType().isConstant(machine_.context) ||
-         (kindOfGlobal(variable) == BufferKind::Host && !program_.globals->mayChange(variable));
+         (kindOfGlobal(variable) == BufferKind::Host && machine_.units.isUserCode(variable) &&
+          !program_.globals->mayChange(variable));
 }
 
 bool ApiModels::callsBack(const HostCall& call) const {

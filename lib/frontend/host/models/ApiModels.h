@@ -37,6 +37,7 @@ public:
 
 private:
   ModelContext context() { return {machine_, program_, events_, contents_, launches_, inputs_, tensors_}; }
+  bool isPoll(const clang::FunctionDecl* function) const;
   llvm::SmallVector<const ApiTable*> tablesFor(const clang::FunctionDecl& function) const;
 
   HostMachine& machine_;

@@ -60,6 +60,8 @@ ApiResult constructVector(const ModelContext& context, const ApiCall& call) {
   else if (array)
     size = Value::integer(Term::constant(array->getZExtSize(), 64));
   const Value data = reallocate(machine, call, call.site.getType(), size);
+  if (machine.store.isStrict() && first && first->isXValue() && !array)
+    machine.memory.forget(call.arguments[0]);
   if (array) {
     const clang::Expr& elements = *list->getSubExpr();
     machine.memory.store(data, machine.memory.read(call.arguments[0].memberAt(0), elements),
@@ -81,6 +83,8 @@ struct Vector {
 template <Value (*Method)(const Vector&, const ApiCall&)>
 ApiResult onVector(const ModelContext& context, const ApiCall& call) {
   HostMachine& machine = context.machine;
+  if (machine.store.isStrict() && !methodOf(call).isConst() && !call.self.isAddress())
+    machine.store.forgetShared(machine.path.state());
   if (!methodOf(call).isInstance() || !call.self.isAddress()) return Value{};
   const clang::QualType type = methodOf(call).getFunctionObjectParameterType();
   const std::string name = machine.memory.objectAt(call.self).buffer.name;
@@ -129,7 +133,7 @@ void takeIn(const Vector& vector, const ApiCall& call) {
   for (const auto [argument, operand] : llvm::zip(call.arguments, call.operands)) {
     if (!operand->getType()->isPointerType() && !operand->getType()->isRecordType()) continue;
     vector.machine.memory.expose(argument);
-    if (operand->isXValue()) vector.machine.memory.forget(argument);
+    if (operand->isXValue() || call.name == "swap") vector.machine.memory.forget(argument);
   }
 }
 
@@ -185,7 +189,10 @@ ApiResult hold(const ModelContext& context, const ApiCall& call) {
 
 ApiResult dereference(const ModelContext& context, const ApiCall& call) {
   if (!call.self.isAddress()) return std::nullopt;
-  return heldPointer(context.machine.memory, call.self);
+  Value pointer = heldPointer(context.machine.memory, call.self);
+  if (context.machine.store.isStrict() && call.name == "release")
+    context.machine.memory.storePointer(call.self, Value::pointer(kNullObject));
+  return pointer;
 }
 
 ApiResult subscript(const ModelContext& context, const ApiCall& call) {

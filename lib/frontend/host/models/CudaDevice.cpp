@@ -40,6 +40,8 @@ void answerUsually(const ModelContext& context, const Value& address, const std:
 }
 
 ApiResult queryProperties(const ModelContext& context, const ApiCall& call) {
+  if (const clang::QualType properties = call.operands[0]->getType()->getPointeeType(); !properties.isNull())
+    context.machine.memory.store(call.arguments[0], {}, properties);
   for (const ScalarMember& field :
        scalarsOf(call.operands[0]->getType()->getPointeeType(), context.machine.context))
     if (const std::optional<int64_t> usual = usualDeviceProperty(field.path))

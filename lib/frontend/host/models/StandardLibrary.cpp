@@ -88,7 +88,9 @@ ApiResult scan(const ModelContext& context, const ApiCall& call) {
            type->isIntegerType() && !type->isCharType();
   };
   const auto outputs = llvm::seq<size_t>(2, call.arguments.size());
-  if (!format || !llvm::all_of(outputs, isIntegerVariable)) return std::nullopt;
+  // It may fail, and so differ from another reading of the same text.
+  if (!format || context.machine.store.isStrict() || !llvm::all_of(outputs, isIntegerVariable))
+    return std::nullopt;
   const bool isDecimal =
       llvm::is_contained({"%d", "%u", "%ld", "%lu", "%lld", "%llu", "%zu"}, format->getString());
   for (const size_t index : outputs) {
