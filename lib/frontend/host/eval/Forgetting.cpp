@@ -11,15 +11,6 @@ llvm::iterator_range<Store::FirstReads::const_iterator> Store::firstReadsOf(Obje
           firstReads_.lower_bound({object, contents.generation + 1, 0})};
 }
 
-/// A cell that only one arm writes holds, in the other, what it has been read as.
-Contents Store::withCellsReadFor(const Contents& other, ObjectId object, Contents own) const {
-  for (const int64_t offset : llvm::make_first_range(other.cells))
-    if (const auto read = firstReads_.find({object, own.generation, Term::constant(offset, 64).hash()});
-        read != firstReads_.end())
-      own.cells.try_emplace(offset, read->second);
-  return own;
-}
-
 void Store::forgetIf(State& state, llvm::function_ref<bool(const Object&)> isAffected) {
   std::vector<ObjectId> known = state.objects.changedFrom({});
   for (const auto& place : llvm::make_first_range(firstReads_))
