@@ -49,7 +49,7 @@ public:
 
   bool isVolume(const Number& number) const;
   /// Its polynomial if it was kept whole, or else itself.
-  const Number& partsOf(const Number& number) const;
+  Number partsOf(const Number& number) const;
   /// `whole / volume`. That of a share is one of the same whole.
   Number shareOf(const Number& whole, const Number& volume);
   z3::expr quotientOf(const Number& dividend, const Number& divisor);

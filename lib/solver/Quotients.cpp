@@ -53,10 +53,9 @@ bool Integers::Theory::isVolume(const Number& number) const {
          });
 }
 
-const Number& Integers::Theory::partsOf(const Number& number) const {
+Number Integers::Theory::partsOf(const Number& number) const {
   if (!isOneAtom(number)) return number;
-  const std::optional<Number>& parts = atoms_[onlyTermOf(number).first[0]].parts;
-  return parts ? *parts : number;
+  return atoms_[onlyTermOf(number).first[0]].parts.value_or(number);
 }
 
 z3::expr Integers::Theory::quotientOf(const Number& dividend, const Number& divisor) {

@@ -179,12 +179,11 @@ void StatementExecutor::execute(const clang::Stmt* statement) {
     leaveFor(stack.top().continues);
   } else if (const auto* jump = dyn_cast<clang::GotoStmt>(statement)) {
     jumpTo(*jump->getLabel(), jump->getGotoLoc());
-  } else if (llvm::isa<clang::IndirectGotoStmt>(statement)) {
+  } else if (llvm::isa<clang::IndirectGotoStmt>(statement) ||
+             (isStrict && llvm::isa<clang::SwitchCase>(statement))) {
     giveUpAtJump();
   } else if (const auto* attempt = dyn_cast<clang::CXXTryStmt>(statement)) {
     executeTry(*attempt);
-  } else if (isStrict && llvm::isa<clang::SwitchCase>(statement)) {
-    giveUpAtJump();
   } else if (const auto* assembly = dyn_cast<clang::AsmStmt>(statement)) {
     for (const clang::Expr* operand :
          llvm::concat<const clang::Expr* const>(assembly->outputs(), assembly->inputs()))
