@@ -284,7 +284,7 @@ TWINS = {
             "__device__ int down(int d) { return d > 0 ? down(d - 1) : seen = threadIdx.x; }",
         ),
         "",
-        "elsewhere(t);",
+        "if (t == 0) seen = 1; elsewhere(t);",
         "v = down(9);",
         "surf2Dwrite(v, cudaSurfaceObject_t(n), 0, 0);",
         'if (in[t] == 77) { g[99] = v; asm volatile("exit;"); }',

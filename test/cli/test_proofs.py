@@ -231,6 +231,13 @@ class ProofsTest(ProjectTest):
         )
         self.assertEqual(self.verdicts(source), ("unknown", "unknown"))
 
+    def test_a_function_out_of_sight_that_gets_no_pointer_is_an_assumption(self):
+        proofs = self.proofs(
+            "__device__ int f(int);\n__global__ void k(int* v) { v[threadIdx.x] = f(1); }", "--grid=1"
+        )
+        self.assertEqual(proofs["data-race"], "proved")
+        self.assertIn("'f', which is out of sight, has no barrier or fault of its own", proofs["assumptions"])
+
     def test_the_summary_and_the_report_show_it(self):
         self.write("k.cu", REDUCTION)
         outcome = self.lint("--prove", "--report", "k.cu")

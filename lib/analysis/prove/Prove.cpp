@@ -1,5 +1,7 @@
 #include "analysis/prove/Prove.h"
 
+#include "analysis/facts/Variables.h"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -28,6 +30,25 @@ bool holdsPointer(const llvm::Type* type) {
   return type->isPointerTy() || llvm::any_of(type->subtypes(), holdsPointer);
 }
 
+/// Code in another file could write it without being handed it.
+bool usesLinkedVariable(const KernelFacts& facts) {
+  llvm::SmallVector<const llvm::Value*> objects;
+  for (const AccessFacts& access : facts.accesses)
+    llvm::getUnderlyingObjects(addressOf(*access.instruction), objects, nullptr, 0);
+  return llvm::any_of(objects, [](const llvm::Value* object) {
+    const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(object);
+    return variable && !variable->hasLocalLinkage() && spaceOf(*variable) != MemorySpace::Constant;
+  });
+}
+
+/// A function out of sight is none if it has no way to the kernel's data.
+const Gap* blindSpotOf(const KernelFacts& facts) {
+  const auto found = llvm::find_if(facts.lowered.blindSpots, [&](const Gap& gap) {
+    return gap.unseenCallee.empty() || usesLinkedVariable(facts);
+  });
+  return found == facts.lowered.blindSpots.end() ? nullptr : &*found;
+}
+
 /// What the proofs have no model of.
 void noteObstacles(const PreparedKernel& kernel, Proofs& proofs) {
   const auto hinder = [](Proof& proof, const Proof& obstacle) {
@@ -39,7 +60,7 @@ void noteObstacles(const PreparedKernel& kernel, Proofs& proofs) {
   };
   if (kernel.described.status != KernelStatus::Analyzed)
     hinderBoth({ProofStatus::Unknown, "it was examined only in part: " + kernel.described.reason});
-  if (kernel.facts.lowered.blindSpot) hinderBoth({ProofStatus::Unknown, *kernel.facts.lowered.blindSpot});
+  if (const Gap* blind = blindSpotOf(kernel.facts)) hinderBoth({ProofStatus::Unknown, blind->reason});
   if (const llvm::Instruction* branch = irregularBranchIn(kernel.facts.structure))
     hinderBoth(unknownAt("its control flow is irregular", *branch));
   for (const llvm::Instruction& instruction : llvm::instructions(kernel.facts.structure.function())) {
@@ -117,13 +138,18 @@ Proofs prove(const PreparedKernel& kernel, llvm::function_ref<Verdicts(Goals)> v
 
   // The solver needs no run, so other gaps leave what it shows of a single access standing.
   std::optional<Verdicts> verdicts;
-  if (!described.ledger.has(GapKind::Opaque) && !kernel.facts.lowered.blindSpot &&
+  if (!described.ledger.has(GapKind::Opaque) && !blindSpotOf(kernel.facts) &&
       !irregularBranchIn(kernel.facts.structure)) {
     verdicts = verdictsFor(
         {proofs.races.status == ProofStatus::Proved, proofs.bounds.status == ProofStatus::Proved});
     noteFailure(verdicts->races, described, proofs.races);
     noteFailure(verdicts->bounds, described, proofs.bounds);
     proofs.assumptions = verdicts->assumptions;
+    for (const Gap& gap : kernel.facts.lowered.blindSpots)
+      if (const std::string own =
+              "'" + gap.unseenCallee + "', which is out of sight, has no barrier or fault of its own";
+          !llvm::is_contained(proofs.assumptions, own))
+        proofs.assumptions.push_back(own);
   }
   noteRefutations(described, proofs);
   // An access outside its array may touch any other.

@@ -325,6 +325,7 @@ private:
       gaps_.push_back({"'" + name.str() + "' is recursive", false});
     // It may still touch variables, or wait at a barrier.
     gaps_.back().hindersOnlyProofs = isLibrary || (onlyComputes && !isLostTemplate);
+    if (callee && callee->isDeclaration()) gaps_.back().unseenCallee = name;
   }
 
   llvm::CallInst& call_;

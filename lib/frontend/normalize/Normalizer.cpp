@@ -63,9 +63,7 @@ public:
     keepUnusedLoads(kernel);
     fold(kernel);
     translateCalls(kernel, lowered.gaps);
-    if (const auto gap = std::ranges::find(lowered.gaps, true, &Gap::hindersOnlyProofs);
-        gap != lowered.gaps.end())
-      lowered.blindSpot = gap->reason;
+    llvm::copy_if(lowered.gaps, std::back_inserter(lowered.blindSpots), std::mem_fn(&Gap::hindersOnlyProofs));
     std::erase_if(lowered.gaps, std::mem_fn(&Gap::hindersOnlyProofs));
     turnAssertionsIntoAssumptions(kernel);
     tidyControlFlow(kernel);

@@ -52,6 +52,8 @@ struct Gap {
   Position position;
   /// What the analysis makes of it is good enough for findings, and not for a proof.
   bool hindersOnlyProofs = false;
+  /// For one of those: the function without a body in sight that it is a call of.
+  std::string unseenCallee;
 };
 
 struct LoweredKernel {
@@ -64,8 +66,8 @@ struct LoweredKernel {
   /// From `__cluster_dims__`.
   std::optional<Dim3> cluster;
   std::vector<Gap> gaps;
-  /// The first gap that hinders only proofs. Those are not among the others.
-  std::optional<std::string> blindSpot;
+  /// The gaps that hinder only proofs, which are not among the others.
+  std::vector<Gap> blindSpots;
 };
 
 } // namespace cudalint
