@@ -35,6 +35,15 @@ std::optional<unsigned> entryOf(const llvm::CallInst& call) {
   return offset.getZExtValue() / layout.getPointerSize();
 }
 
+/// All references are alike in the IR, but for the size of what they refer to.
+bool takesSameTypes(const llvm::Function& function, const llvm::CallInst& call) {
+  return function.getFunctionType() == call.getFunctionType() &&
+         llvm::all_of(llvm::drop_begin(function.args()), [&](const llvm::Argument& parameter) {
+           return function.getParamDereferenceableBytes(parameter.getArgNo()) ==
+                  call.getParamDereferenceableBytes(parameter.getArgNo());
+         });
+}
+
 llvm::SmallSetVector<llvm::Function*, 4> overridersOf(llvm::CallInst& call, unsigned entry) {
   llvm::SmallSetVector<llvm::Function*, 4> overriders;
   for (llvm::GlobalVariable& vtable : call.getModule()->globals()) {
@@ -42,7 +51,7 @@ llvm::SmallSetVector<llvm::Function*, 4> overridersOf(llvm::CallInst& call, unsi
     llvm::Constant* entries = vtable.getInitializer()->getAggregateElement(0U);
     llvm::Constant* target = entries ? entries->getAggregateElement(kVtableHeader + entry) : nullptr;
     auto* function = target ? llvm::dyn_cast<llvm::Function>(target->stripPointerCasts()) : nullptr;
-    if (function && function->getFunctionType() == call.getFunctionType()) overriders.insert(function);
+    if (function && takesSameTypes(*function, call)) overriders.insert(function);
   }
   return overriders;
 }

@@ -33,3 +33,21 @@ void stage(float* x) {
   stageWithRoom<<<1, 64>>>(x);
   stageWithoutRoom<<<1, 64>>>(x);
 }
+
+// Two instantiations have the same place in their vtables, and neither overrides the other.
+template <class T>
+struct Source {
+  T value;
+  __device__ virtual void take(T& into) const { into = value; } // quiet: out-of-bounds
+};
+
+__global__ void makeSources(Source<int>** narrow, Source<int4>** wide) {
+  *narrow = new Source<int>;
+  *wide = new Source<int4>;
+}
+
+__global__ void takeNarrow(Source<int>** source, int* out) {
+  int value;
+  (*source)->take(value);
+  out[threadIdx.x] = value;
+}
