@@ -67,13 +67,13 @@ Value HostMemory::read(const Value& address, const clang::Expr& place) {
                               (!stack_.frames.empty() && !units_.isUserCode(*stack_.top().function)));
   const std::string name = isVariable ? objectAt(address).buffer.name : briefTextOf(place, units_.of(place));
   Value value = load(address, place.getType(), name);
-  // `data = nullptr; count = 0; load();` with that function in another file.
   if (store_.isStrict()) {
     // A library may change its own variables, such as `optind`, in any call.
     const Object& object = objectAt(address);
     const bool isLibrarys = object.variable && !object.isFixed && !units_.isUserCode(*object.variable);
     return isLibrarys || place.getType().isVolatileQualified() ? Value{} : value;
   }
+  // `data = nullptr; count = 0; load();` with that function in another file.
   if (isPlaceholder(value, place.getType()) &&
       (place.getType().isVolatileQualified() || mayHaveBeenSet(objectAt(address)))) {
     value = store_.unknown(place.getType(), name);

@@ -130,7 +130,8 @@ std::optional<Value> ApiModels::onUnfollowedCall(const HostCall& call) {
   const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(function);
   if (!function && encodeTensorMap(machine_, call)) return machine_.arithmetic.zeroOf(call.site.getType());
   inputs_.noteUnfollowedCall();
-  if (!nameOf(function).starts_with("cudaFunc") && !nameOf(function).contains("Occupancy"))
+  if (program_.model.isStrict && !nameOf(function).starts_with("cudaFunc") &&
+      !nameOf(function).contains("Occupancy"))
     for (const Value& argument : call.arguments)
       for (const FunctionChoice& choice : argument.functions)
         if (const std::optional<unsigned> kernel = program_.indexOf(*choice.function))
